@@ -1,0 +1,47 @@
+"""Files that appear whole or not at all, and the files that ship with the package."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from generator.errors import UsageError
+
+
+def packaged(name: Literal["themes", "sample"]) -> Path:
+    """A folder that ships with Tallybook, in a checkout or installed."""
+    inside = {"themes": "default", "sample": "site.toml"}[name]
+    return Path(str(files(f"generator.{name}") / inside)).parent
+
+
+@contextmanager
+def replacing_file(path: Path, *, signature: bytes | None = None) -> Iterator[BinaryIO]:
+    """Writes beside `path`, and takes its place only when the block ends well.
+
+    With a `signature`, an existing file is replaced only if its start holds it, which shows that Tallybook wrote it.
+    """
+    if signature is not None and path.exists():
+        _require_signature(path, signature)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A dot file, so that builds pass over what a killed run leaves behind.
+    partial = path.with_name(f".tallybook-{secrets.token_hex(6)}.partial")
+    try:
+        with partial.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _require_signature(path: Path, signature: bytes) -> None:
+    if path.is_file():
+        with path.open("rb") as existing:
+            start = existing.read(4096)
+        if not start or signature in start:
+            return
+    raise UsageError(f"{path} exists, and Tallybook did not write it. Move it away, or choose another --out.")

@@ -1,0 +1,1 @@
+"""What Tallybook writes and sends."""

@@ -1,0 +1,108 @@
+"""Periods: their spellings, their days, and the period that each is compared with."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from generator.errors import UsageError
+
+Day = int
+"""A date as its ordinal, which frames can group and compare cheaply."""
+
+MOST_DAYS = 400
+FIRST_YEAR, LAST_YEAR = 1971, 2200
+DEFAULT_PERIODS = ("last-7-days", "last-30-days", "last-90-days", "this-month", "last-month", "last-week")
+OPENING_PERIOD = "last-30-days"
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str
+    """Its folder in a site."""
+    title: str
+    first: date
+    last: date
+    months: int = 0
+    """How many months back the period before starts; 0 for a plain run of days."""
+
+    @property
+    def days(self) -> range:
+        return range(self.first.toordinal(), self.last.toordinal() + 1)
+
+    def before(self) -> "Period":
+        """What this period is compared with: a part of a month meets the same part of the month before."""
+        length, eve = self.last - self.first, self.first - timedelta(1)
+        if not self.months:
+            return between(eve - length, eve)
+        first = _month_start(self.first, -self.months)
+        is_whole = (self.last + timedelta(1)).day == 1
+        return between(first, eve if is_whole else min(first + length, eve))
+
+
+def between(first: date, last: date) -> Period:
+    if last < first:
+        raise UsageError(f"The period ends ({last}) before it starts ({first}). Swap --from and --to.")
+    if (length := (last - first).days + 1) > MOST_DAYS:
+        raise UsageError(f"{first} to {last} is {length:,} days. Choose a period of at most {MOST_DAYS} days.")
+    return Period(f"{first}-to-{last}", "Custom period", first, last)
+
+
+def require_plausible(day: date) -> date:
+    if not FIRST_YEAR <= day.year <= LAST_YEAR:
+        raise UsageError(f"{day} is out of range. Give a date from {FIRST_YEAR} to {LAST_YEAR}.")
+    return day
+
+
+def named(spelling: str, as_of: date) -> Period:
+    name = spelling.strip().lower()
+    title = name.replace("-", " ").capitalize()
+    match name:
+        case "last-7-days" | "last-30-days" | "last-90-days":
+            return Period(name, title, as_of - timedelta(int(name.split("-")[1]) - 1), as_of)
+        case "this-month":
+            return Period(name, title, _month_start(as_of), as_of, months=1)
+        case "last-month":
+            return _whole_months(name, title, _month_start(as_of, -1), 1)
+        case "last-quarter":
+            return _whole_months(name, title, _month_start(as_of, -3 - (as_of.month - 1) % 3), 3)
+        case "last-week":
+            return _week(name, title, as_of - timedelta(as_of.weekday() + 7))
+    try:
+        period = _dated(name.upper())
+    except ValueError:
+        raise UsageError(
+            f"{spelling!r} is not a period. Use {', '.join(DEFAULT_PERIODS)}, last-quarter, "
+            "a month (2026-10), a week (2026-W44) or a quarter (2026-Q3)."
+        ) from None
+    require_plausible(period.first)
+    return period
+
+
+def _dated(name: str) -> Period:
+    parts = re.fullmatch(r"([12][0-9]{3})-(W(?=..)|Q(?=.$)|(?=..))([0-9]{1,2})", name)
+    if not parts:
+        raise ValueError(name)
+    year, number = int(parts[1]), int(parts[3])
+    if parts[2] == "W":
+        return _week(name, f"Week {number}, {year}", date.fromisocalendar(year, number, 1))
+    if parts[2] == "Q":
+        return _whole_months(name, f"Q{number} {year}", date(year, number * 3 - 2, 1), 3)
+    first = date(year, number, 1)
+    return _whole_months(name, f"{MONTHS[number - 1]} {year}", first, 1)
+
+
+def _week(name: str, title: str, monday: date) -> Period:
+    return Period(name, title, monday, monday + timedelta(6))
+
+
+def _whole_months(name: str, title: str, first: date, months: int) -> Period:
+    return Period(name, title, first, _month_start(first, months) - timedelta(1), months)
+
+
+def _month_start(day: date, offset: int = 0) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + offset, 12)
+    return date(year, month + 1, 1)

@@ -1,0 +1,1 @@
+"""One client per vendor, to keep the content folder complete."""

@@ -1,0 +1,1 @@
+"""Files to records, and what could not be read."""

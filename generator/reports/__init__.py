@@ -1,0 +1,1 @@
+"""Records to figures, described as parts that any output can render."""

@@ -1,0 +1,19 @@
+"""What a command was asked to cover."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from generator.periods import Period
+from generator.settings import Settings
+
+
+@dataclass(frozen=True)
+class Request:
+    content: Path
+    settings: Settings
+    as_of: date
+    periods: tuple[Period, ...]
+    system: str | None = None
+    """Leave out every other system, and all flow events and executions."""
+    use_cache: bool = True

@@ -1,0 +1,55 @@
+"""Loading site.toml."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import msgspec.inspect
+
+from generator.errors import UsageError, suggest
+from generator.settings.site import Settings
+from generator.text import decode
+
+__all__ = ["SETTINGS_FILE", "Settings", "load_settings"]
+
+SETTINGS_FILE = "site.toml"
+MOST_BYTES = 1 << 20
+
+
+def load_settings(content: Path) -> Settings:
+    if not content.is_dir():
+        raise UsageError(f"There is no content folder at {content}. Make one with: tallybook init {content}")
+    path = content / SETTINGS_FILE
+    if not path.exists():
+        return Settings()
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise ValueError("it is larger than the limit of 1 MB")
+        table = tomllib.loads(decode(path.read_bytes()))
+        _check_names(table, msgspec.inspect.type_info(Settings), "")
+        return msgspec.convert(table, Settings)
+    except (ValueError, OSError, RecursionError) as error:
+        cause = re.sub(r" - at `\$\.?(.*)`", r" (at \1)", str(error)).removesuffix(" (at )")
+        raise UsageError(f"{path}: {cause.rstrip('.')}{'' if cause.endswith('?') else '.'} Correct the file.") from None
+
+
+def _check_names(value: Any, shape: msgspec.inspect.Type, path: str) -> None:
+    """msgspec refuses unknown keys and choices too, but does not say which one was meant."""
+    match shape, value:
+        case msgspec.inspect.UnionType(), _:
+            for option in shape.types:
+                _check_names(value, option, path)
+        case msgspec.inspect.StructType(), dict():
+            fields = {field.encode_name: field.type for field in shape.fields}
+            for key, inner in value.items():
+                if key not in fields:
+                    raise ValueError(f"{f'{path}.{key}'.lstrip('.')!r} is not a setting. {suggest(key, fields)}")
+                _check_names(inner, fields[key], f"{path}.{key}")
+        case msgspec.inspect.DictType(), dict():
+            for key, inner in value.items():
+                _check_names(key, shape.key_type, path)
+                _check_names(inner, shape.value_type, f"{path}.{key}")
+        case msgspec.inspect.LiteralType(), str() if value not in shape.values:
+            raise ValueError(f"{path.lstrip('.')} cannot be {value!r}. {suggest(value, map(str, shape.values))}")

@@ -1,0 +1,28 @@
+"""The `[email]` table of site.toml."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from generator.settings.table import SettingsTable, require_web_addresses
+
+
+class RecipientList(SettingsTable, frozen=True):
+    recipients: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    system: str | None = None
+    link: str = ""
+
+    def __post_init__(self) -> None:
+        require_web_addresses(self, "link")
+
+
+class Email(SettingsTable, frozen=True):
+    sender: str = ""
+    host: str = ""
+    port: Annotated[int, msgspec.Meta(ge=1, le=65535)] | None = None
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    username: str = ""
+    ca_file: str = ""
+    timeout_seconds: Annotated[float, msgspec.Meta(gt=0)] = 30
+    max_attachment_mb: Annotated[float, msgspec.Meta(gt=0)] = 10
+    lists: dict[str, RecipientList] = {}

@@ -1,0 +1,7 @@
+"""The `[pull]` tables of site.toml."""
+
+from generator.settings.table import SettingsTable
+
+
+class Pull(SettingsTable, frozen=True):
+    pass

@@ -1,0 +1,103 @@
+"""The keys of site.toml."""
+
+from datetime import date
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from generator.periods import DEFAULT_PERIODS
+from generator.settings.email import Email
+from generator.settings.pull import Pull
+from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
+
+
+class SystemTargets(SettingsTable, frozen=True):
+    min_sent_percent: Percent | None = None
+    max_cutoff_missed: Count | None = None
+    max_silent_days: Count | None = None
+    max_corrections_waiting: Count | None = None
+    max_corrections_failed: Count | None = None
+
+
+class Targets(SystemTargets, frozen=True):
+    # On by default, because a day with no report lowers no share.
+    max_silent_days: Count | None = 0
+    max_event_errors: Count | None = None
+    max_event_error_percent: Percent | None = None
+    min_complete_percent: Percent | None = None
+    max_executions_failed: Count | None = None
+    max_executions_stuck: Count | None = None
+
+
+class System(SettingsTable, frozen=True):
+    holidays: tuple[date, ...] = ()
+    targets: SystemTargets = SystemTargets()
+
+
+class Corrections(SettingsTable, frozen=True):
+    fields: dict[
+        Literal[
+            "group", "updated", "datasets", "entries", "day", "key", "id",
+            "ondate", "change", "changes", "received", "status", "sent", "message",
+        ],
+        str,
+    ] = {}  # fmt: skip
+    """Our name for a field, and the name that the logs use."""
+    statuses: dict[str, str] = {}
+    """A status as the logs spell it, and ours."""
+    approve_url: str = ""
+
+    def __post_init__(self) -> None:
+        require_web_addresses(self, "approve_url")
+
+
+class FlowEvents(SettingsTable, frozen=True):
+    region: Literal["us", "eu", "au", "ca"] = "us"
+    max_events: Count = 1_000_000
+
+
+class Executions(SettingsTable, frozen=True):
+    triggers: dict[str, str] = {}
+    stuck_after_minutes: Count = 60
+    execution_url: str = ""
+    rerun_url: str = ""
+    process_url: str = ""
+    logic_url: str = ""
+
+    def __post_init__(self) -> None:
+        require_web_addresses(self, "execution_url", "rerun_url", "process_url", "logic_url")
+
+
+class Settings(SettingsTable, frozen=True):
+    title: str = "Tallybook"
+    timezone: str = "UTC"
+    as_of: date | None = None
+    periods: tuple[str, ...] = DEFAULT_PERIODS
+    date_order: Literal["dmy", "mdy"] | None = None
+    holidays: tuple[date, ...] = ()
+    ignore: tuple[str, ...] = ()
+    show_payloads: bool = False
+    theme: str = ""
+    base_url: str = ""
+    systems: dict[str, System] = {}
+    targets: Targets = Targets()
+    corrections: Corrections = Corrections()
+    flow_events: FlowEvents = FlowEvents()
+    executions: Executions = Executions()
+    email: Email = Email()
+    pull: Pull = Pull()
+
+    def __post_init__(self) -> None:
+        require_web_addresses(self, "base_url")
+        if not self.periods:
+            raise ValueError("periods must name at least one period")
+        try:
+            ZoneInfo(self.timezone)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"timezone {self.timezone!r} is unknown; use a name such as 'Europe/London'") from None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def of_system(self, name: str) -> System:
+        return next((own for key, own in self.systems.items() if key.casefold() == name.casefold()), System())
