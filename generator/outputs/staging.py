@@ -163,7 +163,7 @@ def _retire(old: Path, out: Path, notify: Notify) -> None:
         return
     listed = _listed(old)
     written = (old / CHECKSUMS_FILE).stat().st_mtime_ns if listed else 0
-    our_folders = {parent.as_posix() for folder in {Path(path).parent for path in listed} for parent in _up(folder)}
+    our_folders = {folder.as_posix() for path in listed for folder in Path(path).parents}
 
     def is_untouched(entry: os.DirEntry[str], path: str) -> bool:
         status = entry.stat()
@@ -173,7 +173,7 @@ def _retire(old: Path, out: Path, notify: Notify) -> None:
         ours, folders = [], []
         for entry in list(os.scandir(old / prefix)):
             path = prefix + entry.name
-            if path in our_folders and entry.is_dir(follow_symlinks=False):
+            if entry.is_dir(follow_symlinks=False) and (path in our_folders or (out / path).is_dir()):
                 folders.append(path)
             elif path in listed and entry.is_file(follow_symlinks=False) and is_untouched(entry, path):
                 ours.append(path)
@@ -188,10 +188,6 @@ def _retire(old: Path, out: Path, notify: Notify) -> None:
     clear("")
     (old / CHECKSUMS_FILE).unlink(missing_ok=True)
     old.rmdir()
-
-
-def _up(folder: Path) -> list[Path]:
-    return [folder, *folder.parents]
 
 
 def _carry_over(source: Path, out: Path, path: str, notify: Notify, *, is_edited: bool) -> None:
