@@ -1,0 +1,217 @@
+"""Requests to one vendor: retried within bounds, and with credentials that go to that vendor only."""
+
+import textwrap
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from email.utils import parsedate_to_datetime
+from typing import IO, Any, TypeVar
+
+import httpx
+import msgspec
+
+from generator import __version__
+from generator.pulling.logins import Login
+from generator.settings.pull import Pull, is_loopback
+
+T = TypeVar("T")
+
+FIRST_RETRY_SECONDS = 1.0
+LONGEST_RETRY_SECONDS = 60.0
+LONGEST_PAUSE_SECONDS = 900
+MOST_PAUSES = 10
+MOST_FAILURES_IN_A_ROW = 12
+
+
+class Halt(Exception):
+    """Nothing more can be had from this source in this pull."""
+
+
+class Failure(Exception):
+    """One thing could not be had; others still may."""
+
+
+class NotFound(Failure):
+    pass
+
+
+class Glitch(Failure):
+    """A failure that another attempt may not meet."""
+
+
+class _Throttled(Exception):
+    pass
+
+
+class Session:
+    """Shared by the threads of one source."""
+
+    def __init__(self, url: str, login: Login, limits: Pull, headers: Mapping[str, str] | None = None) -> None:
+        self._login = login
+        self._retries = limits.retries
+        self._stopped = threading.Event()
+        self._paused_until = 0.0
+        self._failures_in_a_row = 0
+        try:
+            self._address = httpx.URL(url)
+            # The files' host gets a client of its own, which has no credentials to send.
+            self._files = self._client(limits, {"Accept-Encoding": "identity"}, self._require_private)
+            signed_in = {"Authorization": login.authorization, "Accept": "application/json", **(headers or {})}
+            self._api = self._client(limits, signed_in, self._require_own_host)
+        except (httpx.InvalidURL, ValueError, ImportError, OSError) as error:
+            raise Halt(
+                f"No connection could be set up ({type(error).__name__}). "
+                "Check url in site.toml, and the variables HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+            ) from None
+
+    def close(self) -> None:
+        self._api.close()
+        self._files.close()
+
+    def stop(self) -> None:
+        """Ends every thread's waiting, and refuses further requests."""
+        self._stopped.set()
+
+    def sleep(self, seconds: float) -> None:
+        if self._stopped.wait(max(seconds, 0)):
+            raise Halt("The pull was stopped.")
+
+    def quote(self, text: str) -> str:
+        """A server's own words, fit for one line of a message."""
+        return textwrap.shorten(self._login.hide(text)[:2000], 200, placeholder=" ...")
+
+    def get(self, target: str, **query: int) -> httpx.Response:
+        return self.retrying(lambda: self._call("GET", target, params=query or None))
+
+    def post(self, target: str, body: Mapping[str, Any]) -> httpx.Response:
+        return self.retrying(lambda: self._call("POST", target, json=body))
+
+    def download(self, link: str, into: IO[bytes]) -> None:
+        """One attempt, with the bytes as sent. The link is itself a credential, so no message shows it."""
+        with self._network("the download host"), self._files.stream("GET", link, follow_redirects=True) as reply:
+            if not reply.is_success:
+                expired = ": the link has expired or is not valid" if reply.is_client_error else ""
+                raise Glitch(f"the download host answered {reply.status_code}{expired}")
+            into.writelines(reply.iter_raw())
+
+    def retrying(self, attempt: Callable[[], T]) -> T:
+        glitches = pauses = 0
+        while True:
+            self.sleep(self._paused_until - time.monotonic())
+            try:
+                return attempt()
+            except _Throttled:
+                if (pauses := pauses + 1) > MOST_PAUSES:
+                    raise Halt(
+                        f"{self._address.host} still limits requests (429) after {MOST_PAUSES} pauses. "
+                        "Lower pull.parallel in site.toml, or pull later."
+                    ) from None
+            except Glitch as glitch:
+                if (glitches := glitches + 1) > self._retries:
+                    raise self._giving_up(glitch) from None
+                self.sleep(min(FIRST_RETRY_SECONDS * 2 ** (glitches - 1), LONGEST_RETRY_SECONDS))
+
+    def _giving_up(self, glitch: Glitch) -> Exception:
+        # Without this, an outage would cost every one of thousands of requests its full round of retries.
+        self._failures_in_a_row += 1
+        if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            return Halt(f"{MOST_FAILURES_IN_A_ROW} requests in a row failed; in the last, {glitch}. Pull again later.")
+        tries = f" (tried {self._retries + 1} times)" if self._retries else ""
+        return Failure(f"{glitch}{tries}. Pull again later.")
+
+    def _call(self, method: str, target: str, **options: Any) -> httpx.Response:
+        host = self._address.host
+        with self._network(host):
+            reply = self._api.request(method, target, **options)
+        if reply.is_success:
+            self._failures_in_a_row = 0
+            return reply
+
+        words = self.quote(reply.text)
+        answer = f"{host} answered {reply.status_code}" + (f" ({words})" if words else "")
+        self._pause_as_asked(reply)
+        match reply.status_code:
+            case 429:
+                raise _Throttled
+            case status if status == 408 or status >= 500:
+                raise Glitch(answer)
+            case 401:
+                raise Halt(
+                    f"The login was refused: {answer}. "
+                    f"Check {self._login.variables}: credentials expire, and belong to one region and environment."
+                )
+            case 403:
+                raise Failure(f"{answer}. Check {self._login.variables}, and what that login is allowed to do.")
+            case 404:
+                self._failures_in_a_row = 0
+                raise NotFound(f"{answer}. Check url in site.toml.")
+            case status if status < 400:
+                raise Failure(f"{host} answered with a redirect, which is not followed. Check url in site.toml.")
+        raise Failure(f"{answer}. The vendor's support can say why the request was refused.")
+
+    def _pause_as_asked(self, reply: httpx.Response) -> None:
+        """A rate limit is the account's, so it holds back every thread."""
+        seconds = _retry_after(reply.headers)
+        if seconds is None:
+            seconds = 5 * FIRST_RETRY_SECONDS if reply.status_code == 429 else 0
+        if seconds > LONGEST_PAUSE_SECONDS:
+            raise Halt(f"{self._address.host} asks for a pause of {seconds / 60:,.0f} minutes. Pull again after that.")
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+    @contextmanager
+    def _network(self, host: str) -> Iterator[None]:
+        try:
+            yield
+        except httpx.TimeoutException:
+            raise Glitch(f"{host} did not answer within pull.timeout_seconds") from None
+        except (httpx.InvalidURL, UnicodeError):
+            raise Failure("the vendor gave a link that is not an address. Pull again later.") from None
+        except httpx.RequestError as error:
+            cause = self.quote(str(error))
+            if "CERTIFICATE_VERIFY_FAILED" in cause:
+                raise Halt(
+                    f"The certificate of {host} is not trusted ({cause}). "
+                    "If a proxy inspects your traffic, set SSL_CERT_FILE to its certificate authority."
+                ) from None
+            raise Glitch(f"the connection to {host} failed ({cause})") from None
+
+    def _client(self, limits: Pull, headers: dict[str, str], guard: Callable[[httpx.Request], None]) -> httpx.Client:
+        return httpx.Client(
+            base_url=self._address,
+            headers={"User-Agent": f"tallybook/{__version__}", **headers},
+            timeout=limits.timeout_seconds,
+            event_hooks={"request": [guard]},
+            # A proxy could read what is sent over plain http.
+            trust_env=self._address.scheme == "https",
+        )
+
+    def _require_own_host(self, request: httpx.Request) -> None:
+        if (request.url.scheme, request.url.netloc) != (self._address.scheme, self._address.netloc):
+            raise Failure("the next page is on another host, which must not get the token. Check url in site.toml.")
+
+    def _require_private(self, request: httpx.Request) -> None:
+        is_local = request.url.scheme == "http" and is_loopback(request.url.host) and is_loopback(self._address.host)
+        if request.url.scheme != "https" and not is_local:
+            raise Failure("the download link is not https, so it was not followed. Check url in site.toml.")
+
+
+def parse(reply: httpx.Response, shape: type[T], *, empty: T | None = None) -> T:
+    """The reply's JSON; `empty` stands for a reply without a body, where that is an answer."""
+    if empty is not None and reply.content.strip() in (b"", b"null"):
+        return empty
+    try:
+        return msgspec.json.decode(reply.content, type=shape)
+    except (ValueError, RecursionError) as error:
+        raise Failure(f"the reply is not the JSON that was expected ({error}). Check url in site.toml.") from None
+
+
+def _retry_after(headers: httpx.Headers) -> float | None:
+    """The header holds seconds, or a time by the server's clock."""
+    value = headers.get("Retry-After", "")
+    try:
+        if value[:1].isdigit():
+            return float(value)
+        return (parsedate_to_datetime(value) - parsedate_to_datetime(headers.get("Date", ""))).total_seconds()
+    except (ValueError, TypeError):
+        return None
