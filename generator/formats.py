@@ -1,0 +1,145 @@
+"""How figures, days and times read on a page. Nothing here depends on the machine's locale."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from functools import cache
+from zoneinfo import ZoneInfo
+
+from generator.masking import mask
+from generator.periods import MONTHS, Day
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+NOTHING = "–"
+
+
+def count(number: float) -> str:
+    return f"{number:,.0f}"
+
+
+def plural(number: float, one: str, many: str = "") -> str:
+    return f"{count(number)} {one if number == 1 else many or one + 's'}"
+
+
+def percent_of(part: float, whole: float) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+def rounded_percent(percent: float, digits: int) -> float:
+    """Never rounds up to 100 or down to 0."""
+    step = 10.0**-digits
+    return percent if percent in (0, 100) else round(min(max(percent, step), 100 - step), digits)
+
+
+def share(percent: float | None, digits: int = 1) -> str:
+    if percent is None:
+        return NOTHING
+    return f"{rounded_percent(percent, digits):.{0 if percent in (0, 100) else digits}f}%"
+
+
+@cache
+def iso_day(day: Day) -> str:
+    return date.fromordinal(day).isoformat()
+
+
+def short_day(day: Day) -> str:
+    when = date.fromordinal(day)
+    return f"{when.day} {MONTHS[when.month - 1][:3]}"
+
+
+@cache
+def full_day(day: Day) -> str:
+    return f"{short_day(day)} {date.fromordinal(day).year}"
+
+
+def weekday(day: Day) -> int:
+    """Monday is 0."""
+    return (day - 1) % 7
+
+
+def named_day(day: Day) -> str:
+    return f"{WEEKDAYS[weekday(day)][:3]} {short_day(day)}"
+
+
+def span(first: Day, last: Day) -> str:
+    if first == last:
+        return full_day(first)
+    same_year = date.fromordinal(first).year == date.fromordinal(last).year
+    return f"{short_day(first) if same_year else full_day(first)} to {full_day(last)}"
+
+
+def spans(days: Iterable[Day]) -> list[str]:
+    """Runs of consecutive days, as "3 Nov to 5 Nov 2026"."""
+    present = set(days)
+    starts = sorted(day for day in present if day - 1 not in present)
+    ends = sorted(day for day in present if day + 1 not in present)
+    return [span(first, last) for first, last in zip(starts, ends, strict=True)]
+
+
+def local(instant: float, zone: ZoneInfo) -> datetime:
+    """Instants are milliseconds since 1970."""
+    return datetime.fromtimestamp(instant / 1000, zone)
+
+
+def moment(when: datetime) -> str:
+    return f"{full_day(when.toordinal())} {when.hour:02}:{when.minute:02}"
+
+
+def clock(minutes: float) -> str:
+    """Minutes after a day's midnight, which may fall on another day."""
+    days, rest = divmod(round(minutes), 24 * 60)
+    return f"{rest // 60:02}:{rest % 60:02}" + (f" ({days:+} d)" if days else "")
+
+
+def duration(milliseconds: float | None) -> str:
+    if milliseconds is None:
+        return NOTHING
+    if milliseconds < 0:
+        return f"−{duration(-milliseconds)}"
+    if round(milliseconds) < 1000:
+        return f"{milliseconds:.0f} ms"
+    if (seconds := round(milliseconds / 1000)) < 60:
+        return f"{milliseconds / 1000:.1f} s"
+    if seconds < 3600:
+        return _two_units(seconds, 60, "min", "s")
+    if (minutes := round(seconds / 60)) < 24 * 60:
+        return _two_units(minutes, 60, "h", "min")
+    return _two_units(round(minutes / 60), 24, "d", "h")
+
+
+def _two_units(amount: int, per_large: int, large: str, small: str) -> str:
+    whole, rest = divmod(amount, per_large)
+    return f"{whole} {large} {rest} {small}" if rest else f"{whole} {large}"
+
+
+def listing(names: Sequence[str], most: int = 3) -> str:
+    shown = [*names[:most], *([f"{len(names) - most:,} more"] if len(names) > most else [])]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def excerpt(text: str, most: int = 140) -> str:
+    """Input text for a sentence. It is masked first, since half a secret would not be recognised."""
+    line = " ".join(mask(text).split())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def safe_name(text: str) -> str:
+    """Input text as part of a file name or an address. Different texts get different names, bar their case."""
+    if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", text) and mask(text) == text:
+        return text
+    readable = re.sub(r"[^A-Za-z0-9]+", "-", mask(text))[:40].strip("-")
+    return f"{readable}-{_fingerprint(text)}".lstrip("-")
+
+
+def file_names(texts: Iterable[str]) -> dict[str, str]:
+    """A short lower-case name for each text, distinct even where file names ignore case."""
+    names: dict[str, str] = {}
+    for text in sorted(texts):
+        name = safe_name(text.replace(" ", "-") if mask(text) == text else text).lower()
+        names[text] = f"{name}-{_fingerprint(text)}" if name in names.values() else name
+    return names
+
+
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]

@@ -1,0 +1,67 @@
+"""What could not be read."""
+
+from dataclasses import dataclass, field
+
+from generator.formats import plural
+from generator.reading import limits
+
+CAUSES_KEPT = 5
+LINES_KEPT = 1000
+
+
+class Unreadable(Exception):
+    """A file cannot be read any further. The message gives the cause and the remedy."""
+
+
+class BadRecord(Exception):
+    """One row or record cannot be read; the rest of its file can."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    reason: str
+    lines: tuple[int, ...] = ()
+    bad_records: int = 0
+    days: range | None = None
+    """The days that it counts against; None for all of them."""
+    system: str | None = None
+    """The system that it counts against; None for all of them."""
+    report: str | None = None
+    """The daily report that the file holds, if its name says so."""
+
+
+@dataclass
+class Faults:
+    """All that went wrong in one file."""
+
+    fatal: str = ""
+    count: int = 0
+    causes: list[tuple[int, str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.fatal or self.count)
+
+    @property
+    def wants_lines(self) -> bool:
+        return len(self.lines) < LINES_KEPT
+
+    def add(self, line: int, cause: str) -> None:
+        self.count += 1
+        if len(self.causes) < CAUSES_KEPT:
+            self.causes.append((line, cause))
+        if self.wants_lines:
+            self.lines.append(line)
+        if self.count > limits.BAD_RECORDS:
+            raise Unreadable(f"Reading stopped at the limit of {limits.BAD_RECORDS:,} bad records in one file.")
+
+    def reason(self) -> str:
+        lines_by_cause: dict[str, list[str]] = {}
+        for line, cause in sorted(self.causes):
+            lines_by_cause.setdefault(cause, []).append(f"line {line}")
+        sentences = [f"{', '.join(lines)}: {cause}" for cause, lines in lines_by_cause.items()]
+        if self.count > 1:
+            first_few = f" The first {CAUSES_KEPT}:" if self.count > CAUSES_KEPT else ""
+            sentences.insert(0, f"{plural(self.count, 'record')} could not be read.{first_few}")
+        return " ".join(filter(None, [self.fatal, *sentences]))

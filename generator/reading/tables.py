@@ -1,0 +1,155 @@
+"""Tables as people save them, read by header name."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain
+from typing import TypeVar
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from generator.formats import excerpt, listing
+from generator.reading import limits
+from generator.reading.delimited import Delimited, Rows, as_table
+from generator.reading.problems import BadRecord, Faults, Unreadable
+from generator.reading.scan import Scan
+
+Result = TypeVar("Result")
+
+_DELIMITERS = ",;\t|"
+_LONGEST_HEADER = 1 << 16
+
+
+def plain_name(text: str) -> str:
+    """A header or status without its case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+@dataclass(frozen=True)
+class Layout:
+    required: tuple[str, ...]
+    """The first of them is blank only in an empty row."""
+    optional: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()
+    """The columns that can settle the order of day and month."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """Headers that differ from our names."""
+    remedy: str = "Name the columns in a header row, or list the file under `ignore` in site.toml."
+
+
+@dataclass(frozen=True)
+class Batch:
+    table: pa.Table
+    """Text columns under our names. An optional column that the file lacks is blank."""
+    _lines: Callable[[], Sequence[int]]
+    _faults: Faults
+
+    def reject(self, row: int, cause: str) -> None:
+        self._faults.add(self._lines()[row] if self._faults.wants_lines else 0, cause)
+
+
+def read_batches(scan: Scan, layout: Layout) -> Iterator[Batch]:
+    scan.times.all_dates = partial(_all_dates, scan, layout)
+    total = 0
+    for header, (table, lines) in _from_workbook(scan, layout) if scan.kind == "workbook" else _from_text(scan, layout):
+        if (total := total + len(table)) > limits.ROWS:
+            raise Unreadable(f"It has more than the limit of {limits.ROWS:,} rows. Split it by days.")
+        named, kept = header.select(table, layout)
+        yield Batch(named, cache(partial(_lines_kept, lines, kept)), scan.faults)
+
+
+def read_rows(scan: Scan, layout: Layout, use: Callable[[dict[str, str]], Result]) -> Iterator[Result]:
+    """`use` of each row. A row for which it raises BadRecord costs only itself."""
+    for batch in read_batches(scan, layout):
+        names = batch.table.column_names
+        columns = [pc.utf8_trim_whitespace(column).to_numpy() for column in batch.table.columns]
+        for number, row in enumerate(zip(*columns, strict=True)):
+            try:
+                yield use(dict(zip(names, row, strict=True)))
+            except BadRecord as error:
+                batch.reject(number, str(error))
+
+
+def _lines_kept(lines: Callable[[], Sequence[int]], kept: pa.Array | None) -> Sequence[int]:
+    return lines() if kept is None else pa.array(lines(), pa.int64()).filter(kept).to_pylist()
+
+
+def _all_dates(scan: Scan, layout: Layout) -> set[str]:
+    batches = read_batches(Scan(scan.file, scan.settings), layout)
+    return {text for batch in batches for name in layout.dates for text in batch.table[name].unique().to_pylist()}
+
+
+class _Header:
+    def __init__(self, cells: Sequence[str], layout: Layout) -> None:
+        self.cells = cells
+        ours = {plain_name(layout.spellings.get(name, name)): name for name in layout.required + layout.optional}
+        self._names = [ours.get(plain_name(cell)) for cell in cells]
+        self.missing = [layout.spellings.get(name, name) for name in layout.required if name not in self._names]
+
+    def select(self, table: pa.Table, layout: Layout) -> tuple[pa.Table, pa.Array | None]:
+        """Our columns, without empty rows and repeated headers; and which rows were kept, unless all."""
+        if twice := next((name for name in filter(None, self._names) if self._names.count(name) > 1), None):
+            raise Unreadable(f"Two columns are named {twice!r}. Remove or rename one.")
+        if any(cell != cell.strip() for cell in self.cells):
+            table = pa.table([pc.utf8_trim_whitespace(column) for column in table.columns], table.column_names)
+        kept = self._data_rows(table, self._names.index(layout.required[0]))
+        table = table if kept is None else table.filter(kept)
+        blank = pa.repeat("", len(table))
+        names = layout.required + layout.optional
+        return pa.table({n: table[self._names.index(n)] if n in self._names else blank for n in names}), kept
+
+    def _data_rows(self, table: pa.Table, key: int) -> pa.Array | None:
+        if not pc.any(pc.is_in(table[key], pa.array(["", self.cells[key].strip()]))).as_py():
+            return None
+        text = pc.utf8_trim(pc.binary_join_element_wise(*table.columns, ""), " \t\ufeff")
+        header = "".join(cell.strip() for cell in self.cells)
+        return pc.invert(pc.is_in(text, pa.array(["", header]))).combine_chunks()
+
+
+def _from_text(scan: Scan, layout: Layout) -> Iterator[tuple[_Header, Rows]]:
+    blocks = scan.text_blocks()
+    first = next(blocks)
+    nearest: list[_Header] = []
+    start = 0
+    for number in range(1, limits.TITLE_ROWS + 2):
+        end = first.find(b"\n", start) + 1 or len(first)
+        line = first[start : min(end, start + _LONGEST_HEADER)].decode(errors="replace")
+        for delimiter in _DELIMITERS:
+            header = _Header(next(csv.reader([line], delimiter=delimiter), []), layout)
+            if not header.missing:
+                reader = Delimited(delimiter, len(header.cells), scan.faults)
+                yield from ((header, rows) for rows in reader.read(chain([first[end:]], blocks), number + 1))
+                return
+            nearest.append(header)
+        if (start := end) == len(first):
+            break
+    if b"\0" in first:
+        raise Unreadable(
+            "It is binary, or UTF-16 with no byte order mark. Save it as UTF-8, or list it under `ignore`."
+        )
+    raise _no_header(nearest, layout)
+
+
+def _from_workbook(scan: Scan, layout: Layout) -> Iterator[tuple[_Header, Rows]]:
+    from generator.reading.workbook import sheets
+
+    nearest: list[_Header] = []
+    for rows in sheets(scan.whole_bytes()):
+        for number, cells in enumerate(rows[: limits.TITLE_ROWS + 1], 1):
+            nearest.append(header := _Header(cells, layout))
+            if not header.missing:
+                yield header, (as_table(rows[number:], len(cells)), partial(range, number + 1, len(rows) + 1))
+                break
+    if all(header.missing for header in nearest):
+        raise _no_header(nearest, layout)
+
+
+def _no_header(candidates: Iterable[_Header], layout: Layout) -> Unreadable:
+    best = min(candidates, key=lambda header: len(header.missing), default=_Header([], layout))
+    lacks = f"No header row has the column{'s' * (len(best.missing) > 1)} {listing(best.missing, 9)}."
+    if len(best.missing) < len(layout.required):
+        lacks += f" The nearest has: {excerpt(', '.join(best.cells), 300)}."
+    return Unreadable(f"{lacks} {layout.remedy}")

@@ -1,0 +1,131 @@
+"""Dates and times as platforms, people and spreadsheets write them."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, time
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from generator.formats import excerpt, local
+from generator.periods import FIRST_YEAR, LAST_YEAR, MONTHS, Day
+from generator.reading.problems import BadRecord, Unreadable
+
+Order = Literal["dmy", "mdy"]
+
+EARLIEST_INSTANT = (FIRST_YEAR - 1970) * 365 * 86_400_000
+LATEST_INSTANT = (LAST_YEAR - 1970) * 365 * 86_400_000
+
+_CLOCK = re.compile(
+    r"(?:^|[T ,]+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?([AP]M)? ?(?:(Z|UTC|GMT)?([+-]\d\d(?::?\d\d)?)?)"
+    r"(?:\[[\w/+-]+\])?$",
+    re.ASCII | re.IGNORECASE,
+)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})", re.ASCII)
+_YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d\d)\b", re.ASCII)
+_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", re.IGNORECASE)
+_DAY_MONTH = re.compile(r"(?P<day>\d{1,2})(st|nd|rd|th|\.)?[- /]?(?P<month>[a-z]{3,9})[-., /]*(?P<year>\d{4}|\d\d)")
+_MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,9})[-. /]+(?P<day>\d{1,2})(st|nd|rd|th)?[-, /]+(?P<year>\d{4}|\d\d)")
+_LONGEST = 80
+
+
+class Times:
+    """Reads the dates and times of one file. Instants are milliseconds since 1970."""
+
+    def __init__(self, zone: ZoneInfo, order: Order | None) -> None:
+        self.zone, self._order = zone, order
+        self.all_dates: Callable[[], Iterable[str]] = tuple
+        """Every date in the file. Asked for only if one like 03/11/2026 turns up, to settle their order."""
+        self._days: dict[str, Day] = {}
+
+    def day(self, text: str, field: str) -> Day:
+        """The date as it is written: a time or zone after it changes nothing."""
+        if text not in self._days:
+            self._days[text] = self._read(text, field, "date").toordinal()
+        return self._days[text]
+
+    def instant(self, value: str | float | None, field: str, on: Day | None = None) -> int | None:
+        """None for a blank. A time of day alone is on the day `on`."""
+        if value is None or (isinstance(value, str) and not value.strip()):
+            return None
+        if not isinstance(value, str) or (len(value) == 13 and value.isdecimal()):
+            if not EARLIEST_INSTANT <= float(value) <= LATEST_INSTANT:
+                raise BadRecord(f"{field} {excerpt(str(value), 40)} is not in milliseconds since 1970. Use ISO 8601.")
+            return round(float(value))
+        when = self._read(value, field, "time", on)
+        return round((when if when.tzinfo else when.replace(tzinfo=self.zone)).timestamp() * 1000)
+
+    def day_of(self, instant: float) -> Day:
+        return local(instant, self.zone).toordinal()
+
+    def _read(self, text: str, field: str, noun: str, on: Day | None = None) -> datetime:
+        try:
+            try:
+                when = datetime.fromisoformat(text)
+            except ValueError:
+                when = self._loosely(" ".join(text[:_LONGEST].split()), on)
+            if not FIRST_YEAR <= when.year <= LAST_YEAR:
+                raise ValueError(text)
+        except ValueError:
+            example = "2026-11-03" if noun == "date" else "2026-11-03T08:30:00Z"
+            order = " Check date_order in site.toml, or" if _YEAR_LAST.match(text) else ""
+            remedy = f"{order} write" if order else " Write"
+            raise BadRecord(f"{field} {excerpt(text, 40)!r} is not a {noun}.{remedy} it as {example}.") from None
+        return when
+
+    def _loosely(self, text: str, on: Day | None) -> datetime:
+        found = _CLOCK.search(text)
+        if not found:
+            return datetime.combine(self._date(text), time())
+        hour, minute, second, fraction, half, utc, offset = found.groups("")
+        if half and not 1 <= int(hour) <= 12:
+            raise ValueError(text)
+        hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+        of_day = time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}.{fraction or 0}{offset or (utc and 'Z')}")
+        written = text[: found.start()]
+        return datetime.combine(date.fromordinal(on) if on and not written else self._date(written), of_day)
+
+    def _date(self, text: str) -> date:
+        text = _WEEKDAY.sub("", text).lower()
+        if found := _YEAR_FIRST.fullmatch(text):
+            return date(*map(int, found.groups()))
+        if found := _YEAR_LAST.fullmatch(text):
+            first, second, year = map(int, found.groups())
+            day, month = (first, second) if self._settled_order(text) == "dmy" else (second, first)
+            return date(_full_year(year), month, day)
+        if found := _DAY_MONTH.fullmatch(text) or _MONTH_DAY.fullmatch(text):
+            months = [number for number, name in enumerate(MONTHS, 1) if name.lower().startswith(found["month"])]
+            if months:
+                return date(_full_year(int(found["year"])), months[0], int(found["day"]))
+        raise ValueError(text)
+
+    def _settled_order(self, text: str) -> Order:
+        if self._order is None:
+            dates = [found for each in (text, *self.all_dates()) if (found := _YEAR_LAST.match(each.strip()))]
+            day_first, month_first = (any(12 < int(found[part]) <= 31 for found in dates) for part in (1, 2))
+            if day_first == month_first and any(int(found[1]) != int(found[2]) for found in dates):
+                raise Unreadable(
+                    f"Dates like {text} could be day first or month first. "
+                    'Set date_order = "dmy" or "mdy" in site.toml.'
+                )
+            self._order = "mdy" if month_first else "dmy"
+        return self._order
+
+
+def _full_year(year: int) -> int:
+    return year + 2000 if year < 100 else year
+
+
+def midnight(day: Day, zone: ZoneInfo) -> int:
+    """The instant at which a day starts."""
+    return round(datetime.combine(date.fromordinal(day), time(), zone).timestamp() * 1000)
+
+
+def days_in_name(name: str) -> list[Day]:
+    """The dates in a file's own name, without its folders."""
+    days = []
+    for written in re.findall(r"(?<!\d)(?:19|20)\d\d-\d\d-\d\d(?!\d)", name.rpartition("/")[2]):
+        try:
+            days.append(date.fromisoformat(written).toordinal())
+        except ValueError:
+            continue
+    return days

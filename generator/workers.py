@@ -1,0 +1,102 @@
+"""Work shared with a second process, which sees all that the first has in memory."""
+
+import multiprocessing
+import os
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from generator.errors import TallybookError
+from generator.progress import progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+PROCESSES = 2
+"""More would be quicker, but the limit on memory must hold on a machine of any size."""
+
+_is_worker = False
+
+
+def process_number() -> int:
+    return int(_is_worker)
+
+
+def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`function` of each item, in order. Results are pickled; the function and the items are not."""
+    with progress(label, len(items)) as advance:
+        results: dict[int, Result] = {}
+        previous = -1
+        with _Claims(function, items) as claims:
+            for index in claims:
+                results[index] = function(items[index])
+                advance(index - previous)
+                previous = index
+            results |= claims.workers_results()
+        return [results[index] for index in range(len(items))]
+
+
+class _Claims:
+    """Hands each index to whichever process asks first, and owns the worker."""
+
+    def __init__(self, function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+        self._function, self._items = function, items
+        # Forking is safe on Linux alone, and any other way to start a process costs more than it saves.
+        self._is_shared = sys.platform == "linux" and len(items) > 1 and not _is_worker
+
+    def __enter__(self) -> "_Claims":
+        if self._is_shared:
+            context = multiprocessing.get_context("fork")
+            self._next = context.Value("q", 0)
+            self._pipe, sender = context.Pipe(duplex=False)
+            self._worker = context.Process(target=self._work, args=[sender], daemon=True)
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                self._worker.start()  # Python warns of Arrow's idle threads, which Arrow restarts after a fork.
+            sender.close()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._is_shared:
+            self._worker.kill()
+            self._worker.join()
+            self._pipe.close()
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._claim, len(self._items)) if self._is_shared else iter(range(len(self._items)))
+
+    def _claim(self) -> int:
+        with self._next.get_lock():
+            index: int = self._next.value
+            self._next.value = min(index + 1, len(self._items))
+        return index
+
+    def workers_results(self) -> dict[int, Any]:
+        if not self._is_shared:
+            return {}
+        try:
+            outcome: dict[int, Any] | BaseException = self._pipe.recv()
+        except EOFError:
+            raise TallybookError("A worker process was stopped, perhaps for want of memory. Try again.") from None
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
+
+    def _work(self, sender: Connection) -> None:
+        global _is_worker
+        _is_worker = True
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+        try:
+            sender.send({index: self._function(self._items[index]) for index in self})
+        except BaseException as error:
+            self._next.value = len(self._items)
+            sender.send(error)
+
+
+def _end_with_parent() -> None:
+    """A worker left behind by a killed build would keep writing, and keep the site's lock."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
