@@ -5,6 +5,8 @@ import shutil
 import tempfile
 import time
 import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
@@ -16,6 +18,7 @@ from generator.pulling.job import Job
 from generator.pulling.session import Failure, Glitch, Halt, parse
 from generator.pulling.store import GZIP_MAGIC, as_json, name_part, write
 from generator.pulling.windows import Span, Window, reach
+from generator.reading.finding import Finder
 from generator.reports.flow_events.download import Download, Instant
 
 RECORD_SUFFIX = ".download.json"
@@ -48,11 +51,14 @@ class EventReports:
         self._overdue = 0
 
     def whole_downloads(self) -> list[Download]:
-        """What builds count as cover. A record whose events have been removed covers nothing."""
+        """What builds count as cover. A record whose events are removed or ignored covers nothing."""
+        content = self._job.store.content
+        finder = Finder(content, self._job.request.settings.ignore)
+        seen = {Path(file.path) for file in finder.files(self.folder.relative_to(content).as_posix())}
         return [
             download
-            for path, download in _records(self.folder).items()
-            if download.is_whole and (not download.file or (path.parent / download.file).is_file())
+            for path, download in _records(seen)
+            if download.is_whole and (not download.file or path.parent / download.file in seen)
         ]
 
     def resume(self) -> None:
@@ -64,7 +70,7 @@ class EventReports:
             except Failure:
                 self._order_file(order).unlink(missing_ok=True)
 
-        self._job.for_each(list(_records(self._orders).values()), collect)
+        self._job.for_each([order for _, order in _records(self._orders.glob("*"))], collect)
 
     def pull(self, window: Window) -> None:
         # In a long pull, the vendor's reach moves on while a window waits its turn.
@@ -137,15 +143,11 @@ class EventReports:
         return self._orders / f"order-{name_part(order.id)}{RECORD_SUFFIX}"
 
 
-def _records(folder: Path) -> dict[Path, Download]:
-    records = {}
-    for path in sorted(folder.rglob(f"*{RECORD_SUFFIX}")):
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts):
-            try:
-                records[path] = msgspec.json.decode(path.read_bytes(), type=Download)
-            except ValueError:
-                continue  # Builds report the file; here it only means that its time is asked for again.
-    return records
+def _records(paths: Iterable[Path]) -> Iterator[tuple[Path, Download]]:
+    for path in sorted(path for path in paths if path.name.endswith(RECORD_SUFFIX)):
+        # Builds report a damaged record; here it only means that its time is asked for again.
+        with suppress(ValueError, OSError):
+            yield path, msgspec.json.decode(path.read_bytes(), type=Download)
 
 
 def _holds_events(received: IO[bytes], is_gzip: bool) -> bool:

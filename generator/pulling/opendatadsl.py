@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import msgspec
 
+from generator.formats import plural
 from generator.pulling.job import Job
 from generator.pulling.session import Failure, NotFound, Session, parse
 from generator.pulling.store import Listed, Record, name_part
@@ -80,7 +81,7 @@ def _read_list(session: Session, path: str, shape: type[Record]) -> list[Record]
         if (not page) if total is None else len(records) >= total:
             return list(records.values())
         if len(records) == before:
-            raise Failure(f"the list broke off after {before:,} records. Pull again later.")
+            raise Failure(f"the list broke off after {plural(before, 'record')}. Pull again later.")
 
 
 def _pull_day(job: Job, wanted: ReportDay) -> None:

@@ -16,6 +16,7 @@ class Site:
         self.content = content
         self.now = datetime(2026, 11, 5, 12, tzinfo=UTC)
         self.servers = []
+        self.settings = 'timezone = "Europe/London"\n'
         self.limits = "retries = 2"
 
     def add(self, server):
@@ -25,7 +26,7 @@ class Site:
     def prepare(self):
         """Writes site.toml, and gives the logins."""
         tables = "".join(server.settings for server in self.servers)
-        (self.content / "site.toml").write_text(f'timezone = "Europe/London"\n[pull]\n{self.limits}\n{tables}')
+        (self.content / "site.toml").write_text(f"{self.settings}[pull]\n{self.limits}\n{tables}")
         for server in self.servers:
             server.now = self.now
         return {name: value for server in self.servers for name, value in server.login.items()}

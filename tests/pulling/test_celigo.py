@@ -90,6 +90,14 @@ def test_a_download_that_was_removed_or_lost_its_record_is_fetched_again(site, c
     assert len(celigo.reports) == 2
 
 
+def test_a_download_that_builds_ignore_is_fetched_again(site, celigo):
+    site.pull()
+    site.settings += f'ignore = ["{downloads(site)[0].file}"]\n'
+    site.pull()
+    site.pull()
+    assert len(celigo.reports) == 2
+
+
 def test_days_that_were_pulled_in_time_or_precede_a_flow_are_not_called_lost(site, celigo):
     site.pull()
     site.now += timedelta(60)

@@ -82,7 +82,7 @@ def test_groups_are_paged_and_lose_all_but_what_reports_need(site, platform):
 
 def test_a_list_that_does_not_advance_is_a_problem_and_reports_are_still_pulled(site, platform):
     platform.fail("group/v1", Reply(200, platform.groups, {"x-total-count": 5}))
-    assert "groups.json: the list broke off after 1 records" in site.pull(expect=3)
+    assert "groups.json: the list broke off after 1 record." in site.pull(expect=3)
     assert set(site.stored()) == {MONDAY, TUESDAY}
 
 
