@@ -4,7 +4,6 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -13,8 +12,9 @@ from generator.errors import UsageError
 
 def packaged(name: Literal["themes", "sample"]) -> Path:
     """A folder that ships with Tallybook, in a checkout or installed."""
-    inside = {"themes": "default", "sample": "site.toml"}[name]
-    return Path(str(files(f"generator.{name}") / inside)).parent
+    package = Path(__file__).parent
+    installed = package / name
+    return installed if installed.is_dir() else package.parent / {"themes": "themes", "sample": "content"}[name]
 
 
 @contextmanager
