@@ -28,10 +28,11 @@ def read_json(scan: Scan, decoder: msgspec.json.Decoder[Record], use: Callable[[
     for number, (raw, line) in enumerate(_records(scan)):
         if number >= limits.ROWS:
             raise Unreadable(f"It has more than the limit of {limits.ROWS:,} records. Split it by days.")
+        scan.record_line = line
         try:
             yield use(_decoded(decoder.decode, raw))
         except BadRecord as error:
-            scan.faults.add(line() if scan.faults.wants_lines else 0, str(error))
+            scan.reject_record(str(error))
 
 
 def _records(scan: Scan) -> Iterator[tuple[bytes | msgspec.Raw, Callable[[], int]]]:

@@ -7,6 +7,8 @@ from generator.reading import limits
 
 CAUSES_KEPT = 5
 LINES_KEPT = 1000
+NO_SYSTEM = "\0"
+"""The system of problems with flow events and executions, which count against no system's view."""
 
 
 class Unreadable(Exception):

@@ -7,7 +7,7 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any, Literal
@@ -34,6 +34,8 @@ class Scan:
         self.records: Counter[str] = Counter()
         """How many records were read, by the daily report or group that they belong to, if any."""
         self.days: range | None = None
+        self.record_line: Callable[[], int] = int
+        """Finds the line of the JSON record that is being read."""
         self._hash = hashlib.sha256()
         self._raw = self._unpacked()
 
@@ -49,6 +51,9 @@ class Scan:
         self.records[owner] += records
         stop = (last or first) + 1
         self.days = range(min(first, self.days.start), max(stop, self.days.stop)) if self.days else range(first, stop)
+
+    def reject_record(self, cause: str) -> None:
+        self.faults.add(self.record_line() if self.faults.wants_lines else 0, cause)
 
     @cached_property
     def kind(self) -> Literal["json", "text", "workbook"]:

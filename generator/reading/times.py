@@ -120,6 +120,12 @@ def midnight(day: Day, zone: ZoneInfo) -> int:
     return round(datetime.combine(date.fromordinal(day), time(), zone).timestamp() * 1000)
 
 
+def minutes_into(day: Day, instant: float, zone: ZoneInfo) -> int:
+    """By the clock on the wall, from the midnight that starts `day`."""
+    when = local(instant, zone)
+    return (when.toordinal() - day) * 24 * 60 + when.hour * 60 + when.minute
+
+
 def days_in_name(name: str) -> list[Day]:
     """The dates in a file's own name, without its folders."""
     days = []

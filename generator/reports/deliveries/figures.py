@@ -1,0 +1,216 @@
+"""The tables of the delivery history, as frames. Each is worked out once for all systems."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from generator.formats import iso_day, safe_name
+from generator.periods import Day
+from generator.reading.times import minutes_into
+from generator.reports.deliveries.records import Counts, DailyReport, Feed
+from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
+from generator.reports.groups import Group
+from generator.reports.reasons import reason_of
+
+COUNTS = list(Counts._fields)
+NO_GROUP = "(no group)"
+
+
+def day_link(day: Day, label: str) -> str:
+    return f"/days/{iso_day(day)}.html#{safe_name(label)}"
+
+
+class _DayRow(NamedTuple):
+    day: int
+    system: str
+    report: str
+    link: str
+    cutoff: str
+    resolved: int | None
+    updated: int | None
+    file: str
+
+
+class _GroupRow(NamedTuple):
+    day: int
+    system: str
+    report: str
+    group_id: str
+    group: str
+    last_sent: int | None
+    finish: int | None
+    cutoff: int | None
+
+
+class _UnsentRow(NamedTuple):
+    day: int
+    system: str
+    report: str
+    link: str
+    file: str
+    group: str
+    group_id: str
+    id: str
+    item: str
+    status: str
+    message: str
+    time: int | None
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Every report day that a page can show, in order of day."""
+
+    reports: Sequence[DailyReport]
+    label: Callable[[Feed], str]
+    group_name: Callable[[str, str], str]
+    zone: ZoneInfo
+
+    @cached_property
+    def days(self) -> pd.DataFrame:
+        rows = [
+            _DayRow(
+                report.day,
+                report.feed.system,
+                label := self.label(report.feed),
+                day_link(report.day, label),
+                "" if report.cutoff is None else "missed" if report.cutoff.missed else "met",
+                report.cutoff.resolved if report.cutoff else None,
+                report.updated,
+                report.file,
+            )
+            for report in self.reports
+        ]
+        return _with_counts(frame_of(_DayRow, rows), (report.counts for report in self.reports))
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        rows = [
+            _GroupRow(
+                report.day,
+                report.feed.system,
+                self.label(report.feed),
+                group.id,
+                self.group_name(group.id, group.name) or NO_GROUP,
+                group.last_sent,
+                group.last_sent and minutes_into(report.day, group.last_sent, self.zone),
+                report.cutoff.minutes if report.cutoff else None,
+            )
+            for report in self.reports
+            for group in report.groups
+        ]
+        counts = (group.counts for report in self.reports for group in report.groups)
+        return _with_counts(frame_of(_GroupRow, rows), counts)
+
+    @cached_property
+    def unsent(self) -> pd.DataFrame:
+        rows: list[tuple[object, ...]] = []
+        for report in filter(lambda report: report.unsent, self.reports):
+            label = self.label(report.feed)
+            shared = (report.day, report.feed.system, label, day_link(report.day, label), report.file)
+            names = {group.id: self.group_name(group.id, group.name) or NO_GROUP for group in report.groups}
+            rows += [(*shared, names[item.group], *item) for item in report.unsent]
+        frame = frame_of(_UnsentRow, rows)
+        return frame.assign(reason=each_of(frame["message"], reason_of))
+
+
+def _with_counts(frame: pd.DataFrame, counts: Iterable[Counts]) -> pd.DataFrame:
+    table = np.array(list(counts), dtype="int64").reshape(-1, len(COUNTS))
+    columns = dict(zip(COUNTS, table.T, strict=True))
+    expected = table.sum(axis=1) - columns["not_available"]
+    all_sent = (expected > 0) & (columns["sent"] == expected)
+    return _with_share(frame.assign(**columns, items=table.sum(axis=1), expected=expected, all_sent=all_sent))
+
+
+def _with_share(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(share=100 * frame["sent"] / frame["expected"])
+
+
+def _newest_first(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.iloc[np.argsort(-frame["day"].to_numpy(), kind="stable")]
+
+
+_GROUP = ["system", "report", "group_id"]
+
+
+@dataclass(frozen=True)
+class Figures:
+    facts: Facts
+    days: range
+    declared: Sequence[tuple[Group, str]]
+    """The groups of groups.json, each with the label of its report."""
+
+    @cached_property
+    def by_day(self) -> pd.DataFrame:
+        return _newest_first(during(self.facts.days, self.days))
+
+    @cached_property
+    def not_sent(self) -> pd.DataFrame:
+        return _newest_first(during(self.facts.unsent, self.days))
+
+    @cached_property
+    def by_group(self) -> pd.DataFrame:
+        grouped = during(self.facts.groups, self.days).groupby(_GROUP)
+        table = grouped[[*COUNTS, "items", "expected", "all_sent"]].sum()
+        table = table.assign(
+            group=grouped["group"].last(),
+            days=grouped.size(),
+            latest=grouped["day"].max(),
+            last_sent=grouped["last_sent"].max(),
+        ).reset_index()
+        table = _with_share(table.assign(per_day=table["items"] / table["days"]))
+        present = set(zip(table["system"].tolist(), table["group_id"].tolist(), strict=True))
+        silent = [
+            {"system": group.system, "report": label, "group": group.name, "days": 0, "all_sent": 0}
+            for group, label in self.declared
+            if (group.system, group.id) not in present
+        ]
+        table = pd.concat([table, pd.DataFrame(silent)], ignore_index=True) if silent else table
+        return table.sort_values(["share", "report", "group"])
+
+    @cached_property
+    def send_times(self) -> pd.DataFrame:
+        rows = during(self.facts.groups, self.days).dropna(subset="finish")
+        grouped = rows.assign(late=rows["finish"] > rows["cutoff"]).groupby(_GROUP)
+        table = grouped["finish"].agg(["min", "median", "max", "size"])
+        cutoff = grouped["cutoff"].last()
+        return (
+            table.assign(
+                group=grouped["group"].last(),
+                cutoff=cutoff,
+                margin=(cutoff - table["median"]) * 60_000,
+                late=grouped["late"].sum().where(cutoff.notna()),
+            )
+            .reset_index()
+            .sort_values(["margin", "report", "group"])
+        )
+
+    @cached_property
+    def problem_items(self) -> pd.DataFrame:
+        grouped = self.not_sent.groupby([*_GROUP, "id"])
+        table = grouped[["item", "group", "day", "status", "message", "link"]].first()
+        table = table.assign(days=grouped["day"].nunique(), first=grouped["day"].min()).reset_index()
+        groups = during(self.facts.groups, self.days)
+        latest = groups[groups["expected"] > 0].groupby(_GROUP)["day"].max().rename("latest")
+        still = table["day"] == table.join(latest, on=_GROUP)["latest"]
+        table["now"] = np.where(still, np.where(table["status"] == "waiting", "still waiting", "still fails"), "cleared")
+        return table.sort_values(["days", "day", "item", "report"], ascending=[False, False, True, True])
+
+    @cached_property
+    def reasons(self) -> pd.DataFrame:
+        rows = scoped(self.not_sent[["system", "report", "day", "status", "reason", "message", "id", "link"]])
+        keys = ["scope", "status", "reason"]
+        grouped = rows.groupby(keys)
+        table = grouped[["day", "message", "link"]].first()
+        table = table.assign(
+            times=grouped.size(),
+            items=grouped["id"].nunique(),
+            first=grouped["day"].min(),
+            reports=joined_names(rows, keys, "report"),
+        )
+        return table.reset_index().sort_values("times", ascending=False, kind="stable")

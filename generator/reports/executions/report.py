@@ -1,0 +1,101 @@
+"""The executions report: one record for each id, and the pages of the days."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import groupby
+
+from generator.formats import full_day
+from generator.periods import Period
+from generator.reading.problems import NO_SYSTEM, Problem
+from generator.reading.reader import ReadFile, overlap
+from generator.reading.scan import Scan
+from generator.reading.times import midnight
+from generator.reports.executions.figures import Figures, history, page_numbers, page_path
+from generator.reports.executions.read import COMPLETE, IN_PROGRESS, Execution, SavedLog, first_error, read_executions
+from generator.reports.executions.tables import TABLES
+from generator.reports.executions.tabs import ExecutionsSection
+from generator.reports.executions.tree import TreeBuilder
+from generator.reports.frames import during
+from generator.reports.parts import Block, DetailPage, Tree
+from generator.reports.report import Report
+
+
+class Executions(Report[Execution | SavedLog]):
+    folder = "executions"
+    title = "Executions"
+    noun = "executions"
+    how_to_fill = "Save each execution's result as JSON in the content folder's executions/."
+    tables = TABLES
+    name_slack = 1
+    about = (
+        "An execution runs one task for each data process of its trigger, and a task runs its logics in turn. Each id "
+        "is shown once, on the day it was created; a finished record wins over one in progress.",
+        "Complete: no error, and in time. In Progress: still running when it was saved. Timeout: a task ran past its "
+        "limit. Execution Error: one of its tasks failed. Complete with Error: a logic threw an error, which was "
+        "handled. System Error: a logic could not run, or its error handler failed too. Not Execute: a logic was "
+        "passed over after a System Error.",
+        "An execution's page has an address of its own, to send to a colleague. Payloads and results are left out "
+        "unless show_payloads is on. Running a task again happens on the platform.",
+    )
+
+    def read(self, scan: Scan) -> Iterable[Execution | SavedLog]:
+        return (each for each in read_executions(scan) if isinstance(each, SavedLog) or each.day in self.wanted_days)
+
+    def combine(self, files: Sequence[ReadFile[Execution | SavedLog]]) -> Iterable[Problem]:
+        by_id: dict[str, Execution] = {}
+        self._saved_logs: dict[str, list[SavedLog]] = {}
+        for record in (record for file in files for record in file.records):
+            if isinstance(record, SavedLog):
+                self._saved_logs.setdefault(record.execution, []).append(record)
+            else:
+                by_id[record.id] = _better(record, by_id[record.id]) if record.id in by_id else record
+
+        problems = []
+        for execution_id, logs in self._saved_logs.items():
+            if (execution := by_id.get(execution_id)) is None:
+                reason = f"No result is stored for the execution {execution_id!r}. Save it beside its folder of logs."
+                near = (log for log in logs if log.days and overlap(log.days[1:], self.wanted_days))
+                problems += [Problem(log.file, reason, days=log.days and log.days[1:], system=NO_SYSTEM) for log in near]
+            elif execution.status != COMPLETE and not execution.logged_error:
+                logged = first_error(line for log in logs for line in log.lines)
+                by_id[execution_id] = execution._replace(logged_error=logged)
+        self._executions = sorted(by_id.values(), key=lambda execution: execution[:3])
+        self._history = history(self._executions, self.settings.executions.triggers)
+        return problems
+
+    def sections(self, period: Period, system: str | None) -> list[ExecutionsSection]:
+        # No clock is read: the time is at least that of the newest execution, and the start of the as-of day.
+        created = during(self._history, period.days)["created"].to_numpy()
+        now = max(midnight(self.context.request.as_of.toordinal(), self.settings.zone), created.max(initial=0))
+        stuck_before = now - self.settings.executions.stuck_after_minutes * 60_000
+        return [ExecutionsSection(self, period, Figures(self._history, period.days, stuck_before))]
+
+    def detail_pages(self) -> list[DetailPage]:
+        builder, days = TreeBuilder(self.settings, self._saved_logs), set(self.context.days)
+        placed = zip(self._executions, page_numbers(self._executions), strict=True)
+        return [
+            DetailPage(
+                page_path(day, page),
+                f"Executions of {full_day(day)}" + f", page {page + 1}" * (page > 0),
+                day,
+                partial(_blocks, builder, [execution for execution, _ in on_page]),
+            )
+            for (day, page), on_page in groupby(placed, lambda pair: (pair[0].day, pair[1]))
+            if day in days
+        ]
+
+
+def _blocks(builder: TreeBuilder, executions: Sequence[Execution]) -> list[Block]:
+    return [Tree([builder.branch(execution) for execution in executions])]
+
+
+def _better(one: Execution, other: Execution) -> Execution:
+    """Finished beats in progress, then later beats earlier, then a full result beats a reply."""
+
+    def rank(each: Execution) -> tuple[object, ...]:
+        content = (len(each.detail), each.detail, each.status, each.errors, -each.created)
+        return each.status != IN_PROGRESS, each.completed or 0, *content, -len(each.file), each.file
+
+    worse, better = sorted([one, other], key=rank)
+    # Only the reply lists the errors, and only the full result has the tasks.
+    return better._replace(errors=better.errors or worse.errors) if better.status == worse.status else better

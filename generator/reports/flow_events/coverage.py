@@ -1,0 +1,69 @@
+"""Which days the stored reports cover, so that "no events" can be told from "not downloaded"."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from generator.periods import Day
+from generator.reports.flow_events.download import Download
+from generator.reports.flow_events.facts import DayLine
+from generator.reports.flow_events.store import StoredReport
+
+COVERED, PARTLY, NOT_DOWNLOADED = "covered", "partly downloaded", "not downloaded"
+
+
+def instant(when: datetime) -> int:
+    return round(when.timestamp() * 1000)
+
+
+def time_range(report: StoredReport) -> range | None:
+    """What it was asked to cover if that is recorded, else from its first event to its last."""
+    if report.download:
+        return range(instant(report.download.start), instant(report.download.end))
+    if not report.pieces:
+        return None
+    return range(min(piece.first for piece in report.pieces), max(piece.last for piece in report.pieces) + 1)
+
+
+def coverage(reports: Sequence[StoredReport], line: DayLine, days: range) -> dict[Day, str]:
+    period = line.instants(days)
+    ranges = [(report, span) for report in reports if (span := time_range(report)) and _meet(span, period)]
+    recorded = [(report.download, span) for report, span in ranges if report.download]
+    whole = [(report.download, span) for report, span in ranges if report.download and report.is_whole]
+    states = {}
+    for day in days:
+        today = line.instants(range(day, day + 1))
+        present = [report for report, span in ranges if _meet(span, today) and (report.pieces or report.is_whole)]
+        if not present:
+            states[day] = NOT_DOWNLOADED
+        elif any(report.is_whole and not report.download for report in present):
+            states[day] = COVERED  # Nothing records what it was asked for, so it is taken at its word.
+        else:
+            on_the_day = [(download, span) for download, span in whole if _meet(span, today)]
+            flows = _expected_flows(recorded, today)
+            spans_of = ([span for download, span in on_the_day if flow in download.flow_ids] for flow in flows)
+            states[day] = COVERED if flows and all(_fill(spans, today) for spans in spans_of) else PARTLY
+    return states
+
+
+def _expected_flows(recorded: Sequence[tuple[Download, range]], today: range) -> set[str]:
+    """For each integration, the flows of its downloads of that day, else of its latest one before."""
+    flows: dict[str, set[str]] = {}
+    earlier: dict[str, Sequence[str]] = {}
+    for download, span in sorted(recorded, key=lambda pair: pair[1].stop):
+        if _meet(span, today):
+            flows.setdefault(download.integration_id, set()).update(download.flow_ids)
+        elif span.stop <= today.start:
+            earlier[download.integration_id] = download.flow_ids
+    return {flow for each in {**earlier, **flows}.values() for flow in each}
+
+
+def _meet(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
+
+
+def _fill(spans: Iterable[range], whole: range) -> bool:
+    reached = whole.start
+    for span in sorted(spans, key=lambda span: span.start):
+        if span.start <= reached:
+            reached = max(reached, span.stop)
+    return reached >= whole.stop

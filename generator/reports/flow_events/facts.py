@@ -1,0 +1,143 @@
+"""Events reduced to daily facts that merge exactly, so that every period is a cheap view of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from generator.periods import Day
+from generator.reading.times import midnight
+from generator.reports.flow_events.spill import Spilled
+from generator.reports.flow_events.store import Store
+from generator.reports.reasons import reason_of
+
+STEP = ["_flowId", "_exportId", "_importId", "oIndex"]
+CAUSE = ["source", "code", "classification", "reason"]
+_FLAGS = {"errors": "error", "ignored": "ignore"}
+
+
+@dataclass(frozen=True)
+class DayLine:
+    """A run of days, as the instants at which each starts."""
+
+    days: range
+    zone: ZoneInfo
+
+    @cached_property
+    def _midnights(self) -> NDArray[np.int64]:
+        return np.array([midnight(day, self.zone) for day in range(self.days.start, self.days.stop + 1)])
+
+    def instants(self, days: range) -> range:
+        return range(self._midnights[days.start - self.days.start], self._midnights[days.stop - self.days.start])
+
+    def day_of_each(self, times: NDArray[np.int64]) -> NDArray[np.int64]:
+        """`times` are in order."""
+        return np.repeat(np.arange(self.days.start, self.days.stop), np.diff(times.searchsorted(self._midnights)))
+
+    def days_of(self, times: NDArray[np.int64]) -> list[tuple[Day, int]]:
+        """The days of `times`, which are in order, each with how many are its."""
+        counts = np.diff(times.searchsorted(self._midnights))
+        return [(self.days.start + int(at), int(counts[at])) for at in np.flatnonzero(counts)]
+
+
+class Reduced(NamedTuple):
+    """The facts of one slice of time."""
+
+    instants: range
+    steps: pa.Table
+    """By day, step and type: how many events, and the time that each took."""
+    runs: pa.Table
+    causes: pa.Table
+    notable: Spilled
+    """The errors and ignored events, whole."""
+
+
+def reduce_slice(store: Store, line: DayLine, instants: range) -> Reduced | None:
+    if (events := store.events(instants)) is None:
+        return None
+    flags = {name: pc.equal(events["type"], kind) for name, kind in _FLAGS.items()}
+    notable = events.filter(pc.or_(*flags.values())).combine_chunks()
+    day = line.day_of_each(events["time"].to_numpy())
+    slim = pa.table({"day": day, **flags, **{name: events[name] for name in (*STEP, "type", "_flowJobId", "time", "timeTaken")}})
+    steps = _grouped(slim, ["day", *STEP, "type"], events=("time", "count"), taken=("timeTaken", "list"))
+    runs = _grouped(
+        slim,
+        ["day", "_flowJobId", "_flowId"],
+        events=("time", "count"),
+        errors=("errors", "sum"),
+        ignored=("ignored", "sum"),
+        first=("time", "min"),
+        last=("time", "max"),
+    )
+    return Reduced(instants, steps, runs, _causes(notable, line), store.spill.put(notable))
+
+
+def _causes(notable: pa.Table, line: DayLine) -> pa.Table:
+    errors = notable.filter(pc.equal(notable["type"], "error"))
+    messages = errors["message"].combine_chunks().dictionary_encode()
+    reasons = pa.array([reason_of(message) for message in messages.dictionary.to_pylist()], pa.string())
+    errors = errors.append_column("reason", reasons.take(messages.indices))
+    errors = errors.append_column("day", pa.array(line.day_of_each(errors["time"].to_numpy())))
+    return _grouped(
+        errors,
+        ["day", "_flowId", *CAUSE],
+        errors=("time", "count"),
+        first=("time", "min"),
+        last=("time", "max"),
+        message=("message", "last"),
+    )
+
+
+def _grouped(table: pa.Table, keys: list[str], **aggregates: tuple[str, str]) -> pa.Table:
+    grouped = table.group_by(keys, use_threads=False).aggregate(list(aggregates.values()))
+    columns = {name: grouped[f"{column}_{function}"] for name, (column, function) in aggregates.items()}
+    return pa.table({key: grouped[key] for key in keys} | columns)
+
+
+class Facts:
+    """The facts of one environment, in order of day."""
+
+    def __init__(self, store: Store, line: DayLine, slices: Sequence[Reduced]) -> None:
+        self.store, self.line = store, line
+        self._notable = [(each.instants, each.notable) for each in slices]
+        steps = _by_day([each.steps for each in slices], ["day", *STEP, "type", "events", "taken"])
+        self._taken = steps["taken"].combine_chunks() if slices else None
+        self.steps: pd.DataFrame = steps.drop_columns("taken").to_pandas()
+        for name, kind in _FLAGS.items():
+            self.steps[name] = self.steps["events"].where(self.steps["type"] == kind, 0)
+        runs = ["day", "_flowJobId", "_flowId", "events", "errors", "ignored", "first", "last"]
+        self.runs: pd.DataFrame = _by_day([each.runs for each in slices], runs).to_pandas()
+        causes = ["day", "_flowId", *CAUSE, "errors", "first", "last", "message"]
+        self.causes: pd.DataFrame = _by_day([each.causes for each in slices], causes).to_pandas()
+
+    def times_taken(self, rows: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Of the events in these rows of `steps`."""
+        if self._taken is None:
+            return np.empty(0)
+        taken: NDArray[np.float64] = self._taken.take(rows).flatten().drop_null().to_numpy()
+        return taken
+
+    def notable(self, days: range, *, newest_first: bool = False) -> Iterator[pa.Table]:
+        """The errors and ignored events of these days, a slice at a time."""
+        wanted = self.line.instants(days)
+        for instants, spilled in reversed(self._notable) if newest_first else self._notable:
+            if instants.start < wanted.stop and wanted.start < instants.stop:
+                table = self.store.spill.get(spilled)
+                start, stop = table["time"].to_numpy().searchsorted([wanted.start, wanted.stop])
+                if stop > start:
+                    yield table[start:stop]
+
+
+def _by_day(tables: Sequence[pa.Table], columns: Sequence[str]) -> pa.Table:
+    numbers = {"day", "events", "errors", "ignored", "first", "last"}
+    if not tables:
+        return pa.table({name: pa.array([], pa.int64() if name in numbers else pa.string()) for name in columns})
+    table = pa.concat_tables(tables).sort_by("day")
+    return pa.table({name: table[name].cast(pa.int64()) if name in numbers else table[name] for name in columns})

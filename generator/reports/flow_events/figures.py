@@ -1,0 +1,179 @@
+"""The flow events of one environment and period, as frames."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from generator.formats import listing
+from generator.periods import Day
+from generator.reports.flow_events.coverage import NOT_DOWNLOADED, coverage, instant, time_range
+from generator.reports.flow_events.facts import CAUSE, STEP, Facts
+from generator.reports.flow_events.store import StoredReport
+from generator.reports.frames import during, each_of, frame_of
+from generator.reports.parts import from_pattern
+
+MOST_ERRORS_LISTED = 100_000
+_COUNTS = ["events", "errors", "ignored"]
+_LISTED = [
+    *("time", "traceKey", "_flowJobId", "_flowId", "_exportId", "_importId", "_connectionId", "source", "code"),
+    *("classification", "message", "exportDataURI", "importDataURI", "report"),
+]
+
+
+class _ReportRow(NamedTuple):
+    file: str
+    integration: str
+    flows: str
+    first: int | None
+    last: int | None
+    rows: int
+    status: str
+    completed: int | None
+
+
+@dataclass(frozen=True)
+class Figures:
+    facts: Facts
+    days: range
+    vendor_site: str
+
+    @cached_property
+    def steps(self) -> pd.DataFrame:
+        return during(self.facts.steps, self.days)
+
+    @cached_property
+    def coverage(self) -> Mapping[Day, str]:
+        return coverage(self.facts.store.reports, self.facts.line, self.days)
+
+    @cached_property
+    def run_days(self) -> pd.DataFrame:
+        """Each run's part of each day."""
+        rows = during(self.facts.runs, self.days)
+        return rows[rows["_flowJobId"] != ""]
+
+    @cached_property
+    def time_taken(self) -> tuple[float | None, float | None]:
+        return self._percentiles(self.steps.index.to_numpy())
+
+    @cached_property
+    def by_day(self) -> pd.DataFrame:
+        table = self.steps.groupby("day")[_COUNTS].sum()
+        table["runs"] = self.run_days.groupby("day")["_flowJobId"].nunique().reindex(table.index, fill_value=0)
+        table = table.reindex(self.days[::-1], fill_value=0).astype("float64")
+        states = pd.Series(self.coverage, dtype="str").reindex(table.index)
+        table.loc[states == NOT_DOWNLOADED] = np.nan  # Not known, which is not zero.
+        return _with_share(table).assign(coverage=states).reset_index(names="day")
+
+    @cached_property
+    def by_flow(self) -> pd.DataFrame:
+        table = self.steps.groupby("_flowId")[_COUNTS].sum()
+        table["runs"] = self.run_days.groupby("_flowId")["_flowJobId"].nunique().reindex(table.index, fill_value=0)
+        table["last"] = during(self.facts.runs, self.days).groupby("_flowId")["last"].max()
+        table = self._with_flow(_with_share(table).reset_index())
+        return table.sort_values(["integration", "child", "flow"])
+
+    @cached_property
+    def by_step(self) -> pd.DataFrame:
+        grouped = self.steps.groupby(STEP)
+        table = grouped[_COUNTS].sum()
+        rows, places = self.steps.index.to_numpy(), grouped.indices
+        times = np.array([self._percentiles(rows[places[key]]) for key in table.index], float).reshape(-1, 2)
+        table = _with_share(table).assign(median=times[:, 0], p95=times[:, 1]).reset_index()
+        table["position"] = pd.to_numeric(table["oIndex"], errors="coerce")
+        return self._with_step(self._with_flow(table)).sort_values(["integration", "child", "flow", "position", "step"])
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        grouped = self.run_days.sort_values("_flowId", kind="stable").groupby("_flowJobId")
+        table = grouped[_COUNTS].sum()
+        table = table.assign(_flowId=grouped["_flowId"].last(), first=grouped["first"].min(), last=grouped["last"].max())
+        table = self._with_flow(table.assign(lasted=table["last"] - table["first"]).reset_index())
+        return table.sort_values("first", ascending=False, kind="stable")
+
+    @cached_property
+    def causes(self) -> pd.DataFrame:
+        grouped = during(self.facts.causes, self.days).groupby([*CAUSE, "_flowId"])
+        table = grouped.agg(
+            errors=("errors", "sum"), first=("first", "min"), last=("last", "max"), message=("message", "last")
+        )
+        return self._with_flow(table.reset_index()).sort_values("errors", ascending=False, kind="stable")
+
+    @cached_property
+    def errors(self) -> pd.DataFrame:
+        """The latest `MOST_ERRORS_LISTED`."""
+        tables: list[pa.Table] = []
+        for notable in self.facts.notable(self.days, newest_first=True):
+            tables.insert(0, notable.select(_LISTED).filter(pc.equal(notable["type"], "error")))
+            if sum(map(len, tables)) >= MOST_ERRORS_LISTED:
+                break
+        empty = pa.table(dict.fromkeys(_LISTED, pa.array([], pa.string())))
+        table: pd.DataFrame = pa.concat_tables(tables or [empty]).to_pandas().iloc[::-1].head(MOST_ERRORS_LISTED)
+        store = self.facts.store
+        return self._with_step(self._with_flow(table)).assign(
+            file=each_of(table["report"], lambda number: store.reports[int(number)].file),
+            connection=each_of(table["_connectionId"], store.names.name),
+            connection_link=self._vendor_links(table["_connectionId"], "connections"),
+            record=table["exportDataURI"].where(table["exportDataURI"] != "", table["importDataURI"]),
+        )
+
+    @cached_property
+    def reports(self) -> pd.DataFrame:
+        period = self.facts.line.instants(self.days)
+        rows = [
+            self._report_row(report, span)
+            for report in self.facts.store.reports
+            if (span := time_range(report)) and span.start < period.stop and period.start < span.stop
+        ]
+        return frame_of(_ReportRow, rows).sort_values("first", ascending=False, kind="stable")
+
+    def _report_row(self, report: StoredReport, span: range) -> _ReportRow:
+        names, download = self.facts.store.names, report.download
+        if download:
+            flows = set(download.flow_ids)
+            status = "completed with errors" if download.errors and download.status == "completed" else download.status
+        else:
+            flows, status = {flow for piece in report.pieces for flow in names.flows_of(piece.flows).to_pylist()}, ""
+        return _ReportRow(
+            report.file,
+            listing(sorted({names.integration(flow) for flow in flows}), 5),
+            listing(sorted({names.flow(flow) for flow in flows}), 20),
+            span.start,
+            span.stop if download else span.stop - 1,
+            sum(piece.rows for piece in report.pieces),
+            status if report.is_whole or (download and not download.is_whole) else "not read in full",
+            instant(download.completed) if download and download.completed else None,
+        )
+
+    def _percentiles(self, rows: NDArray[np.intp]) -> tuple[float | None, float | None]:
+        taken = self.facts.times_taken(rows)
+        if not len(taken):
+            return None, None
+        median, p95 = np.percentile(taken, [50, 95]).tolist()
+        return median, p95
+
+    def _with_flow(self, table: pd.DataFrame) -> pd.DataFrame:
+        names, ids = self.facts.store.names, table["_flowId"]
+        return table.assign(integration=each_of(ids, names.integration), child=each_of(ids, names.child), flow=each_of(ids, names.flow))
+
+    def _with_step(self, table: pd.DataFrame) -> pd.DataFrame:
+        imports, exports = table["_importId"], table["_exportId"]
+        is_import = imports != ""
+        return table.assign(
+            step=each_of(imports.where(is_import, exports), self.facts.store.names.name),
+            step_link=self._vendor_links(imports, "imports").where(is_import, self._vendor_links(exports, "exports")),
+        )
+
+    def _vendor_links(self, ids: "pd.Series[str]", kind: str) -> "pd.Series[str]":
+        pattern = f"{self.vendor_site}/{kind}/edit/{kind}/{{id}}"
+        return each_of(ids, lambda resource: resource and from_pattern(pattern, id=resource))
+
+
+def _with_share(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(share=100 * table["errors"] / table["events"])

@@ -1,0 +1,71 @@
+"""What needs attention in the flow events of production."""
+
+from collections.abc import Iterator
+
+from generator.formats import count, excerpt, listing, plural, share, short_day, spans
+from generator.periods import Day, Period
+from generator.reports.flow_events import tables
+from generator.reports.flow_events.coverage import COVERED
+from generator.reports.flow_events.facts import CAUSE
+from generator.reports.flow_events.figures import Figures
+from generator.reports.frames import during
+from generator.reports.parts import Finding, Severity, filtered
+
+DAYS_TO_CALL_NEW = 3
+"""A reason is new only if this many earlier days had events and not the reason."""
+FAILING_PERCENT, FAILING_ERRORS = 20, 10
+"""A flow's day is a bad one from this share and number of errors."""
+
+
+def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Finding]:
+    window = range(period.before().days.start, period.days.stop)
+    event_days = during(figures.facts.steps, window)["day"].unique()
+    causes = during(figures.facts.causes, window)
+    grouped = causes.groupby(CAUSE)
+    table = grouped.agg(first=("day", "min"), last=("day", "max"), errors=("errors", "sum"), message=("message", "last"))
+    table["quiet_days"] = event_days.searchsorted(table["first"].to_numpy())
+    new = table[(table["first"] >= period.days.start) & (table["quiet_days"] >= DAYS_TO_CALL_NEW)]
+    flow_ids = causes["_flowId"].to_numpy()
+    for key, row in zip(new.index, new.to_dict("records"), strict=True):
+        flows = sorted({figures.facts.store.names.flow(flow) for flow in flow_ids[grouped.indices[key]]})
+        where = listing([excerpt(flow, 60) for flow in flows], 2)
+        code = key[CAUSE.index("code")]
+        yield Finding(
+            "new-error",
+            Severity.ONGOING if row["last"] >= event_days[-1] - 1 else Severity.WATCH,
+            f"A new error appeared in {where} on {short_day(row['first'])}, {plural(row['errors'], 'time')} so far",
+            filtered(f"{section}-{tables.ERRORS.name}", flow="|".join(flows), q=code),
+            [": ".join(filter(None, [excerpt(code, 40), excerpt(row["message"])]))],
+            min(row["errors"], 99),
+        )
+
+
+def failing_flows(figures: Figures, section: str) -> Iterator[Finding]:
+    by_day = figures.steps.groupby(["_flowId", "day"])[["events", "errors"]].sum()
+    bad = by_day[(by_day["errors"] >= FAILING_ERRORS) & (100 * by_day["errors"] >= FAILING_PERCENT * by_day["events"])]
+    days_of: dict[str, list[tuple[Day, int, int]]] = {}
+    for (flow_id, day), events, errors in zip(bad.index, bad["events"], bad["errors"], strict=True):
+        days_of.setdefault(flow_id, []).append((day, events, errors))
+    for flow_id, days in days_of.items():
+        flow, (day, events, errors) = figures.facts.store.names.flow(flow_id), days[-1]
+        when = f"{len(days)} days, most recently {short_day(day)}" if days[1:] else short_day(day)
+        yield Finding(
+            "failing-flow",
+            Severity.ONGOING if day >= figures.steps["day"].iloc[-1] else Severity.WATCH,
+            f"{excerpt(flow, 60)} had many errors on {when}",
+            filtered(f"{section}-{tables.CAUSES.name}", flow=flow),
+            [f"{count(errors)} of its {count(events)} events on {short_day(day)} were errors ({share(100 * errors / events)})."],
+            min(sum(errors for _, _, errors in days), 99),
+        )
+
+
+def gaps(figures: Figures, as_of: Day) -> list[Day]:
+    """Days that are over, and that the stored reports do not cover in full."""
+    return [day for day, state in figures.coverage.items() if state != COVERED and day < as_of]
+
+
+def not_downloaded(days: list[Day], section: str) -> Iterator[Finding]:
+    if days:
+        headline = f"Flow events of {plural(len(days), 'day')} were not downloaded, or only in part"
+        detail = f"Errors may have gone unseen on {listing(spans(days)[::-1])}."
+        yield Finding("not-downloaded", Severity.WATCH, headline, f"{section}-{tables.REPORTS.name}", [detail], len(days))

@@ -1,0 +1,99 @@
+"""The lists that give ids their names, and say which flow a run or a step belongs to."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+import msgspec
+import pyarrow as pa
+import pyarrow.compute as pc
+
+UNKNOWN_FLOW = "Unknown flow"
+NO_INTEGRATION = "Unknown integration"
+
+
+class _Step(msgspec.Struct, kw_only=True):
+    export_id: str | None = msgspec.field(name="_exportId", default=None)
+    import_id: str | None = msgspec.field(name="_importId", default=None)
+    generators: list["_Step"] | None = msgspec.field(name="pageGenerators", default=None)
+    processors: list["_Step"] | None = msgspec.field(name="pageProcessors", default=None)
+    routers: list["_Step"] | None = None
+    branches: list["_Step"] | None = None
+
+    def step_ids(self) -> Iterator[str]:
+        yield from filter(None, (self.export_id, self.import_id))
+        for inner in (self.generators, self.processors, self.routers, self.branches):
+            for step in inner or ():
+                yield from step.step_ids()
+
+
+class Resource(_Step, kw_only=True):
+    """An integration, flow, export, import, connection or job. Its fields say which, not its file's name."""
+
+    id: str = msgspec.field(name="_id")
+    name: str | int | None = None
+    integration_id: str | None = msgspec.field(name="_integrationId", default=None)
+    parent_id: str | None = msgspec.field(name="_parentId", default=None)
+    flow_id: str | None = msgspec.field(name="_flowId", default=None)
+    modified: str | None = msgspec.field(name="lastModified", default=None)
+
+
+class Names:
+    def __init__(self, resources: Iterable[Resource]) -> None:
+        ordered = sorted(resources, key=lambda each: (each.modified or "", str(each.name or "")))
+        self._resources = {resource.id: resource for resource in ordered}
+
+    def name(self, resource_id: str) -> str:
+        resource = self._resources.get(resource_id)
+        return str(resource.name) if resource and resource.name else resource_id
+
+    def flow(self, flow_id: str) -> str:
+        return self.name(flow_id) or UNKNOWN_FLOW
+
+    def lineage(self, flow_id: str) -> list[str]:
+        """The ids of a flow's integration and of those above it, the topmost first."""
+        flow = self._resources.get(flow_id)
+        ids: list[str] = []
+        current = flow.integration_id if flow else None
+        while current and current not in ids:
+            ids.insert(0, current)
+            current = parent.parent_id if (parent := self._resources.get(current)) else None
+        return ids
+
+    def integration(self, flow_id: str) -> str:
+        lineage = self.lineage(flow_id)
+        return self.name(lineage[0]) if lineage else NO_INTEGRATION
+
+    def child(self, flow_id: str) -> str:
+        lineage = self.lineage(flow_id)
+        return self.name(lineage[-1]) if lineage[1:] else ""
+
+    @cached_property
+    def flow_ids(self) -> list[str]:
+        flows = (each for each in self._resources.values() if not each.flow_id)
+        return [flow.id for flow in flows if flow.integration_id or any(flow.step_ids())]
+
+    def flows_of(self, events: pa.Table) -> pa.ChunkedArray:
+        """Each row's flow: by its `_flowId`, then by its job, then by a step that only one flow has; else blank."""
+        flows = events["_flowId"]
+        if not pc.any(is_blank := pc.equal(flows, "")).as_py():
+            return flows
+        jobs, steps = self._owners
+        found = (_look_up(events["_flowJobId"], jobs), *(_look_up(events[n], steps) for n in ("_importId", "_exportId")))
+        return pc.if_else(is_blank, pc.coalesce(*found, flows), flows)
+
+    @cached_property
+    def _owners(self) -> tuple[pa.Table, pa.Table]:
+        jobs = {each.id: each.flow_id for each in self._resources.values() if each.flow_id}
+        users: dict[str, set[str]] = {}
+        for flow_id in self.flow_ids:
+            for step in self._resources[flow_id].step_ids():
+                users.setdefault(step, set()).add(flow_id)
+        return _as_table(jobs), _as_table({step: min(flows) for step, flows in users.items() if len(flows) == 1})
+
+
+def _as_table(flows: Mapping[str, str]) -> pa.Table:
+    return pa.table({"id": pa.array(list(flows), pa.string()), "flow": pa.array(list(flows.values()), pa.string())})
+
+
+def _look_up(ids: pa.ChunkedArray, owners: pa.Table) -> pa.ChunkedArray:
+    return owners["flow"].take(pc.index_in(ids, owners["id"].combine_chunks()))

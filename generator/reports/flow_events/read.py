@@ -1,0 +1,183 @@
+"""Event reports, and the JSON that lies beside them."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from generator.formats import excerpt
+from generator.reading.json_records import read_json
+from generator.reading.problems import BadRecord, Unreadable
+from generator.reading.scan import Scan
+from generator.reading.tables import Batch, Layout, read_batches
+from generator.reading.times import EARLIEST_INSTANT, LATEST_INSTANT, Times
+from generator.reports.flow_events.download import Download
+from generator.reports.flow_events.names import Resource
+from generator.reports.flow_events.spill import Spill, Spilled
+
+COLUMNS = (
+    *("traceKey", "time", "type", "timeTaken", "_flowJobId", "_exportId", "_importId", "oIndex", "_connectionId"),
+    *("retryDataKey", "exportDataURI", "importDataURI", "exportField", "importField", "source", "code", "message"),
+    *("legacyId", "classification", "reqAndResKey"),
+)
+"""The vendor's 20, in order."""
+TYPES = ("export", "import", "lookup", "ignore", "error")
+ROWS_A_MARK = 64
+PLACING_COLUMNS = ["_flowId", "_flowJobId", "_exportId", "_importId"]
+
+_LAYOUT = Layout(
+    required=("time", "traceKey", "type", "timeTaken", "_flowJobId"), optional=(*COLUMNS[5:], "_flowId"), dates=("time",)
+)
+_ROUNDED = "A spreadsheet has rounded it, which makes it wrong by hours or days. Use the file as it was downloaded."
+_GROUPED_NUMBER = re.compile(r"[0-9]{1,3}(?:([,. '\u00a0\u202f])[0-9]{3})(?:\1[0-9]{3})*")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,16}(?:[.,][0-9]{1,9})?")
+_EXPONENT = re.compile(r"[0-9](?:[.,]([0-9]{1,20}))?E\+?[0-9]{1,2}", re.IGNORECASE)
+_DECODER = msgspec.json.Decoder(dict[str, Any])
+
+
+class Piece(NamedTuple):
+    """Some rows of one file, in order of time."""
+
+    first: int
+    last: int
+    rows: int
+    flows: pa.Table
+    """The distinct values of `PLACING_COLUMNS` that it takes to tell which flows it has."""
+    spilled: Spilled | None
+    """Only the rows in the days wanted are kept."""
+    marks: NDArray[np.int64]
+    """The time of every `ROWS_A_MARK`th kept row, by which to cut the work into even parts."""
+
+
+def read_events(scan: Scan, wanted: range, spill: Spill) -> Iterator[Piece | Download | Resource]:
+    """`wanted` is a range of instants."""
+    if scan.kind == "json":
+        yield from read_json(scan, _DECODER, partial(_from_json, scan))
+        return
+    for batch in read_batches(scan, _LAYOUT):
+        if len(events := _typed(batch, scan.times)):
+            yield _piece(events, scan, wanted, spill)
+
+
+def _from_json(scan: Scan, record: dict[str, Any]) -> Download | Resource:
+    try:
+        if "_flowIds" not in record:
+            resource = msgspec.convert(record, Resource)
+            scan.records[""] += 1
+            return resource
+        download = msgspec.convert(record, Download)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise BadRecord(f"It is neither a list of names nor a download's record: {error}. Save it again.") from None
+    start, end = (scan.times.instant(each.isoformat(), "The time") or 0 for each in (download.start, download.end))
+    scan.saw(scan.times.day_of(start), scan.times.day_of(max(start, end - 1)))
+    return download
+
+
+def _piece(events: pa.Table, scan: Scan, wanted: range, spill: Spill) -> Piece:
+    times = events["time"].to_numpy()
+    if len(times) >= 20 and not (times % 10**7).any():
+        raise Unreadable(f"Every time ends in seven zeros. {_ROUNDED}")
+    if (times[1:] < times[:-1]).any():
+        order = np.argsort(times, kind="stable")
+        events, times = events.take(order), times[order]
+    first, last = int(times[0]), int(times[-1])
+    scan.saw(scan.times.day_of(first), scan.times.day_of(last), records=len(events))
+
+    named = events["_flowId"].unique()
+    if "" in named.to_pylist():
+        flows = events.select(PLACING_COLUMNS).group_by(PLACING_COLUMNS, use_threads=False).aggregate([])
+    else:
+        flows = pa.table(dict.fromkeys(PLACING_COLUMNS, named))
+    start, stop = times.searchsorted([wanted.start, wanted.stop])
+    spilled = spill.put(events[start:stop].combine_chunks()) if stop > start else None
+    return Piece(first, last, len(events), flows, spilled, times[start:stop:ROWS_A_MARK].copy())
+
+
+def _typed(batch: Batch, times: Times) -> pa.Table:
+    """With `time` and `timeTaken` as numbers, and without the rows in which they are not."""
+    table = batch.table
+    causes: dict[int, str] = {}
+    time = _whole_numbers(table["time"], EARLIEST_INSTANT, LATEST_INSTANT)
+    if time is None or time.null_count:
+        time = _one_by_one(table["time"], partial(_instant, times), pa.int64(), causes)
+    taken = _whole_numbers(table["timeTaken"], -(2**53), 2**53)
+    if taken is None:
+        taken = _one_by_one(table["timeTaken"], _milliseconds, pa.float64(), causes)
+    kind = table["type"]
+    if not set(kind.unique().to_pylist()) <= set(TYPES):
+        kind = _one_by_one(kind, _type, pa.string(), causes)
+    changed = {"time": time, "timeTaken": taken.cast(pa.float64()), "type": kind}
+    table = pa.table({name: changed.get(name, table[name]) for name in (*COLUMNS, "_flowId")})
+    if not causes:
+        return table
+    if len(causes) == len(table) > 1 and all(cause.endswith(_ROUNDED) for cause in causes.values()):
+        raise Unreadable(causes[0])
+    is_good = np.ones(len(table), bool)
+    for row, cause in sorted(causes.items()):
+        is_good[row] = False
+        batch.reject(row, cause)
+    return table.filter(is_good)
+
+
+def _whole_numbers(column: pa.ChunkedArray, least: int, most: int) -> pa.ChunkedArray | None:
+    """The quick way, for a column with nothing unusual in it."""
+    if pc.any(is_blank := pc.equal(column, "")).as_py():
+        column = pc.if_else(is_blank, None, column)
+    try:
+        numbers = column.cast(pa.int64())
+    except pa.ArrowInvalid:
+        return None
+    bounds = pc.min_max(numbers).as_py()
+    return numbers if bounds["min"] is None or least <= bounds["min"] <= bounds["max"] <= most else None
+
+
+def _one_by_one(column: pa.ChunkedArray, read: Callable[[str], Any], kind: pa.DataType, causes: dict[int, str]) -> pa.Array:
+    encoded = column.combine_chunks().dictionary_encode()
+    values, bad = [], {}
+    for code, written in enumerate(encoded.dictionary.to_pylist()):
+        try:
+            values.append(read(written.strip()))
+        except BadRecord as error:
+            values.append(None)
+            bad[code] = str(error)
+    codes = encoded.indices.to_numpy()
+    for row in np.flatnonzero(np.isin(codes, list(bad))).tolist():
+        causes.setdefault(row, bad[codes[row]])
+    return pa.array(values, kind).take(encoded.indices)
+
+
+def _number(written: str) -> float | None:
+    if (grouped := _GROUPED_NUMBER.fullmatch(written)) and (grouped[1] != "." or written.count(".") > 1):
+        return float(written.replace(grouped[1], ""))
+    if _PLAIN_NUMBER.fullmatch(written) or _EXPONENT.fullmatch(written):
+        return float(written.replace(",", "."))
+    return None
+
+
+def _instant(times: Times, written: str) -> int:
+    if (exponent := _EXPONENT.fullmatch(written)) and len(exponent[1] or "") < 9:
+        raise BadRecord(f"time is {written}. {_ROUNDED}")
+    number = _number(written)
+    if (instant := times.instant(written if number is None else number, "time")) is None:
+        raise BadRecord("The row has no time. Download the file again.")
+    return instant
+
+
+def _milliseconds(written: str) -> float | None:
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", written):
+        raise BadRecord(f"timeTaken {written} could be a fraction or thousands. Use the file as it was downloaded.")
+    if written and ((number := _number(written)) is None or abs(number) > 2**53):
+        raise BadRecord(f"timeTaken {excerpt(written, 40)!r} is not a number of milliseconds. Correct it.")
+    return number if written else None
+
+
+def _type(written: str) -> str:
+    if not written:
+        raise BadRecord("The row has no type. Download the file again.")
+    return written.lower() if written.lower() in TYPES else written

@@ -1,0 +1,106 @@
+"""The flow events report: a store of events for each environment, reduced to daily facts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from generator.periods import Period
+from generator.reading.problems import NO_SYSTEM, Problem
+from generator.reading.reader import ReadFile
+from generator.reading.scan import Scan
+from generator.reports.flow_events.download import Download
+from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
+from generator.reports.flow_events.figures import Figures
+from generator.reports.flow_events.holdings import Holdings
+from generator.reports.flow_events.names import Names, Resource
+from generator.reports.flow_events.read import Piece, read_events
+from generator.reports.flow_events.spill import Spill
+from generator.reports.flow_events.store import Store, StoredReport
+from generator.reports.flow_events.tables import TABLES
+from generator.reports.flow_events.tabs import PRODUCTION, FlowEventsSection
+from generator.reports.parts import Ledger
+from generator.reports.report import Context, Report
+from generator.workers import spread
+
+Record = Piece | Download | Resource
+
+
+class FlowEvents(Report[Record]):
+    folder = "flow-events"
+    title = "Flow events"
+    noun = "event reports"
+    how_to_fill = "Save the downloaded CSV files in the content folder's flow-events/production/, or run tallybook pull."
+    tables = TABLES
+    name_slack = 3
+    about = (
+        "An event is one record passing one step of a flow. Environments are never mixed, and only production counts "
+        "towards the verdict and the targets. An ignored record did not fail.",
+        "Downloads may overlap, and their rows have no id. Equal rows in one file are separate events; across files, a "
+        "row counts as often as the file that has it most often.",
+        "Trace a record searches all the events that this site holds, whatever the period, with no network.",
+    )
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._spill = Spill()
+        self.line = DayLine(self.wanted_days, self.settings.zone)
+        self.stores: dict[str, Store] = {}
+
+    def read(self, scan: Scan) -> Iterable[Record]:
+        return read_events(scan, self.line.instants(self.wanted_days), self._spill)
+
+    def combine(self, files: Sequence[ReadFile[Record]]) -> Iterable[Problem]:
+        by_environment: dict[str, list[ReadFile[Record]]] = {PRODUCTION: []}
+        for file in files:
+            _, environment, *rest = file.file.name.split("/")
+            by_environment.setdefault(environment.lower() if rest else PRODUCTION, []).append(file)
+        problems: list[Problem] = []
+        for environment, own in by_environment.items():
+            names = Names(record for file in own for record in file.records if isinstance(record, Resource))
+            self.stores[environment] = Store(environment, names, list(_stored_reports(own, problems)), self._spill)
+        return problems
+
+    def sections(self, period: Period, system: str | None) -> list[FlowEventsSection]:
+        region = self.settings.flow_events.region
+        vendor_site = "https://integrator.io" if region == "us" else f"https://{region}.integrator.io"
+        return [
+            FlowEventsSection(self, period, Figures(facts, period.days, vendor_site), self._holdings)
+            for facts in self._facts.values()
+        ]
+
+    def ledgers(self) -> list[Ledger]:
+        return list(self._holdings.ledgers())
+
+    @cached_property
+    def _facts(self) -> dict[str, Facts]:
+        instants = self.line.instants(self.wanted_days)
+        work = [(store, part) for store in self.stores.values() for part in store.slices(instants)]
+        reduced = spread("Counting events", lambda job: reduce_slice(job[0], self.line, job[1]), work)
+        return {
+            environment: Facts(store, self.line, [r for job, r in zip(work, reduced, strict=True) if r and job[0] is store])
+            for environment, store in self.stores.items()
+        }
+
+    @cached_property
+    def _holdings(self) -> Holdings:
+        return Holdings(self._facts, self.context.days, self.settings.flow_events.max_events)
+
+
+def _stored_reports(files: Sequence[ReadFile[Record]], problems: list[Problem]) -> Iterator[StoredReport]:
+    """Each file of events with the record of its download, if it has one; and records of downloads with no file."""
+    names = {file.file.name for file in files}
+    downloads: dict[str, Download] = {}
+    for file in files:
+        for download in (record for record in file.records if isinstance(record, Download)):
+            events_file = f"{file.file.name.rpartition('/')[0]}/{download.file}"
+            if events_file in names:
+                downloads[events_file] = download
+                continue
+            if download.file:
+                reason = f"It records the download {download.file!r}, which is not there. Restore it, or remove this file."
+                problems.append(Problem(file.file.name, reason, days=file.days, system=NO_SYSTEM))
+            yield StoredReport(file.file.name, file.sha256, [], download, download.is_whole and not download.file)
+    for file in sorted(files, key=lambda file: (len(file.file.name), file.file.name)):
+        pieces = [record for record in file.records if isinstance(record, Piece)]
+        if (record := downloads.get(file.file.name)) or pieces:
+            is_whole = not file.faults and (record is None or record.is_whole)
+            yield StoredReport(file.file.name, file.sha256, pieces, record, is_whole)

@@ -1,0 +1,127 @@
+"""The events of one environment, each once, served in slices of time that fit in memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from generator.reports.flow_events.download import Download
+from generator.reports.flow_events.names import Names
+from generator.reports.flow_events.read import COLUMNS, ROWS_A_MARK, Piece
+from generator.reports.flow_events.spill import Spill
+
+ROWS_A_SLICE = 80_000
+
+
+class StoredReport(NamedTuple):
+    file: str
+    sha256: str
+    pieces: Sequence[Piece]
+    download: Download | None
+    is_whole: bool
+    """Nothing is known to be missing from it."""
+
+    @property
+    def only_flow(self) -> str:
+        return self.download.flow_ids[0] if self.download and len(self.download.flow_ids) == 1 else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Store:
+    environment: str
+    names: Names
+    reports: Sequence[StoredReport]
+    spill: Spill
+
+    @cached_property
+    def _pieces(self) -> list[tuple[int, Piece]]:
+        """With the number of each one's report. A copy that is the same to the byte adds nothing."""
+        first_copies = {report.sha256: number for number, report in reversed(list(enumerate(self.reports)))}
+        return [(n, piece) for n in sorted(first_copies.values()) for piece in self.reports[n].pieces if piece.spilled]
+
+    @cached_property
+    def _marks(self) -> NDArray[np.int64]:
+        return np.sort(np.concatenate([np.empty(0, np.int64), *(piece.marks for _, piece in self._pieces)]))
+
+    def slices(self, instants: range) -> list[range]:
+        start, stop = self._marks.searchsorted([instants.start, instants.stop])
+        step = ROWS_A_SLICE // ROWS_A_MARK
+        cuts = sorted({instants.start, *self._marks[start + step : stop : step].tolist(), instants.stop})
+        return [range(*pair) for pair in pairwise(cuts)]
+
+    def events(self, instants: range) -> pa.Table | None:
+        """In order of time, with `_flowId` worked out where it can be, and `report` as a number in `reports`."""
+        parts = list(self._parts(instants))
+        if not parts:
+            return None
+        events = pa.concat_tables(parts)
+        times = events["time"].to_numpy()
+        kept = np.flatnonzero(~_is_repeat(events, times, parts))
+        order = kept[np.argsort(times[kept], kind="stable")]
+        events = _take(events, order)
+        flows = self.names.flows_of(events)
+        if any(only := [report.only_flow for report in self.reports]):
+            flows = pc.if_else(pc.equal(flows, ""), pa.array(only).take(events["report"]), flows)
+        return events.set_column(events.schema.get_field_index("_flowId"), "_flowId", flows)
+
+    def _parts(self, instants: range) -> Iterator[pa.Table]:
+        for number, piece in self._pieces:
+            if piece.spilled and piece.first < instants.stop and piece.last >= instants.start:
+                table = self.spill.get(piece.spilled)
+                start, stop = table["time"].to_numpy().searchsorted([instants.start, instants.stop])
+                if stop > start:
+                    yield table[start:stop].append_column("report", pa.array(np.full(stop - start, number, np.int32)))
+
+
+def _take(table: pa.Table, order: NDArray[np.intp]) -> pa.Table:
+    """Files that are in order of time give a few long runs of rows, which need not be copied."""
+    starts = [0, *(np.flatnonzero(np.diff(order) != 1) + 1).tolist(), len(order)]
+    if len(starts) > 200:
+        return table.take(order)
+    return pa.concat_tables(table.slice(order[start], stop - start) for start, stop in pairwise(starts))
+
+
+def _is_repeat(events: pa.Table, times: NDArray[np.int64], parts: Sequence[pa.Table]) -> NDArray[np.bool_]:
+    """Marks rows so that each distinct row is left as often as the file that has it most often."""
+    is_repeat = np.zeros(len(events), bool)
+    if not len(rows := _contested(times, parts)):
+        return is_repeat
+    candidates = _take(events, rows)
+    fields = (candidates[name].cast(pa.string()).fill_null("") for name in COLUMNS)
+    # No field holds a zero byte, so rows are equal exactly when these keys are.
+    identity = pc.binary_join_element_wise(*fields, "\0").combine_chunks().dictionary_encode().indices.to_numpy()
+    report = candidates["report"].to_numpy()
+    nth_in_file = _rank_within(identity, report)
+    lacks_flow = pc.equal(candidates["_flowId"], "").to_numpy()
+    is_repeat[rows] = _rank_within(identity, nth_in_file, preference=lacks_flow) > 0
+    return is_repeat
+
+
+def _contested(times: NDArray[np.int64], parts: Sequence[pa.Table]) -> NDArray[np.intp]:
+    """The rows at times that two files cover. No other row can have a copy."""
+    spans: dict[int, tuple[int, int]] = {}
+    for part in parts:
+        number, first, last = part["report"][0].as_py(), part["time"][0].as_py(), part["time"][-1].as_py()
+        known = spans.get(number, (first, last))
+        spans[number] = min(first, known[0]), max(last, known[1])
+    firsts, lasts = np.sort(np.array(list(spans.values())), axis=0).T
+    return np.flatnonzero(firsts.searchsorted(times, "right") - lasts.searchsorted(times, "left") > 1)
+
+
+def _rank_within(
+    one: NDArray[np.integer], other: NDArray[np.integer], preference: NDArray[np.bool_] | None = None
+) -> NDArray[np.int64]:
+    """Each row's place among the rows with the same two keys: by `preference`, then as they come."""
+    key = (one.astype(np.int64) << 31) | other
+    order = np.argsort(key if preference is None else key * 2 + preference, kind="stable")
+    places = np.arange(len(key))
+    is_first = np.concatenate([[True], np.diff(key[order]) != 0])
+    ranks = np.empty(len(key), np.int64)
+    ranks[order] = places - np.maximum.accumulate(places * is_first)
+    return ranks

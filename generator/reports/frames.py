@@ -1,0 +1,78 @@
+"""Small steps that the figures of every report take."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, get_type_hints
+
+import pandas as pd
+
+from generator.formats import full_day, short_day
+from generator.periods import Day
+from generator.reports.parts import Chart, Series, Tone
+
+EVERY_SYSTEM = ""
+"""The `scope` of rows that sum over all systems."""
+
+_DTYPES: dict[Any, Any] = {str: "str", int: "int64", bool: "bool", bytes: object}
+
+
+def frame_of(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
+    """Named tuples as a frame, with the right types even when there are none. What may be None becomes a float."""
+    types = get_type_hints(row_type)
+    columns = zip(*rows, strict=True) if rows else [()] * len(types)
+    return pd.DataFrame(
+        {
+            name: pd.Series(column, dtype=_DTYPES.get(annotation, "float64"))
+            for (name, annotation), column in zip(types.items(), columns, strict=True)
+        }
+    )
+
+
+def during(frame: pd.DataFrame, days: range) -> pd.DataFrame:
+    """The rows of these days, from a frame in order of `day`."""
+    start, stop = frame["day"].to_numpy().searchsorted([days.start, days.stop])
+    return frame.iloc[start:stop]
+
+
+def scoped(frame: pd.DataFrame) -> pd.DataFrame:
+    """Each row twice, so that one grouping by `scope` gives the figures of each system and of all together."""
+    return pd.concat([frame.assign(scope=EVERY_SYSTEM), frame.assign(scope=frame["system"])], ignore_index=True)
+
+
+def of_system(system: str | None) -> tuple[str, str] | None:
+    return ("system", system) if system else None
+
+
+def in_scope(system: str | None) -> tuple[str, str]:
+    return ("scope", system or EVERY_SYSTEM)
+
+
+def flags(values: "pd.Series[Any]", wanted: Mapping[str, str]) -> dict[str, "pd.Series[bool]"]:
+    """A column for each wanted value, which sums to its count."""
+    return {name: values == value for name, value in wanted.items()}
+
+
+def each_of(values: "pd.Series[Any]", text_for: Callable[[Any], str]) -> "pd.Series[str]":
+    """Calls `text_for` once for each distinct value."""
+    codes, distinct = values.factorize()
+    texts = pd.array([text_for(value) for value in distinct.tolist()], dtype="str")
+    return pd.Series(texts.take(codes), index=values.index)
+
+
+def joined_names(frame: pd.DataFrame, by: list[str], column: str) -> list[str]:
+    """The distinct values of `column` in each group, in the order that `groupby` gives the groups."""
+    names: dict[tuple[Any, ...], set[str]] = {}
+    distinct = frame[[*by, column]].drop_duplicates()
+    for *key, name in zip(*(distinct[each].tolist() for each in distinct), strict=True):
+        names.setdefault(tuple(key), set()).add(name)
+    return [", ".join(sorted(names[key])) for key in sorted(names)]
+
+
+def number(value: Any) -> float | None:
+    return None if pd.isna(value) else float(value)
+
+
+def daily_chart(title: str, days: range, counts: Iterable[tuple[str, Tone, Mapping[Day, int]]]) -> Chart:
+    series = [Series(label, tone, [int(by_day.get(day, 0)) for day in days]) for label, tone, by_day in counts]
+    return Chart(
+        title, [full_day(day) for day in days], [short_day(day) for day in days], [s for s in series if any(s.values)]
+    )

@@ -1,0 +1,301 @@
+"""The parts that reports describe themselves in. The site, the single file, the email and `check` render them.
+
+A link is text of one of three forms: "https://..." leaves the site, "/days/2026-11-03.html#x" is a path from the top
+of the site, and "deliveries-by-day#q=missed" is a tab of the period and system in view.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntEnum, StrEnum, auto
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+import pandas as pd
+import pyarrow as pa
+
+from generator.masking import mask
+from generator.periods import Day
+
+
+class Tone(StrEnum):
+    """A meaning, which the theme gives a colour."""
+
+    PLAIN = "plain"
+    GOOD = "good"
+    WARN = "warn"
+    BAD = "bad"
+    ABSENT = "absent"
+    HELD = "held"
+    MUTED = "muted"
+    FAINT = "faint"
+    ACCENT = "accent"
+    SOFT = "soft"
+    PALE = "pale"
+
+
+class Kind(Enum):
+    TEXT = auto()
+    PROSE = auto()
+    """Long text, which wraps."""
+    CODE = auto()
+    STATUS = auto()
+    URL = auto()
+    """Text that is a link if it is an http(s) address."""
+    FILE = auto()
+    """An input file, which leads to its line in Sources."""
+    COUNT = auto()
+    SHARE = auto()
+    """Per cent."""
+    DURATION = auto()
+    """Milliseconds."""
+    DAY = auto()
+    MINUTE = auto()
+    """An instant, in milliseconds since 1970, shown to the minute."""
+    SECOND = auto()
+    CLOCK = auto()
+    """Minutes after midnight."""
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: str
+    kind: Kind
+    help: str
+    link: str = ""
+    """The key of the frame's column that holds each row's link."""
+    tones: Mapping[str, Tone] = field(default_factory=dict)
+    """For a status, by its text."""
+    tone: Tone = Tone.PLAIN
+    """For a count, when it is not zero."""
+    control: bool = False
+    """Gets a menu of its values above the table."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Declared once without rows, for Help; `of` gives it rows."""
+
+    name: str
+    title: str
+    columns: tuple[Column, ...]
+    empty: str
+    note: str = ""
+    rows: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
+    where: tuple[str, object] | None = None
+    """Only rows with this value in this column. Views share one frame, so that it is formatted once."""
+
+    def of(self, rows: pd.DataFrame, where: tuple[str, object] | None = None) -> "Table":
+        return replace(self, rows=rows, where=where)
+
+
+@dataclass(frozen=True)
+class Card:
+    label: str
+    text: str
+    help: str
+    note: str = ""
+    tone: Tone = Tone.PLAIN
+    link: str = ""
+    headline: "Headline | None" = None
+
+
+class Headline(NamedTuple):
+    """Marks a card as one of the overview's main figures."""
+
+    label: str
+    value: float | None
+    better: int = 0
+    """1 if more is better, -1 if less is."""
+    is_share: bool = False
+
+
+class Series(NamedTuple):
+    label: str
+    tone: Tone
+    values: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Stacked bars of counts."""
+
+    title: str
+    labels: Sequence[str]
+    ticks: Sequence[str]
+    """A short form of each label, for the axis."""
+    series: Sequence[Series]
+
+
+class Mark(StrEnum):
+    ALL_SENT = "good"
+    SHORT = "warn"
+    FAILED = "bad"
+    NOTHING_EXPECTED = "na"
+    NO_REPORT = "none"
+    MISSING = "missing"
+    UNREADABLE = "unreadable"
+
+
+class Cell(NamedTuple):
+    mark: Mark
+    text: str
+    description: str
+    link: str = ""
+    missed_cutoff: bool = False
+
+
+class CalendarRow(NamedTuple):
+    label: str
+    cells: Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Calendar:
+    days: range
+    rows: Sequence[CalendarRow]
+    noted_days: frozenset[Day]
+    drill_down: Table | None = None
+    """Has the columns `report` and `day`, by which a cell finds its rows."""
+
+
+class Severity(IntEnum):
+    UNREADABLE = auto()
+    ONGOING = auto()
+    NEEDS_ACTION = auto()
+    WATCH = auto()
+    PAST = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    severity: Severity
+    headline: str
+    """A sentence without its full stop."""
+    link: str
+    details: Sequence[str] = ()
+    weight: float = 0
+    """Orders findings of one severity: the heaviest first."""
+    system: str | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    days: range
+    system: str | None
+    markdown: str
+    file: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    command: str = ""
+    tone: Tone = Tone.PLAIN
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+    link: str = ""
+    copyable: bool = False
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One subject of a detail page."""
+
+    anchor: str
+    title: str
+    cell: Cell
+    facts: Sequence[Fact]
+    table: Table | None
+
+
+class LogLine(NamedTuple):
+    time: str
+    level: str
+    message: str
+
+
+class Branch(NamedTuple):
+    """Something that opens into more: an execution, a task or a logic."""
+
+    title: str
+    status: str
+    tone: Tone
+    aside: str
+    facts: Sequence[Fact]
+    children: Sequence["Branch"] = ()
+    errors: Sequence[str] = ()
+    logs: Sequence[LogLine] = ()
+    previews: Sequence[tuple[str, str]] = ()
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Tree:
+    branches: Sequence[Branch]
+
+
+@dataclass(frozen=True)
+class Download:
+    """A table that is offered as a CSV file, and not shown."""
+
+    table: Table
+
+
+@dataclass(frozen=True)
+class TraceSearch:
+    environment: str
+
+
+Block = Table | Chart | Calendar | Remark | Note | Panel | Tree | Download | TraceSearch
+
+
+@dataclass(frozen=True)
+class Tab:
+    name: str
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class DetailPage:
+    """A page that belongs to a day, so that all periods share it."""
+
+    path: str
+    title: str
+    day: Day
+    blocks: Callable[[], Sequence[Block]]
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """Rows too many for a table: a CSV file a day, and their share of the site's trace index."""
+
+    folder: str
+    batches: Callable[[], Iterator["LedgerBatch"]]
+
+
+class LedgerBatch(NamedTuple):
+    """Three views of the same rows, in order of time."""
+
+    days: Sequence[tuple[Day, int]]
+    """Each day, and how many of the rows are its."""
+    rows: pa.Table
+    trace: pa.Table
+    """The columns key, time (the site's clock, as milliseconds) and took; any others are text to show."""
+
+
+def filtered(tab: str, **words: str) -> str:
+    """A link to a tab with its filter filled in: `q` is the text box, and any other name a column's menu."""
+    return f"{tab}#{urlencode({name: mask(text) for name, text in words.items()}, quote_via=quote)}"
+
+
+def from_pattern(pattern: str, **values: str) -> str:
+    """An address from a pattern in site.toml, such as https://example.com/runs/{id}."""
+    for name, value in values.items() if pattern else ():
+        pattern = pattern.replace(f"{{{name}}}", quote(mask(value), safe=""))
+    return pattern

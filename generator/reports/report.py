@@ -1,0 +1,169 @@
+"""What a report is. A new one subclasses these two in a folder of its own, and joins the list in book.py."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+from generator.formats import span
+from generator.periods import Day, Period
+from generator.reading.problems import Problem
+from generator.reading.reader import ReadFile
+from generator.reading.scan import Scan
+from generator.reading.times import days_in_name
+from generator.reports.groups import Directory
+from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Note, Tab, Table
+from generator.request import Request
+
+Record = TypeVar("Record")
+
+LOOK_BACK_DAYS = 60
+"""How far before a period the daily reports are read, to say since when a feed is short or silent."""
+
+
+@dataclass
+class Context:
+    """What the reports share."""
+
+    request: Request
+    directory: Directory
+    notes: list[Note] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @cached_property
+    def days(self) -> list[Day]:
+        """Every day of every period."""
+        return sorted({day for period in self.request.periods for day in period.days})
+
+    def includes(self, system: str) -> bool:
+        return self.request.system is None or self.request.system.casefold() == system.casefold()
+
+    def notes_on(self, days: range, system: str | None) -> list[Note]:
+        return [
+            note
+            for note in self.notes
+            if note.days.start < days.stop and days.start < note.days.stop
+            if not (system and note.system) or note.system.casefold() == system.casefold()
+        ]
+
+
+def with_look_back(period: Period) -> range:
+    return range(period.days.start - LOOK_BACK_DAYS, period.days.stop)
+
+
+class Report(ABC, Generic[Record]):
+    folder: ClassVar[str]
+    title: ClassVar[str]
+    noun: ClassVar[str]
+    """What its folder holds, in the plural."""
+    how_to_fill: ClassVar[str]
+    about: ClassVar[Sequence[str]]
+    """Paragraphs for Help."""
+    tables: ClassVar[Sequence[Table]]
+    has_systems: ClassVar[bool] = False
+    name_slack: ClassVar[int] = 0
+    """How many days a file's records may lie from the date in its name."""
+
+    def __init__(self, context: Context) -> None:
+        self.context, self.settings = context, context.request.settings
+        self.stored_days: range | None = None
+        """From the first to the last day in the whole folder."""
+
+    def window(self, period: Period) -> range:
+        """The days that the figures of a period depend on."""
+        return range(period.before().days.start, period.days.stop)
+
+    @cached_property
+    def wanted_days(self) -> range:
+        windows = [self.window(period) for period in self.context.request.periods]
+        return range(min(days.start for days in windows), max(days.stop for days in windows))
+
+    @abstractmethod
+    def read(self, scan: Scan) -> Iterable[Record]:
+        """One file, reduced. This runs in either process, so it must change nothing but `scan`."""
+
+    @abstractmethod
+    def combine(self, files: Sequence[ReadFile[Record]]) -> Iterable[Problem]:
+        """Takes in all that was read, and returns what is wrong between files."""
+
+    @abstractmethod
+    def sections(self, period: Period, system: str | None) -> Sequence["Section"]: ...
+
+    def detail_pages(self) -> Sequence[DetailPage]:
+        return ()
+
+    def ledgers(self) -> Sequence[Ledger]:
+        return ()
+
+    def days_by_name(self, name: str) -> range | None:
+        """Where its name places a file. One date on a table may be the day it was saved, so that places nothing."""
+        days = days_in_name(name)
+        if len(days) > 1 or (days and (self.name_slack or ".json" in name.lower())):
+            return range(min(days) - self.name_slack, max(days) + self.name_slack + 1)
+        return None
+
+    def owner_by_name(self, name: str) -> str | None:
+        """The daily report or group that a file's name gives."""
+        return None
+
+
+class Section(ABC):
+    """One report for one period and system. Each part is worked out when it is first asked for."""
+
+    drives_verdict = True
+
+    def __init__(self, report: Report[Any], period: Period, system: str | None) -> None:
+        self.report, self.period, self.system = report, period, system
+        self.name, self.title = report.folder, report.title
+        self.summary_path: tuple[str, ...] = (report.folder.replace("-", "_"),)
+
+    @property
+    @abstractmethod
+    def summary(self) -> Mapping[str, Any]:
+        """Its figures in summary.json."""
+
+    @property
+    @abstractmethod
+    def days_with_data(self) -> int: ...
+
+    @abstractmethod
+    def newest(self) -> float | None:
+        """The latest instant in its data."""
+
+    @abstractmethod
+    def cards(self) -> Sequence[Card]: ...
+
+    @abstractmethod
+    def tabs(self) -> Sequence[Tab]:
+        """The first has the section's own name."""
+
+    @abstractmethod
+    def findings(self) -> Iterable[Finding]: ...
+
+    @abstractmethod
+    def measures(self) -> Mapping[str, float | None]:
+        """What targets are held against, by their keys in site.toml."""
+
+    @abstractmethod
+    def all_well(self) -> str:
+        """A clause for the verdict, when nothing needs attention."""
+
+    def calendar(self) -> Calendar | None:
+        return None
+
+    @property
+    def expects_data(self) -> bool:
+        """Whether a period with no data needs attention."""
+        return self.report.stored_days is not None
+
+    @property
+    def absence(self) -> str:
+        """Why it is empty, or nothing if it is not."""
+        if self.days_with_data:
+            return ""
+        if not (stored := self.report.stored_days):
+            return f"No {self.report.noun} are stored yet. {self.report.how_to_fill}"
+        whose = f" of {self.system}" if self.system else ""
+        lack = f"No {self.report.noun}{whose} are stored for {span(self.period.days[0], self.period.days[-1])}."
+        return f"{lack} The content covers {span(stored[0], stored[-1])}."
