@@ -124,6 +124,11 @@ def excerpt(text: str, most: int = 140) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
+def inert_markdown(text: str) -> str:
+    """Input text for one line of Markdown, in which it can start no link, tag, table cell or mention."""
+    return re.sub(r"[\\`*_\[\]<>|~#&!@$]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(mask(text).split()))
+
+
 def safe_name(text: str) -> str:
     """Input text as part of a file name or an address. Different texts get different names, bar their case."""
     if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", text) and mask(text) == text:

@@ -90,6 +90,11 @@ class Book:
         faulty = {p.file for p in self.context.problems if not p.days or overlap(p.days, self._widest_window())}
         return sorted(names | faulty)
 
+    def absences(self) -> list[str]:
+        """What is said of each report that has no data in the period that a site opens on."""
+        sections = self.sections(self.opening_period, self.system)
+        return [mask(section.absence) for section in sections if section.absence and section.drives_verdict]
+
     def summary(self, period: Period) -> Mapping[str, Any]:
         return self.overview(period, self.system).summary()
 

@@ -11,7 +11,7 @@ from generator.masking import mask
 from generator.periods import Period
 from generator.reading.problems import Problem
 from generator.reports.parts import Calendar, Card, Finding, Headline, Note, Severity, Tone
-from generator.reports.report import Context, Section
+from generator.reports.report import Context, Section, newest_text
 from generator.reports.targets import Target, held_against, limits_in
 from generator.settings.site import Targets
 
@@ -48,6 +48,10 @@ class Overview:
     @property
     def notes(self) -> list[Note]:
         return self.context.notes_on(self.period.days, self.system)
+
+    @property
+    def newest(self) -> str:
+        return newest_text(self.sections)
 
     @property
     def calendar(self) -> Calendar | None:
@@ -147,7 +151,12 @@ class Overview:
                 place = place.setdefault(key, {})
             place.update(section.summary)
         summary["headlines"] = [
-            {"key": each.key, "label": each.headline.label, "value": _plain(each.headline.value), "text": each.card.text}
+            {
+                "key": each.key,
+                "label": each.headline.label,
+                "value": _plain(each.headline.value),
+                "text": each.card.text,
+            }
             for each in self.comparisons
         ]
         summary["targets"] = [
@@ -177,7 +186,9 @@ class Overview:
             yield Finding("unreadable", Severity.UNREADABLE, headline, "/sources.html#unreadable", details)
         if not any(section.days_with_data for section in self._deciding):
             details = [section.absence for section in self._deciding] or ["The content folder has no report's folder."]
-            yield Finding("no-data", Severity.ONGOING, "There is no data for this period", "/sources.html", details, 1e18)
+            yield Finding(
+                "no-data", Severity.ONGOING, "There is no data for this period", "/sources.html", details, 1e18
+            )
         else:
             for section in self._deciding:
                 if section.absence and section.expects_data:

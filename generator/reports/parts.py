@@ -70,6 +70,8 @@ class Column:
     """For a count, when it is not zero."""
     control: bool = False
     """Gets a menu of its values above the table."""
+    site_only: bool = False
+    """Speaks of the site's own files, so other outputs leave it out."""
 
 
 @dataclass(frozen=True)
@@ -166,6 +168,14 @@ class Severity(IntEnum):
     WATCH = auto()
     PAST = auto()
 
+    @property
+    def word(self) -> str:
+        return ("Input", "Ongoing", "Act", "Watch", "Earlier")[self - 1]
+
+    @property
+    def tone(self) -> Tone:
+        return (Tone.BAD, Tone.BAD, Tone.WARN, Tone.WARN, Tone.MUTED)[self - 1]
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -193,6 +203,7 @@ class Remark:
     text: str
     command: str = ""
     tone: Tone = Tone.PLAIN
+    site_only: bool = False
 
 
 class Fact(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
-from generator.formats import span
+from generator.formats import local, moment, span
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
@@ -167,3 +167,9 @@ class Section(ABC):
         whose = f" of {self.system}" if self.system else ""
         lack = f"No {self.report.noun}{whose} are stored for {span(self.period.days[0], self.period.days[-1])}."
         return f"{lack} The content covers {span(stored[0], stored[-1])}."
+
+
+def newest_text(sections: Sequence[Section]) -> str:
+    """How recent the data is; empty if it carries no time."""
+    newest = max(filter(None, (section.newest() for section in sections)), default=None)
+    return moment(local(newest, sections[0].report.settings.zone)) if newest else ""

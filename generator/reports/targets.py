@@ -52,7 +52,9 @@ class Target:
             return count(self.actual)
         # As many digits as it takes for a near miss not to look like the limit.
         actual = self.actual
-        digits = next((n for n in range(1, 7) if (rounded_percent(actual, n) - self.limit) * (actual - self.limit) > 0), 1)
+        digits = next(
+            (n for n in range(1, 7) if (rounded_percent(actual, n) - self.limit) * (actual - self.limit) > 0), 1
+        )
         return share(actual, digits)
 
     @property

@@ -90,14 +90,18 @@ class Figures:
         if self.approve_url:
             columns = (rows[name].tolist() for name in ("status", "group_id", "id", "ondate"))
             links = [
-                from_pattern(self.approve_url, group=group, id=item, ondate=iso_day(ondate)) if status == WAITING else ""
+                from_pattern(self.approve_url, group=group, id=item, ondate=iso_day(ondate))
+                if status == WAITING
+                else ""
                 for status, group, item, ondate in zip(*columns, strict=True)
             ]
         return rows.assign(approve=links)
 
     @cached_property
     def _scoped(self) -> pd.DataFrame:
-        return scoped(self.corrections[["system", "group", "id", "ondate", "received", "took", "corrections", *FIGURES]])
+        return scoped(
+            self.corrections[["system", "group", "id", "ondate", "received", "took", "corrections", *FIGURES]]
+        )
 
     @cached_property
     def totals(self) -> Mapping[Any, Mapping[Any, Any]]:

@@ -153,7 +153,9 @@ class LogReader:
 
 def _lacks(what: str, name: str, record: Mapping[str, Any]) -> BadRecord:
     found = excerpt(", ".join(record), 200) or "nothing"
-    return BadRecord(f"The {what} has no `{name}`; it has {found}. Set `{name}` under [corrections.fields] in site.toml.")
+    return BadRecord(
+        f"The {what} has no `{name}`; it has {found}. Set `{name}` under [corrections.fields] in site.toml."
+    )
 
 
 def _names(value: object) -> str:

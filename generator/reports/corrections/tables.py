@@ -24,7 +24,9 @@ BY_GROUP = Table(
     (
         _GROUP,
         _SYSTEM,
-        Column("setting", "Setting", Kind.TEXT, "Off, sent automatically, or held for approval, as groups.json has it."),
+        Column(
+            "setting", "Setting", Kind.TEXT, "Off, sent automatically, or held for approval, as groups.json has it."
+        ),
         *_COUNTS,
         Column("checked", "Last checked", Kind.MINUTE, "When its latest log of the period was updated."),
         Column("datasets", "Datasets watched", Kind.PROSE, "As that log lists them."),

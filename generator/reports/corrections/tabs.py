@@ -138,7 +138,9 @@ class CorrectionsSection(Section):
                 detail = self._most_corrected(rows)
             else:
                 kind, state = "corrections-failed", "could not be sent"
-                detail = f"{excerpt(rows[0].id, 60)} for {short_day(rows[0].ondate)}: {excerpt(rows[0].message) or 'failed'}"
+                detail = (
+                    f"{excerpt(rows[0].id, 60)} for {short_day(rows[0].ondate)}: {excerpt(rows[0].message) or 'failed'}"
+                )
             received = number(rows[0].received)
             since = local(received, self.report.settings.zone).toordinal() if received else rows[0].day
             oldest = "since" if len(rows) == 1 else "the oldest since"

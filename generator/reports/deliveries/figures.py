@@ -198,7 +198,9 @@ class Figures:
         groups = during(self.facts.groups, self.days)
         latest = groups[groups["expected"] > 0].groupby(_GROUP)["day"].max().rename("latest")
         still = table["day"] == table.join(latest, on=_GROUP)["latest"]
-        table["now"] = np.where(still, np.where(table["status"] == "waiting", "still waiting", "still fails"), "cleared")
+        table["now"] = np.where(
+            still, np.where(table["status"] == "waiting", "still waiting", "still fails"), "cleared"
+        )
         return table.sort_values(["days", "day", "item", "report"], ascending=[False, False, True, True])
 
     @cached_property

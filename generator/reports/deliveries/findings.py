@@ -51,7 +51,9 @@ def _missing_days(history: History) -> Finding | None:
         return None
     headline = f"{history.label} stored no report on {_days(history, days)}"
     detail = f"It normally reports on {'that weekday' if len(days) == 1 else 'those weekdays'}, and has reported since."
-    return Finding("missing-report", Severity.PAST, headline, day_link(days[-1], history.label), [detail], 3 * len(days))
+    return Finding(
+        "missing-report", Severity.PAST, headline, day_link(days[-1], history.label), [detail], 3 * len(days)
+    )
 
 
 def _short_now(history: History) -> Finding | None:
@@ -68,7 +70,9 @@ def _short_now(history: History) -> Finding | None:
         return Finding("confirms-late", Severity.WATCH, headline, link, [detail], waiting)
     details = _items(latest)
     if missed := sum(report.missed_cutoff for report in run):
-        details.append(f"It missed its cutoff on {missed} of those {len(run)} days." if run[1:] else "It missed its cutoff.")
+        details.append(
+            f"It missed its cutoff on {missed} of those {len(run)} days." if run[1:] else "It missed its cutoff."
+        )
     if run[1:]:
         headline = f"{history.label} has been short every report day {since}"
     else:
@@ -97,13 +101,16 @@ def _missed_cutoffs(history: History) -> Finding | None:
         return None
     headline = f"{history.label} missed its cutoff on {_days(history, [report.day for report in missed])}"
     detail = f"{named_day(missed[-1].day)}: {cutoff_text(missed[-1], history.zone)}."
-    return Finding("missed-cutoff", Severity.PAST, headline, day_link(missed[-1].day, history.label), [detail], len(missed))
+    return Finding(
+        "missed-cutoff", Severity.PAST, headline, day_link(missed[-1].day, history.label), [detail], len(missed)
+    )
 
 
 def _items(report: DailyReport, most: int = ITEMS_NAMED) -> list[str]:
     items = sorted(report.unsent, key=lambda item: item.status == WAITING.text)
     lines = [
-        f"{excerpt(item.name, 60)} ({excerpt(item.status, 30)})" + (f": {excerpt(item.message)}" if item.message else "")
+        f"{excerpt(item.name, 60)} ({excerpt(item.status, 30)})"
+        + (f": {excerpt(item.message)}" if item.message else "")
         for item in items[:most]
     ]
     return lines + [f"And {plural(len(items) - most, 'more item')} on {short_day(report.day)}."] * (len(items) > most)

@@ -74,7 +74,9 @@ class Deliveries(Report[DailyReport]):
                 directory.saw(group.id, report.day, group.name, report.feed.system)
 
         self._reports = [report for report in reports if self.context.includes(report.feed.system)]
-        self._by_feed = {Feed(system, key): [] for key, system in directory.declared_reports.items() if self.context.includes(system)}
+        self._by_feed = {
+            Feed(system, key): [] for key, system in directory.declared_reports.items() if self.context.includes(system)
+        }
         for report in self._reports:
             self._by_feed.setdefault(report.feed, []).append(report)
         return problems

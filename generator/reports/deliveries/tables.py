@@ -117,7 +117,9 @@ SEND_TIMES = Table(
         _GROUP,
         _REPORT,
         Column("size", "Days", Kind.COUNT, "Days on which the group sent something, with a time."),
-        Column("min", "Earliest", Kind.CLOCK, "A day's finish is its last item sent. (+1 d) is the day after the ondate."),
+        Column(
+            "min", "Earliest", Kind.CLOCK, "A day's finish is its last item sent. (+1 d) is the day after the ondate."
+        ),
         Column("median", "Usual", Kind.CLOCK, "The median finish."),
         Column("max", "Latest", Kind.CLOCK, "The latest finish."),
         Column("cutoff", "Cutoff", Kind.CLOCK, "The report's most recent cutoff time."),

@@ -12,7 +12,16 @@ from generator.reports.deliveries import tables
 from generator.reports.deliveries.figures import Figures
 from generator.reports.deliveries.findings import feed_findings
 from generator.reports.deliveries.history import History
-from generator.reports.deliveries.records import FAILED, HELD_BACK, NO_DATA, STATUSES, Counts, DailyReport, Status, total
+from generator.reports.deliveries.records import (
+    FAILED,
+    HELD_BACK,
+    NO_DATA,
+    STATUSES,
+    Counts,
+    DailyReport,
+    Status,
+    total,
+)
 from generator.reports.frames import daily_chart, in_scope, of_system
 from generator.reports.parts import Calendar, CalendarRow, Card, Chart, Finding, Headline, Tab, Tone, filtered
 from generator.reports.report import Report, Section
@@ -154,5 +163,7 @@ class DeliveriesSection(Section):
         for report in self._reports:
             for by_day, number in zip(by_status, report.counts, strict=True):
                 by_day[report.day] += number
-        series = [(status.text.capitalize(), status.tone, by_day) for status, by_day in zip(STATUSES, by_status, strict=True)]
+        series = [
+            (status.text.capitalize(), status.tone, by_day) for status, by_day in zip(STATUSES, by_status, strict=True)
+        ]
         return daily_chart("Items a day, by status", self.period.days, series)

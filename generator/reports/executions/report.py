@@ -55,7 +55,9 @@ class Executions(Report[Execution | SavedLog]):
             if (execution := by_id.get(execution_id)) is None:
                 reason = f"No result is stored for the execution {execution_id!r}. Save it beside its folder of logs."
                 near = (log for log in logs if log.days and overlap(log.days[1:], self.wanted_days))
-                problems += [Problem(log.file, reason, days=log.days and log.days[1:], system=NO_SYSTEM) for log in near]
+                problems += [
+                    Problem(log.file, reason, days=log.days and log.days[1:], system=NO_SYSTEM) for log in near
+                ]
             elif execution.status != COMPLETE and not execution.logged_error:
                 logged = first_error(line for log in logs for line in log.lines)
                 by_id[execution_id] = execution._replace(logged_error=logged)

@@ -54,7 +54,9 @@ class ExecutionsSection(Section):
         figures = self.summary
         errors, took = figures["failed"] - figures["timeout"], figures["took_median_s"]
         return [
-            Card("Executions", count(figures["executions"]), "Each id counts once, on the day it was created.", "created"),
+            Card(
+                "Executions", count(figures["executions"]), "Each id counts once, on the day it was created.", "created"
+            ),
             Card(
                 "Complete",
                 share(self._percent_complete),
@@ -88,7 +90,9 @@ class ExecutionsSection(Section):
                 Tone.WARN if figures["stuck"] else Tone.PLAIN,
                 filtered(HISTORY.name, status=IN_PROGRESS),
             ),
-            Card("Usually took", duration(took and took * 1000), "The median time from creation to completion.", "median"),
+            Card(
+                "Usually took", duration(took and took * 1000), "The median time from creation to completion.", "median"
+            ),
         ]
 
     def tabs(self) -> list[Tab]:
@@ -115,11 +119,15 @@ class ExecutionsSection(Section):
             else:
                 headline = f"{count(len(stuck))} executions are stuck in progress, the oldest since {since}"
                 link = filtered(HISTORY.name, status=IN_PROGRESS)
-            detail = f"No finished record is stored for {excerpt(oldest['id'], 60)}{' and the others' * (len(stuck) > 1)}."
+            detail = (
+                f"No finished record is stored for {excerpt(oldest['id'], 60)}{' and the others' * (len(stuck) > 1)}."
+            )
             yield Finding("stuck-executions", Severity.NEEDS_ACTION, headline, link, [detail], len(stuck))
         failures = self._figures.failures
         by_trigger: dict[str, list[tuple[str, int, str]]] = {}
-        for trigger, *row in zip(*(failures[name].tolist() for name in ("trigger", "status", "day", "message")), strict=True):
+        for trigger, *row in zip(
+            *(failures[name].tolist() for name in ("trigger", "status", "day", "message")), strict=True
+        ):
             by_trigger.setdefault(trigger, []).append((row[0], row[1], row[2]))
         for trigger, rows in by_trigger.items():
             yield _failures(trigger, rows)

@@ -73,10 +73,14 @@ class TreeBuilder:
         facts = [Fact("Task", task_id, copyable=True), *_identity("Process", process, self._settings.process_url)]
         status = status_of(task.status)
         if self._settings.rerun_url and task.status and status not in (COMPLETE, IN_PROGRESS):
-            facts.append(Fact("Platform", "Run it again", from_pattern(self._settings.rerun_url, id=execution_id, task=task_id)))
+            facts.append(
+                Fact("Platform", "Run it again", from_pattern(self._settings.rerun_url, id=execution_id, task=task_id))
+            )
         logics = [self._logic(logic) for logic in task.logics or ()]
         previews = list(_previews(Result=task.result))
-        return Branch(text(process.name) or "Task", status, tone_of(status), self._took(task), facts, logics, previews=previews)
+        return Branch(
+            text(process.name) or "Task", status, tone_of(status), self._took(task), facts, logics, previews=previews
+        )
 
     def _logic(self, logic: Logic) -> Branch:
         status = status_of(logic.status)

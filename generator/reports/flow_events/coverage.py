@@ -1,8 +1,9 @@
 """Which days the stored reports cover, so that "no events" can be told from "not downloaded"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
+from generator.formats import listing, spans
 from generator.periods import Day
 from generator.reports.flow_events.download import Download
 from generator.reports.flow_events.facts import DayLine
@@ -43,6 +44,15 @@ def coverage(reports: Sequence[StoredReport], line: DayLine, days: range) -> dic
             spans_of = ([span for download, span in on_the_day if flow in download.flow_ids] for flow in flows)
             states[day] = COVERED if flows and all(_fill(spans, today) for spans in spans_of) else PARTLY
     return states
+
+
+def gaps(states: Mapping[Day, str], as_of: Day) -> list[Day]:
+    """Days that are over, and that the stored reports do not cover in full."""
+    return [day for day, state in states.items() if state != COVERED and day < as_of]
+
+
+def gaps_text(days: Sequence[Day]) -> str:
+    return f"Not downloaded, or only in part: {listing(spans(days), 30)}."
 
 
 def _expected_flows(recorded: Sequence[tuple[Download, range]], today: range) -> set[str]:

@@ -65,7 +65,9 @@ def reduce_slice(store: Store, line: DayLine, instants: range) -> Reduced | None
     flags = {name: pc.equal(events["type"], kind) for name, kind in _FLAGS.items()}
     notable = events.filter(pc.or_(*flags.values())).combine_chunks()
     day = line.day_of_each(events["time"].to_numpy())
-    slim = pa.table({"day": day, **flags, **{name: events[name] for name in (*STEP, "type", "_flowJobId", "time", "timeTaken")}})
+    slim = pa.table(
+        {"day": day, **flags, **{name: events[name] for name in (*STEP, "type", "_flowJobId", "time", "timeTaken")}}
+    )
     steps = _grouped(slim, ["day", *STEP, "type"], events=("time", "count"), taken=("timeTaken", "list"))
     runs = _grouped(
         slim,

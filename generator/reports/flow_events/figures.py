@@ -93,7 +93,9 @@ class Figures:
     def runs(self) -> pd.DataFrame:
         grouped = self.run_days.sort_values("_flowId", kind="stable").groupby("_flowJobId")
         table = grouped[_COUNTS].sum()
-        table = table.assign(_flowId=grouped["_flowId"].last(), first=grouped["first"].min(), last=grouped["last"].max())
+        table = table.assign(
+            _flowId=grouped["_flowId"].last(), first=grouped["first"].min(), last=grouped["last"].max()
+        )
         table = self._with_flow(table.assign(lasted=table["last"] - table["first"]).reset_index())
         return table.sort_values("first", ascending=False, kind="stable")
 
@@ -160,7 +162,9 @@ class Figures:
 
     def _with_flow(self, table: pd.DataFrame) -> pd.DataFrame:
         names, ids = self.facts.store.names, table["_flowId"]
-        return table.assign(integration=each_of(ids, names.integration), child=each_of(ids, names.child), flow=each_of(ids, names.flow))
+        return table.assign(
+            integration=each_of(ids, names.integration), child=each_of(ids, names.child), flow=each_of(ids, names.flow)
+        )
 
     def _with_step(self, table: pd.DataFrame) -> pd.DataFrame:
         imports, exports = table["_importId"], table["_exportId"]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from generator.formats import count, excerpt, listing, plural, share, short_day, spans
 from generator.periods import Day, Period
 from generator.reports.flow_events import tables
-from generator.reports.flow_events.coverage import COVERED
 from generator.reports.flow_events.facts import CAUSE
 from generator.reports.flow_events.figures import Figures
 from generator.reports.frames import during
@@ -22,7 +21,9 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
     event_days = during(figures.facts.steps, window)["day"].unique()
     causes = during(figures.facts.causes, window)
     grouped = causes.groupby(CAUSE)
-    table = grouped.agg(first=("day", "min"), last=("day", "max"), errors=("errors", "sum"), message=("message", "last"))
+    table = grouped.agg(
+        first=("day", "min"), last=("day", "max"), errors=("errors", "sum"), message=("message", "last")
+    )
     table["quiet_days"] = event_days.searchsorted(table["first"].to_numpy())
     new = table[(table["first"] >= period.days.start) & (table["quiet_days"] >= DAYS_TO_CALL_NEW)]
     flow_ids = causes["_flowId"].to_numpy()
@@ -54,18 +55,17 @@ def failing_flows(figures: Figures, section: str) -> Iterator[Finding]:
             Severity.ONGOING if day >= figures.steps["day"].iloc[-1] else Severity.WATCH,
             f"{excerpt(flow, 60)} had many errors on {when}",
             filtered(f"{section}-{tables.CAUSES.name}", flow=flow),
-            [f"{count(errors)} of its {count(events)} events on {short_day(day)} were errors ({share(100 * errors / events)})."],
+            [
+                f"{count(errors)} of its {count(events)} events on {short_day(day)} were errors ({share(100 * errors / events)})."
+            ],
             min(sum(errors for _, _, errors in days), 99),
         )
-
-
-def gaps(figures: Figures, as_of: Day) -> list[Day]:
-    """Days that are over, and that the stored reports do not cover in full."""
-    return [day for day, state in figures.coverage.items() if state != COVERED and day < as_of]
 
 
 def not_downloaded(days: list[Day], section: str) -> Iterator[Finding]:
     if days:
         headline = f"Flow events of {plural(len(days), 'day')} were not downloaded, or only in part"
         detail = f"Errors may have gone unseen on {listing(spans(days)[::-1])}."
-        yield Finding("not-downloaded", Severity.WATCH, headline, f"{section}-{tables.REPORTS.name}", [detail], len(days))
+        yield Finding(
+            "not-downloaded", Severity.WATCH, headline, f"{section}-{tables.REPORTS.name}", [detail], len(days)
+        )

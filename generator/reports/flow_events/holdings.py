@@ -29,7 +29,9 @@ class Holdings:
         for environment, facts in self._facts.items():
             table = facts.steps.groupby("day")[["events", "errors", "ignored"]].sum()
             rows = zip(table.index.tolist(), table.to_numpy().tolist(), strict=True)
-            counts[environment] = {day: (events, errors + ignored) for day, (events, errors, ignored) in rows if day in days}
+            counts[environment] = {
+                day: (events, errors + ignored) for day, (events, errors, ignored) in rows if day in days
+            }
         return counts
 
     @cached_property
@@ -59,7 +61,7 @@ class Holdings:
         first, last = days[0], days[-1]
         if first >= self._whole_from:
             gaps = "" if len(days) == last - first + 1 else ", on the days of its periods"
-            return Remark(f"This site holds every stored event of {span(first, last)}{gaps}.")
+            return Remark(f"This site holds every stored event of {span(first, last)}{gaps}.", site_only=True)
         end = min(last, self._whole_from - 1)
         whole = f"every event from {full_day(self._whole_from)} on; and for" if last > end else "for"
         command = ["tallybook", "events", f"--environment={mask(environment)}"]
@@ -68,6 +70,7 @@ class Holdings:
             f"To stay within {self._most_events:,} events, this site holds {whole} {span(first, end)} only errors and "
             "ignored events. This command gives the rest:",
             shlex.join(command),
+            site_only=True,
         )
 
     def ledgers(self) -> Iterator[Ledger]:
@@ -89,7 +92,9 @@ class Holdings:
         facts = self._facts[environment]
         store, line = facts.store, facts.line
         if days.start >= self._whole_from:
-            tables: Iterator[pa.Table | None] = (store.events(instants) for instants in store.slices(line.instants(days)))
+            tables: Iterator[pa.Table | None] = (
+                store.events(instants) for instants in store.slices(line.instants(days))
+            )
         else:
             tables = _gathered(facts.notable(days))
         for events in tables:

@@ -78,7 +78,10 @@ class Names:
         if not pc.any(is_blank := pc.equal(flows, "")).as_py():
             return flows
         jobs, steps = self._owners
-        found = (_look_up(events["_flowJobId"], jobs), *(_look_up(events[n], steps) for n in ("_importId", "_exportId")))
+        found = (
+            _look_up(events["_flowJobId"], jobs),
+            *(_look_up(events[n], steps) for n in ("_importId", "_exportId")),
+        )
         return pc.if_else(is_blank, pc.coalesce(*found, flows), flows)
 
     @cached_property

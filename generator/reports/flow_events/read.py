@@ -32,7 +32,9 @@ ROWS_A_MARK = 64
 PLACING_COLUMNS = ["_flowId", "_flowJobId", "_exportId", "_importId"]
 
 _LAYOUT = Layout(
-    required=("time", "traceKey", "type", "timeTaken", "_flowJobId"), optional=(*COLUMNS[5:], "_flowId"), dates=("time",)
+    required=("time", "traceKey", "type", "timeTaken", "_flowJobId"),
+    optional=(*COLUMNS[5:], "_flowId"),
+    dates=("time",),
 )
 _ROUNDED = "A spreadsheet has rounded it, which makes it wrong by hours or days. Use the file as it was downloaded."
 _GROUPED_NUMBER = re.compile(r"[0-9]{1,3}(?:([,. '\u00a0\u202f])[0-9]{3})(?:\1[0-9]{3})*")
@@ -137,7 +139,9 @@ def _whole_numbers(column: pa.ChunkedArray, least: int, most: int) -> pa.Chunked
     return numbers if bounds["min"] is None or least <= bounds["min"] <= bounds["max"] <= most else None
 
 
-def _one_by_one(column: pa.ChunkedArray, read: Callable[[str], Any], kind: pa.DataType, causes: dict[int, str]) -> pa.Array:
+def _one_by_one(
+    column: pa.ChunkedArray, read: Callable[[str], Any], kind: pa.DataType, causes: dict[int, str]
+) -> pa.Array:
     encoded = column.combine_chunks().dictionary_encode()
     values, bad = [], {}
     for code, written in enumerate(encoded.dictionary.to_pylist()):

@@ -28,7 +28,9 @@ class FlowEvents(Report[Record]):
     folder = "flow-events"
     title = "Flow events"
     noun = "event reports"
-    how_to_fill = "Save the downloaded CSV files in the content folder's flow-events/production/, or run tallybook pull."
+    how_to_fill = (
+        "Save the downloaded CSV files in the content folder's flow-events/production/, or run tallybook pull."
+    )
     tables = TABLES
     name_slack = 3
     about = (
@@ -76,7 +78,9 @@ class FlowEvents(Report[Record]):
         work = [(store, part) for store in self.stores.values() for part in store.slices(instants)]
         reduced = spread("Counting events", lambda job: reduce_slice(job[0], self.line, job[1]), work)
         return {
-            environment: Facts(store, self.line, [r for job, r in zip(work, reduced, strict=True) if r and job[0] is store])
+            environment: Facts(
+                store, self.line, [r for job, r in zip(work, reduced, strict=True) if r and job[0] is store]
+            )
             for environment, store in self.stores.items()
         }
 
@@ -96,7 +100,9 @@ def _stored_reports(files: Sequence[ReadFile[Record]], problems: list[Problem]) 
                 downloads[events_file] = download
                 continue
             if download.file:
-                reason = f"It records the download {download.file!r}, which is not there. Restore it, or remove this file."
+                reason = (
+                    f"It records the download {download.file!r}, which is not there. Restore it, or remove this file."
+                )
                 problems.append(Problem(file.file.name, reason, days=file.days, system=NO_SYSTEM))
             yield StoredReport(file.file.name, file.sha256, [], download, download.is_whole and not download.file)
     for file in sorted(files, key=lambda file: (len(file.file.name), file.file.name)):

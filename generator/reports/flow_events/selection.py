@@ -7,8 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from generator.errors import UsageError, suggest
+from generator.formats import plural, span
 from generator.periods import Period
 from generator.progress import progress
+from generator.reports.flow_events.coverage import coverage, gaps, gaps_text
 from generator.reports.flow_events.listing import listed
 from generator.reports.flow_events.report import FlowEvents
 from generator.reports.flow_events.store import Store
@@ -22,27 +24,45 @@ class Selection:
     trace_key: str | None
 
 
-def selected_events(report: FlowEvents, period: Period, selection: Selection) -> Iterator[pa.Table]:
-    """Refuses a name that is not known at once, before any event is asked for."""
-    store = report.stores.get(selection.environment.lower())
-    if store is None:
-        raise UsageError(f"There is no environment {selection.environment!r}. {suggest(selection.environment, report.stores)}")
-    flows = _chosen_flows(store, selection)
+class EventListing(FlowEvents):
+    """Reads the events of one period to hand them out, and works out no figure."""
 
-    def batches() -> Iterator[pa.Table]:
-        slices = store.slices(report.line.instants(period.days))
+    def window(self, period: Period) -> range:
+        return period.days
+
+    def events(self, selection: Selection) -> Iterator[pa.Table]:
+        """Refuses a name that is not known at once, before any event is asked for."""
+        store = self._store(selection)
+        return self._batches(store, _chosen_flows(store, selection), selection.trace_key)
+
+    def remarks(self, selection: Selection) -> Iterator[str]:
+        """How many events were listed, and what the stored reports do not cover."""
+        days = self.wanted_days
+        yield f"{plural(self._listed, 'event')}, {span(days[0], days[-1])}."
+        states = coverage(self._store(selection).reports, self.line, days)
+        if missing := gaps(states, self.context.request.as_of.toordinal()):
+            yield gaps_text(missing)
+        if not self._listed and (stored := self.stored_days):
+            yield f"The content covers {span(stored[0], stored[-1])}."
+
+    def _store(self, selection: Selection) -> Store:
+        if (name := selection.environment.lower()) not in self.stores:
+            raise UsageError(f"There is no environment {name!r}. {suggest(name, self.stores)}")
+        return self.stores[name]
+
+    def _batches(self, store: Store, flows: set[str] | None, trace_key: str | None) -> Iterator[pa.Table]:
+        self._listed = 0
+        slices = store.slices(self.line.instants(self.wanted_days))
         with progress("Writing events", len(slices)) as advance:
-            for instants in slices:
-                if (events := store.events(instants)) is not None:
-                    if selection.trace_key is not None:
-                        events = events.filter(pc.equal(events["traceKey"], selection.trace_key))
-                    if flows is not None:
-                        events = events.filter(pc.is_in(events["_flowId"], pa.array(sorted(flows), pa.string())))
-                    if len(events):
-                        yield listed(events, store.names, report.line.zone)
+            for events in map(store.events, slices):
                 advance(1)
-
-    return batches()
+                if events and trace_key is not None:
+                    events = events.filter(pc.equal(events["traceKey"], trace_key))
+                if events and flows is not None:
+                    events = events.filter(pc.is_in(events["_flowId"], pa.array(sorted(flows), pa.string())))
+                if events:
+                    self._listed += len(events)
+                    yield listed(events, store.names, self.line.zone)
 
 
 def _chosen_flows(store: Store, selection: Selection) -> set[str] | None:

@@ -6,7 +6,9 @@ from generator.reports.parts import Column, Kind, Table, Tone
 _FLOW = (
     Column("integration", "Integration", Kind.TEXT, "The flow's integration, or that one's parent.", control=True),
     Column("child", "Child integration", Kind.TEXT, "The flow's own integration, if it has a parent.", control=True),
-    Column("flow", "Flow", Kind.TEXT, "Found by the row's flow id, its run, or a step only one flow has.", control=True),
+    Column(
+        "flow", "Flow", Kind.TEXT, "Found by the row's flow id, its run, or a step only one flow has.", control=True
+    ),
 )
 _STEP = Column("step", "Step", Kind.TEXT, "The export or import. It leads to the platform.", link="step_link")
 _RUNS = Column("runs", "Runs", Kind.COUNT, "Runs with at least one event.")
@@ -40,7 +42,14 @@ BY_DAY = Table(
         *_COUNTS,
         _SHARE,
         _RUNS,
-        Column("download", "CSV file", Kind.TEXT, "The day's events that this site holds.", link="download_link"),
+        Column(
+            "download",
+            "CSV file",
+            Kind.TEXT,
+            "The day's events that this site holds.",
+            link="download_link",
+            site_only=True,
+        ),
     ),
     empty=_NONE,
 )

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from generator.formats import count, duration, listing, percent_of, plural, share, spans
+from generator.formats import count, duration, percent_of, plural, share
 from generator.periods import Period
 from generator.reports.flow_events import findings, tables
-from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED
+from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, gaps, gaps_text
 from generator.reports.flow_events.figures import MOST_ERRORS_LISTED, Figures
 from generator.reports.flow_events.holdings import Holdings
 from generator.reports.frames import daily_chart, during, number
-from generator.reports.parts import Block, Card, Chart, Finding, Headline, Remark, Tab, Table, Tone, TraceSearch
+from generator.reports.parts import Card, Chart, Finding, Headline, Remark, Tab, Table, Tone, TraceSearch
 from generator.reports.report import Report, Section
 
 PRODUCTION = "production"
@@ -33,7 +33,7 @@ class FlowEventsSection(Section):
 
     @cached_property
     def _gaps(self) -> list[int]:
-        return findings.gaps(self._figures, self.report.context.request.as_of.toordinal())
+        return gaps(self._figures.coverage, self.report.context.request.as_of.toordinal())
 
     @cached_property
     def summary(self) -> Mapping[str, Any]:
@@ -83,7 +83,13 @@ class FlowEventsSection(Section):
                 link=self._tab_name(tables.BY_FLOW),
                 headline=Headline("Flow events", figures["events"]),
             ),
-            Card("Runs", count(figures["runs"]), "Runs with an event in the period.", "of flows", link=self._tab_name(tables.RUNS)),
+            Card(
+                "Runs",
+                count(figures["runs"]),
+                "Runs with an event in the period.",
+                "of flows",
+                link=self._tab_name(tables.RUNS),
+            ),
             Card(
                 "Errors",
                 count(figures["errors"]),
@@ -115,13 +121,14 @@ class FlowEventsSection(Section):
         figures = self._figures
         held = self._holdings.remark(self._environment, self.period)
         downloads = [self._holdings.download(self._environment, day) for day in figures.by_day["day"]]
-        by_day = figures.by_day.assign(download=[text for text, _ in downloads], download_link=[to for _, to in downloads])
+        by_day = figures.by_day.assign(
+            download=[text for text, _ in downloads], download_link=[to for _, to in downloads]
+        )
         errors = self._table(tables.ERRORS, figures.errors)
         if self.summary["errors"] > MOST_ERRORS_LISTED:
             note = f"These are the latest {MOST_ERRORS_LISTED:,} of {self.summary['errors']:,}. The CSV files under By day hold all."
             errors = replace(errors, note=note)
-        gaps = [Remark(f"Not downloaded, or only in part: {listing(spans(self._gaps), 30)}.", tone=Tone.WARN)]
-        gap_remarks: list[Block] = [*gaps] if self._gaps else []
+        gap_remarks = [Remark(gaps_text(self._gaps), tone=Tone.WARN)] if self._gaps else []
         return [
             Tab(self.name, "By day", [*gap_remarks, self._chart(), self._table(tables.BY_DAY, by_day), held]),
             self._tab("By flow", tables.BY_FLOW, figures.by_flow),
@@ -129,8 +136,16 @@ class FlowEventsSection(Section):
             self._tab("Runs", tables.RUNS, figures.runs),
             self._tab("Error reasons", tables.CAUSES, figures.causes),
             Tab(errors.name, "Errors", [errors]),
-            Tab(f"{self.name}-trace", "Trace a record", [TraceSearch(self._environment), self._holdings.remark(self._environment)]),
-            Tab(self._tab_name(tables.REPORTS), "Stored reports", [*gap_remarks, self._table(tables.REPORTS, figures.reports)]),
+            Tab(
+                f"{self.name}-trace",
+                "Trace a record",
+                [TraceSearch(self._environment), self._holdings.remark(self._environment)],
+            ),
+            Tab(
+                self._tab_name(tables.REPORTS),
+                "Stored reports",
+                [*gap_remarks, self._table(tables.REPORTS, figures.reports)],
+            ),
         ]
 
     def _tab_name(self, table: Table) -> str:

@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import Unpack
+
+import click
+
+from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, period_options, system_option
+from generator.cli.outcome import finish
+from generator.cli.terminal import say
+from generator.errors import UsageError
+
+
+@click.command()
+@content_argument
+@click.option("--out", type=PATH, help="The folder to write, or the file.  [default: site, or report.html]")
+@period_options("those in site.toml, else six; repeat it for several")
+@system_option
+@click.option("--single-file", is_flag=True, help="Write one period as one HTML file with no script.")
+@click.option("--open", "open_it", is_flag=True, help="Open the result in the browser.")
+def build(
+    content: Path,
+    out: Path | None,
+    system: str | None,
+    single_file: bool,
+    open_it: bool,
+    **choice: Unpack[PeriodChoice],
+) -> None:
+    """Build the site from a content folder."""
+    from generator.periods import OPENING_PERIOD
+
+    request = make_request(content, OPENING_PERIOD if single_file else None, system, **choice)
+    if single_file:
+        from generator.outputs.single_file import write_single_file
+
+        start = out or Path("report.html")
+        if start.suffix.lower() not in (".html", ".htm"):
+            raise UsageError(f"With --single-file, --out names a file that ends in .html, such as {start}.html.")
+        book = write_single_file(request, start)
+    else:
+        from generator.outputs.site import build_site
+
+        book = build_site(request, out or Path("site"))
+        start = (out or Path("site")) / "index.html"
+
+    period = book.opening_period
+    say(f"Wrote {start}")
+    say(f"{period.title}: {book.summary(period)['verdict']}")
+    for absence in book.absences():
+        say(absence)
+    if open_it:
+        import webbrowser
+
+        webbrowser.open(start.resolve().as_uri())
+    finish(book)

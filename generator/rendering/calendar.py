@@ -1,0 +1,87 @@
+"""The calendar laid out: a long period becomes one block for each month, the newest first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from generator.formats import WEEKDAYS, weekday
+from generator.periods import MONTHS, Day
+from generator.rendering.links import Links
+from generator.rendering.tables import TableView
+from generator.reports.parts import Calendar, CalendarRow, Cell, Mark
+
+DAYS_IN_ONE_BLOCK = 31
+
+LEGEND = (
+    (Mark.ALL_SENT, "100", "All sent"),
+    (Mark.SHORT, "96", "Not all sent, none failed"),
+    (Mark.FAILED, "92", "Failed, no data or held back"),
+    (Mark.NOTHING_EXPECTED, "n/a", "Nothing expected"),
+    (Mark.NO_REPORT, "–", "No report"),
+    (Mark.MISSING, "–", "No report on a usual day"),
+    (Mark.UNREADABLE, "?", "Could not be read"),
+)
+
+
+class DayHead(NamedTuple):
+    day: Day
+    number: int
+    weekday: str
+    month: str
+    starts_week: bool
+    is_weekend: bool
+
+
+@cache
+def day_head(day: Day) -> DayHead:
+    when = date.fromordinal(day)
+    month = f"{MONTHS[when.month - 1]} {when.year}"
+    return DayHead(day, when.day, WEEKDAYS[weekday(day)], month, weekday(day) == 0, weekday(day) > 4)
+
+
+def latest_days(calendar: Calendar, most: int, until: Day) -> Calendar:
+    """At most so many days, without running on past `until` when there are earlier ones to show."""
+    stop = min(len(calendar.days), max(most, until + 1 - calendar.days.start))
+    kept = slice(max(stop - most, 0), stop)
+    rows = [CalendarRow(row.label, row.cells[kept]) for row in calendar.rows]
+    return replace(calendar, days=calendar.days[kept], rows=rows)
+
+
+class Block(NamedTuple):
+    heads: Sequence[DayHead]
+    months: Sequence[tuple[str, int]]
+    rows: Sequence[tuple[str, Markup]]
+
+
+@dataclass(frozen=True)
+class CalendarView:
+    calendar: Calendar
+    links: Links
+    cell: Callable[[Cell, str, bool], str]
+    """Takes a cell, its address, and whether it starts a week."""
+    drill_down: TableView | None
+    template = "blocks/calendar.html"
+
+    @property
+    def blocks(self) -> list[Block]:
+        heads = [day_head(day) for day in self.calendar.days]
+        if len(heads) <= DAYS_IN_ONE_BLOCK:
+            return [self._block(heads)]
+        return [self._block(list(month)) for _, month in groupby(heads, lambda head: head.month)][::-1]
+
+    def _block(self, heads: Sequence[DayHead]) -> Block:
+        start = heads[0].day - self.calendar.days.start
+        rows = []
+        for row in self.calendar.rows:
+            cells = zip(row.cells[start : start + len(heads)], heads, strict=True)
+            html = "".join(
+                [self.cell(cell, cell.link and self.links(cell.link), head.starts_week) for cell, head in cells]
+            )
+            rows.append((row.label, Markup(html)))
+        months = [(month, len(list(days))) for month, days in groupby(head.month for head in heads)]
+        return Block(heads, months, rows)

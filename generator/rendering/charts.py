@@ -1,0 +1,97 @@
+"""A chart as plain SVG, and as the figure that Plotly draws in its place."""
+
+import html
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from generator.formats import count
+from generator.masking import mask
+from generator.reports.parts import Chart, Tone
+
+MOST_TICKS = 8
+_BAR = 0.76
+"""Of the room that each bar has."""
+
+
+@dataclass(frozen=True)
+class ChartView:
+    chart: Chart
+    is_interactive: bool
+    template = "blocks/chart.html"
+
+    @cached_property
+    def _tallest(self) -> int:
+        return max(map(sum, zip(*(series.values for series in self.chart.series), strict=True)), default=1)
+
+    @cached_property
+    def _step(self) -> int:
+        """Between grid lines: a round number that gives at most four."""
+        power = 10 ** int(math.log10(max(self._tallest / 4, 1)))
+        return int(next(power * factor for factor in (1, 2, 5, 10) if power * factor * 4 >= self._tallest))
+
+    @cached_property
+    def top(self) -> int:
+        return math.ceil(self._tallest / self._step) * self._step
+
+    @property
+    def grid(self) -> list[tuple[str, str]]:
+        """Each line's place from the top, in per cent, and its label."""
+        return [(f"{100 - 100 * value / self.top:.2f}", count(value)) for value in range(0, self.top + 1, self._step)]
+
+    @property
+    def ticks(self) -> list[tuple[str, str]]:
+        """Each label's place from the left, in per cent, and its text."""
+        ticks = self.chart.ticks
+        return [(f"{100 * (at + 0.5) / len(ticks):.2f}", ticks[at]) for at in self._tick_places]
+
+    @property
+    def _tick_places(self) -> range:
+        length = len(self.chart.ticks)
+        every = math.ceil(length / MOST_TICKS)
+        return range(every // 2, length, every)
+
+    @property
+    def paths(self) -> list[tuple[Tone, str]]:
+        """One for each series, in units of bars across and counts down."""
+        paths, floors = [], [self.top] * len(self.chart.labels)
+        for series in self.chart.series:
+            bars = (
+                f"M{at + (1 - _BAR) / 2:g} {floor}h{_BAR}v-{value}h-{_BAR}z"
+                for at, (value, floor) in enumerate(zip(series.values, floors, strict=True))
+                if value
+            )
+            paths.append((series.tone, "".join(bars)))
+            floors = [floor - value for floor, value in zip(floors, series.values, strict=True)]
+        return paths
+
+    @property
+    def figure(self) -> dict[str, Any]:
+        """`meta` carries each series' tone, since only the stylesheet knows its colour."""
+        labels = list(self.chart.labels)
+        return {
+            "data": [
+                {
+                    "type": "bar",
+                    "name": html.escape(mask(series.label), quote=False),  # Plotly reads tags in labels.
+                    "meta": series.tone.value,
+                    "x": labels,
+                    "y": [value or None for value in series.values],
+                }
+                for series in self.chart.series
+            ],
+            "layout": {
+                "barmode": "stack",
+                "bargap": round(1 - _BAR, 2),
+                "hovermode": "x unified",
+                "legend": {"orientation": "h", "traceorder": "normal", "x": 0, "y": 1.02, "yanchor": "bottom"},
+                "margin": {"l": 56, "r": 8, "t": 30, "b": 28},
+                "xaxis": {
+                    "type": "category",
+                    "tickvals": [labels[at] for at in self._tick_places],
+                    "ticktext": [self.chart.ticks[at] for at in self._tick_places],
+                },
+                "yaxis": {"tickformat": ",d", "dtick": self._step, "fixedrange": True},
+            },
+        }

@@ -1,0 +1,79 @@
+"""The links of parts, as addresses. An empty address means that the output has nothing to lead to."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Protocol
+
+from generator.masking import mask
+from generator.periods import Period
+from generator.settings import Settings
+
+_is_web_address = re.compile(r"https?://[^\s<>\"\x00-\x1f]+", re.IGNORECASE).fullmatch
+
+
+class Links(Protocol):
+    def __call__(self, link: str) -> str: ...
+
+
+def outside(link: str) -> str:
+    """An address with a credential in it would be useless once masked, so it is no link."""
+    return link if _is_web_address(link) and mask(link) == link else ""
+
+
+def page_name(tab: str, system: str, ending: str = "html") -> str:
+    """`system` is a system's file name, or empty for all systems."""
+    return f"{tab}.{system}.{ending}" if system else f"{tab}.{ending}"
+
+
+@dataclass(frozen=True)
+class SiteLinks:
+    root: str
+    """From the page to the top of the site."""
+    period: str
+    system: str = ""
+
+    def __call__(self, link: str) -> str:
+        if link.startswith("/"):
+            return self.root + link[1:]
+        if not link or "://" in link:
+            return outside(link)
+        tab, mark, fragment = link.partition("#")
+        return f"{self.root}{self.period}/{page_name(tab, self.system)}{mark}{fragment}"
+
+
+@dataclass(frozen=True)
+class PublishedLinks:
+    """From a message to the published site, which may lack the message's period."""
+
+    address: str
+    period: str | None
+
+    @classmethod
+    def to(cls, address: str, period: Period, settings: Settings) -> "PublishedLinks":
+        return cls(address, period.name if period.name in settings.periods else None)
+
+    def __call__(self, link: str) -> str:
+        if not self.address or not link:
+            return ""
+        root = re.sub(r"(?:/index\.html|/)?(?:[?#].*)?$", "", self.address, count=1) + "/"
+        if self.period is None and not link.startswith("/"):
+            link = "/index.html"
+        return SiteLinks(root, self.period or "")(link)
+
+
+@dataclass(frozen=True, eq=False)
+class LinksInFile:
+    """Within one file, which has some of the site's tabs and days."""
+
+    anchors: Container[str]
+
+    def __call__(self, link: str) -> str:
+        if "://" in link:
+            return outside(link)
+        page = link.partition("#")[0]
+        return next((f"#{anchor}" for anchor in map(anchor_for, (link, page)) if anchor in self.anchors), "")
+
+
+def anchor_for(link: str) -> str:
+    return re.sub(r"\.html#?|/", "-", link).strip("-")

@@ -1,0 +1,73 @@
+"""CSV that a spreadsheet opens as text, never as a formula."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from generator import masking
+
+BOM = "\ufeff"
+LINE_END = "\r\n"
+
+# An apostrophe is guarded too, so that removing one from the start always gives the text back.
+_FORMULA = r"^(?:[ \t\r\n]*[-=+@]|['\t\r])"
+_NEEDS_QUOTES = r'[",;\t\r\n]'
+_is_formula, _needs_quotes = re.compile(_FORMULA).match, re.compile(_NEEDS_QUOTES).search
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text
+
+
+def guarded(text: str) -> str:
+    return quoted(f"'{text}" if _is_formula(text) else text)
+
+
+def header(labels: Iterable[str]) -> str:
+    return ",".join(map(quoted, labels)) + LINE_END
+
+
+def rewritten(texts: pa.Array, hint: str, rewrite: Callable[[str], str]) -> pa.Array:
+    """Calls `rewrite` only for the few texts in which Arrow finds `hint`."""
+    matches = pc.match_substring_regex(texts, hint)
+    if not matches.true_count:
+        return texts
+    return pc.replace_with_mask(texts, matches, pa.array(map(rewrite, texts.filter(matches).to_pylist()), texts.type))
+
+
+def masked_texts(texts: pa.Array) -> pa.Array:
+    return rewritten(texts, masking.HINT, masking.mask)
+
+
+def guarded_texts(texts: pa.Array) -> pa.Array:
+    return rewritten(texts, f"{_FORMULA}|{_NEEDS_QUOTES}", guarded)
+
+
+def quoted_texts(texts: pa.Array) -> pa.Array:
+    return rewritten(texts, _NEEDS_QUOTES, quoted)
+
+
+def csv_lines(table: pa.Table, prepare: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """A line for each row. `prepare` makes fields of the distinct values of a text column."""
+    fields = [_fields(column.combine_chunks(), prepare) for column in table.columns]
+    fields[-1] = pc.binary_join_element_wise(fields[-1], LINE_END, "")
+    return pc.binary_join_element_wise(*fields, ",")
+
+
+def _fields(column: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    is_text = pa.types.is_string(column.type)
+    if not (is_text or pa.types.is_dictionary(column.type)):
+        return column.cast(pa.string()).fill_null("")
+    encoded = column.dictionary_encode()
+    prepared = prepare(distinct := encoded.dictionary)
+    return column if is_text and prepared is distinct else prepared.take(encoded.indices)
+
+
+def as_bytes(lines: pa.Array) -> memoryview:
+    """Arrow holds the lines end to end already."""
+    _, offsets, data = lines.buffers()
+    start, stop = np.frombuffer(offsets, np.int32)[[lines.offset, lines.offset + len(lines)]]
+    return memoryview(data)[start:stop]

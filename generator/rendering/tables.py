@@ -1,0 +1,158 @@
+"""A table's rows, formatted once, and served as HTML rows, as CSV and as data for the page's script."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+from numpy.typing import NDArray
+
+from generator.rendering.links import Links, outside
+from generator.rendering.scripts import data_script
+from generator.rendering.spreadsheet import BOM, LINE_END, header
+from generator.rendering.values import NUMBER_KINDS, csv_label, written
+from generator.reports.parts import Column, Kind, Table, Tone, filtered
+
+Rows = NDArray[np.intp]
+CellTemplate = Callable[[str, str, str, str], str]
+"""Takes a cell's style, text, address and tone."""
+
+_ROWS_A_WRITE = 10_000
+
+
+class _Coded(NamedTuple):
+    """Values in sorted order after a blank, and each row's place among them: so sorting by code sorts by value."""
+
+    codes: Rows
+    values: Any
+
+
+def _coded(series: "pd.Series[Any]") -> _Coded:
+    codes, values = pd.factorize(series.values, sort=True)
+    return _Coded(codes + 1, values)
+
+
+def style_of(column: Column) -> str:
+    return "number" if column.kind in NUMBER_KINDS else column.kind.name.lower()
+
+
+class FormattedColumn:
+    def __init__(self, column: Column, rows: pd.DataFrame, zone: ZoneInfo, links: Links) -> None:
+        self.column, self.style = column, style_of(column)
+        self.codes, values = _coded(rows[column.key])
+        shown, plain = written(column.kind, values, zone)
+        self.shown = ["", *shown]
+        self.plain = self.shown if plain is shown else ["", *plain]
+        self.link_codes, self.addresses = self.codes, []
+        if column.link:
+            self.link_codes, targets = _coded(rows[column.link])
+            self.addresses = ["", *map(links, targets.tolist())]
+        elif column.kind is Kind.FILE:
+            self.addresses = ["", *(links(filtered("/sources.html", q=name)) for name in shown)]
+        elif column.kind is Kind.URL:
+            self.addresses = ["", *map(outside, values.tolist())]
+
+    @cached_property
+    def tones(self) -> list[str]:
+        """By code; empty if the column has none."""
+        if self.column.kind is Kind.STATUS:
+            return [text and self.column.tones.get(text, Tone.PLAIN).value for text in self.shown]
+        if self.column.kind is Kind.COUNT:
+            tone = "" if self.column.tone is Tone.PLAIN else self.column.tone.value
+            return ["zero" if text == "0" else tone for text in self.shown]
+        return []
+
+    def cells(self, rows: Rows, cell: CellTemplate) -> list[str]:
+        style, shown, addresses, tones = self.style, self.shown, self.addresses, self.tones
+        return [
+            cell(style, shown[code], addresses[link] if addresses else "", tones[code] if tones else "")
+            for code, link in zip(self.codes[rows].tolist(), self.link_codes[rows].tolist(), strict=True)
+        ]
+
+    @cached_property
+    def fields(self) -> NDArray[np.object_]:
+        return np.array(self.plain, dtype=object)
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "codes": self.codes.tolist(),
+            "shown": self.shown,
+            "plain": None if self.plain is self.shown else self.plain,
+            "tones": self.tones or None,
+            "addresses": self.addresses or None,
+            "linkCodes": self.link_codes.tolist() if self.column.link else None,
+        }
+
+
+@dataclass(eq=False)
+class FormattedTable:
+    """One frame, which the views of all systems share."""
+
+    table: Table
+    zone: ZoneInfo
+    links: Links
+    split_by: str = ""
+    """The column by which views take their rows, once one has."""
+
+    @cached_property
+    def columns(self) -> list[FormattedColumn]:
+        return [FormattedColumn(column, self.table.rows, self.zone, self.links) for column in self.table.columns]
+
+    def select(self, where: tuple[str, object] | None) -> tuple[int | None, Rows]:
+        """The number of a part of the rows, unless it is all of them; and the rows."""
+        if where is None:
+            return None, np.arange(len(self.table.rows))
+        self.split_by, value = where
+        return self._parts.get(value, (-1, np.empty(0, np.intp)))
+
+    @cached_property
+    def _split(self) -> _Coded:
+        return _coded(self.table.rows[self.split_by])
+
+    @cached_property
+    def _parts(self) -> dict[object, tuple[int, Rows]]:
+        codes, values = self._split
+        order = np.argsort(codes, kind="stable")
+        ends = codes[order].searchsorted(np.arange(len(values) + 1), "right").tolist()
+        return {value: (code, order[ends[code - 1] : ends[code]]) for code, value in enumerate(values.tolist(), 1)}
+
+    def html_rows(self, rows: Rows, cell: CellTemplate) -> list[Markup]:
+        if not len(rows):
+            return []
+        return [
+            Markup("".join(row)) for row in zip(*(column.cells(rows, cell) for column in self.columns), strict=True)
+        ]
+
+    def csv(self, rows: Rows) -> Iterator[bytes]:
+        yield self._header.encode()
+        for start in range(0, len(rows), _ROWS_A_WRITE):
+            some = rows[start : start + _ROWS_A_WRITE]
+            fields = (column.fields[column.codes[some]].tolist() for column in self.columns)
+            yield (LINE_END.join(map(",".join, zip(*fields, strict=True))) + LINE_END).encode()
+
+    def script(self) -> bytes:
+        parts = self._split.codes.tolist() if self.split_by else None
+        return data_script({"header": self._header, "parts": parts, "columns": [c.data() for c in self.columns]})
+
+    @cached_property
+    def _header(self) -> str:
+        return BOM + header(map(csv_label, self.table.columns))
+
+
+@dataclass(frozen=True)
+class TableView:
+    table: Table
+    rows: Sequence[Markup]
+    total: int
+    csv: str = ""
+    script: str = ""
+    part: int | None = None
+    template = "blocks/table.html"
+
+    @property
+    def heads(self) -> list[tuple[Column, str]]:
+        return [(column, style_of(column)) for column in self.table.columns]

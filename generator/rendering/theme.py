@@ -1,0 +1,115 @@
+"""The templates, styles and scripts: a user's where they have one, else ours."""
+
+import importlib.util
+import traceback
+from collections.abc import Callable
+from datetime import date
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from generator import __version__, formats
+from generator.errors import UsageError
+from generator.files import packaged
+from generator.masking import mask
+from generator.rendering.calendar import LEGEND
+from generator.rendering.markdown import note_html
+from generator.request import Request
+from generator.text import decode
+
+STYLES = ("tokens", "base", "chrome", "overview", "calendar", "table", "chart", "detail", "print", "custom")
+SCRIPTS = ("data", "views", "table", "calendar", "chart", "trace", "detail")
+
+
+def theme_of(request: Request) -> "Theme":
+    if not request.settings.theme:
+        return Theme(None)
+    folder = request.content / request.settings.theme
+    # A seal must hold all that made its site, and it holds only the content folder.
+    if not (folder.is_dir() and request.content.resolve() in folder.resolve().parents):
+        raise UsageError(
+            f"theme = {request.settings.theme!r} in site.toml must name a folder inside {request.content}."
+        )
+    return Theme(folder)
+
+
+def plotly_script() -> Path:
+    """Found without importing Plotly, which is slow."""
+    package = importlib.util.find_spec("plotly")
+    assert package
+    assert package.origin
+    return Path(package.origin).parent / "package_data" / "plotly.min.js"
+
+
+class Theme:
+    def __init__(self, folder: Path | None) -> None:
+        self._folder, self._default = folder, packaged("themes") / "default"
+        self._jinja = jinja2.Environment(
+            loader=jinja2.FunctionLoader(lambda name: (self._text(name), str(self._path(name)), None)),
+            autoescape=lambda name: not str(name).endswith((".txt", ".md")),
+            undefined=jinja2.StrictUndefined,
+            finalize=_masked,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+        )
+        self._jinja.globals |= {"version": __version__, "legend": LEGEND}
+        self._jinja.filters |= {
+            "day": lambda day: formats.full_day(day.toordinal() if isinstance(day, date) else day),
+            "span": lambda days: formats.span(days[0], days[-1]),
+            "count": formats.count,
+            "plural": formats.plural,
+            "excerpt": formats.excerpt,
+            "masked": mask,
+            "markdown": note_html,
+            "inert": formats.inert_markdown,
+        }
+        self.macro: Callable[[str], Callable[..., str]] = cache(self._macro)
+
+    def render(self, template_name: str, **context: Any) -> str:
+        text: str = self._guarded(lambda: self._jinja.get_template(template_name).render(context))
+        return text
+
+    def stylesheet(self) -> str:
+        return "\n".join(self._text(f"styles/{name}.css") for name in STYLES)
+
+    def script(self) -> str:
+        return "\n".join(self._text(f"scripts/{name}.js") for name in SCRIPTS)
+
+    def _macro(self, name: str) -> Callable[..., str]:
+        """From cells.html. Most cells repeat, so each different one is rendered once."""
+        macro = self._guarded(lambda: getattr(self._jinja.get_template("cells.html").module, name))
+        return lru_cache(maxsize=1 << 15)(lambda *arguments: str(self._guarded(lambda: macro(*arguments))))
+
+    def _path(self, name: str) -> Path:
+        """A name that starts with default/ is always ours, so that a user's template can extend it."""
+        if self._folder and (self._folder / name).is_file():
+            return self._folder / name
+        return self._default / name.removeprefix("default/")
+
+    def _text(self, name: str) -> str:
+        try:
+            return decode(self._path(name).read_bytes()).replace("\r\n", "\n")
+        except FileNotFoundError:
+            raise jinja2.TemplateNotFound(name, f"there is no template {name!r}") from None
+        except ValueError as error:
+            raise UsageError(f"{self._path(name)}: {error}. Save it as UTF-8.") from None
+
+    def _guarded(self, render: Callable[[], Any]) -> Any:
+        """A mistake in a user's template is theirs to mend, so it gets a message and no traceback."""
+        try:
+            return render()
+        except (jinja2.TemplateError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:
+            if not self._folder:
+                raise
+            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(str(self._folder))]
+            place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self._folder
+            raise UsageError(f"{place}: {error}. Correct the template, or remove it to use Tallybook's own.") from None
+
+
+def _masked(value: Any) -> Any:
+    """Every text that a template prints is masked, so that none can be forgotten."""
+    return mask(value) if type(value) is str else value

@@ -1,0 +1,72 @@
+"""The trace index: every event with a key, dealt into small files by a hash of the key.
+
+The page's script hashes what is typed, and loads that one file.
+"""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from generator import masking
+from generator.formats import duration
+from generator.rendering.scripts import data_script
+from generator.rendering.spreadsheet import rewritten
+
+ROWS_A_FILE = 4000
+_OWN_COLUMNS = ("key", "time", "took")
+
+
+def index_entries(trace: pa.Table) -> pa.Table:
+    """A `LedgerBatch.trace`, made small enough to hold a million rows."""
+    keys = trace["key"].combine_chunks()
+    hashes = np.fromiter(map(zlib.crc32, keys.cast(pa.binary()).to_numpy(zero_copy_only=False)), np.uint32, len(keys))
+    labels = (trace[name].cast(pa.string()) for name in trace.column_names if name not in _OWN_COLUMNS)
+    return pa.table(
+        {
+            "hash": hashes,
+            "key": rewritten(keys, masking.HINT, _findable),
+            "time": trace["time"],
+            "took": trace["took"],
+            "label": pc.binary_join_element_wise(*labels, "\0").combine_chunks().dictionary_encode(),
+        }
+    )
+
+
+def _findable(key: str) -> str:
+    """A key that must be masked, such as an e-mail address, is still found by someone who knows it."""
+    return key if masking.mask(key) == key else f"{masking.MASK} {zlib.crc32(key.encode())}"
+
+
+class TraceIndex:
+    def __init__(self, entries: Sequence[pa.Table]) -> None:
+        self._entries = pa.concat_tables(entries).combine_chunks() if entries else None
+        hashes = self._entries["hash"].to_numpy() if self._entries else np.empty(0, np.uint32)
+        self.files = min(-(-len(hashes) // ROWS_A_FILE), 2**16 - 1)
+        numbers = (hashes % max(self.files, 1)).astype(np.uint16)
+        self._order = np.argsort(numbers, kind="stable")
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(numbers, minlength=self.files))])
+
+    def head(self) -> bytes:
+        return data_script({"files": self.files, "masked": masking.MASK})
+
+    def file(self, number: int) -> bytes:
+        assert self._entries
+        rows = self._entries.take(self._order[self._starts[number] : self._starts[number + 1]])
+        label = rows["label"].chunk(0) if len(rows) else rows["label"].combine_chunks()
+        used, label_codes = np.unique(label.indices.to_numpy(), return_inverse=True)
+        took = rows["took"].combine_chunks().dictionary_encode()
+        return data_script(
+            {
+                "keys": rows["key"].to_numpy().tolist(),
+                "times": rows["time"].to_numpy().tolist(),
+                "labelCodes": label_codes.tolist(),
+                "labels": [
+                    list(map(masking.mask, each.split("\0"))) for each in label.dictionary.take(used).to_pylist()
+                ],
+                "tookCodes": took.indices.fill_null(-1).to_numpy().tolist(),
+                "took": [duration(each) for each in took.dictionary.to_numpy().tolist()],
+            }
+        )
