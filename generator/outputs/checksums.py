@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 CHECKSUMS_FILE = "SHA256SUMS"
@@ -42,14 +42,14 @@ def format_checksums(digests: Mapping[str, str]) -> bytes:
     return "".join(lines).encode(errors="surrogateescape")
 
 
-def parse_checksums(data: bytes, decode_path: Callable[[str], str] = str) -> Digests:
+def parse_checksums(data: bytes) -> Digests:
     """Raises ValueError on a line that is malformed, repeats a path, or points outside the folder."""
     digests: Digests = {}
     lines = data.decode(errors="surrogateescape").removesuffix("\n").split("\n") if data else []
     for number, line in enumerate(lines, 1):
         if not (parts := _LINE.fullmatch(line)):
             raise ValueError(f"line {number} is not a digest followed by a path")
-        path = decode_path(parts["path"])
+        path = parts["path"]
         if parts["escaped"]:
             path = re.sub(r"\\[\\nr]", lambda escape: _UNESCAPES[escape[0]], path)
         if path in digests or not stays_inside(path):

@@ -1,0 +1,61 @@
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from generator.cli.options import PATH, now
+from generator.cli.terminal import say, warn
+from generator.errors import UsageError
+
+
+@click.command()
+@click.argument("source", metavar="SITE_OR_ARCHIVE", type=PATH)
+@click.argument("target")
+@click.option(
+    "--keep-days",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Delete snapshots that are more than N days older than the newest. Seals always stay.",
+)
+@click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")
+@click.option("--base-url", metavar="URL", help="The web address of TARGET.  [default: base_url in site.toml]")
+@click.option(
+    "--ssh-config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="For sftp://, use this in place of ~/.ssh/config.",
+)
+def publish(
+    source: Path, target: str, keep_days: int | None, dry_run: bool, base_url: str | None, ssh_config: Path | None
+) -> None:
+    """Send a site or an archive to where its readers are.
+
+    TARGET is a folder, sftp://user@host/folder or s3://bucket/folder. Raw inputs are never sent. Standard output
+    holds only the permanent address, for `email --link`.
+    """
+    from generator.publishing import publish as publishing
+    from generator.publishing.parcels import parcels_of
+    from generator.publishing.targets import open_store
+    from generator.sealing.index import INDEX_PAGE, LATEST_PAGE
+
+    if base_url and not base_url.startswith(("http://", "https://")):
+        raise UsageError("--base-url must start with https:// or http://.")
+    parcels = parcels_of(source)
+    with closing(open_store(target, source, now().date(), ssh_config)) as store:
+        done = publishing.publish(parcels, store, keep_days, dry_run=dry_run)
+
+    entry = parcels[-1].entry
+    web_address = (base_url or parcels[-1].base_url).rstrip("/")
+    base = web_address or store.address
+    if done.files:
+        warn(f"{'Would upload' if dry_run else 'Uploaded'} {done.files:,} files ({done.size / 1e6:,.1f} MB).")
+    else:
+        warn("Nothing to upload: it is all there already.")
+    for folder in done.pruned:
+        warn(f"{'Would prune' if dry_run else 'Pruned'} {folder}.")
+    if not entry.seal and done.latest.folder != entry.folder:
+        warn(f"Note: {LATEST_PAGE} still leads to {done.latest.folder}, whose as-of day is later.")
+    if not web_address:
+        warn("Note: give --base-url to have web addresses printed.")
+    warn(f"Newest: {base}/{LATEST_PAGE}\nIndex:  {base}/{INDEX_PAGE}")
+    say(f"{base}/{entry.page}")

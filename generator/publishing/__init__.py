@@ -1,0 +1,1 @@
+"""Sending sites and seals to a folder, an SFTP server or a bucket."""

@@ -1,0 +1,72 @@
+"""The target's record of what is wholly there, and the pages that are made from it.
+
+There is no lock, since a killed run would leave one behind. Each finished upload adds a card of its own, and every
+run rewrites the pages until they agree with the cards, so whichever run writes last also leaves them right.
+"""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+import msgspec
+
+from generator.errors import UsageError
+from generator.publishing.store import Store
+from generator.sealing import index
+from generator.sealing.index import CATALOGUE, SNAPSHOTS, Entry
+from generator.sealing.integrity import in_threads
+
+MOST_REWRITES = 10
+
+
+class Catalogue:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cards: dict[str, Entry | None] = {}
+
+    def require_own_pages(self) -> None:
+        for name in (index.INDEX_PAGE, index.LATEST_PAGE):
+            page = self._store.read(name)
+            if page is not None and index.kind_of(page) != "published":
+                raise UsageError(
+                    f"{self._store.address}/{name} exists, and `publish` did not write it. "
+                    "Publish to an empty folder, such as a new one inside that."
+                )
+
+    def entries(self) -> dict[str, Entry]:
+        """By folder. A folder that somebody has deleted drops out."""
+        paths = {f"{CATALOGUE}/{name}" for name in self._store.listing(CATALOGUE) if name.endswith(".json")}
+        unread = sorted(paths - self._cards.keys())
+        self._cards |= zip(unread, in_threads("Reading", self._read_card, unread, self._store.threads), strict=True)
+        folders = {*self._store.listing(""), *(f"{SNAPSHOTS}/{name}" for name in self._store.listing(SNAPSHOTS))}
+        cards = sorted(filter(None, map(self._cards.get, paths)), key=lambda entry: entry.order)
+        return {entry.folder: entry for entry in cards if entry.folder in folders}
+
+    def add(self, entry: Entry) -> None:
+        card = msgspec.json.encode(entry)
+        path = index.catalogue_path(entry.folder.rpartition("/")[2], card, "json")
+        self._store.write(path, card)
+        self._cards[path] = entry
+
+    def withdraw(self, folders: Collection[str]) -> None:
+        """Takes entries off the pages and then out of the catalogue, so that their files can be deleted."""
+        self.rewrite_pages(without=folders)
+        for path, entry in self._cards.items():
+            if entry and entry.folder in folders:
+                self._store.delete(path)
+
+    def rewrite_pages(self, without: Collection[str] = ()) -> None:
+        for _ in range(MOST_REWRITES):
+            entries = [entry for folder, entry in self.entries().items() if folder not in without]
+            files = index.index_files(entries, "published")
+            stale = {path: data for path, data in files.items() if self._store.read(path) != data}
+            if not stale:
+                return
+            for path, data in stale.items():
+                self._store.write(path, data)
+
+    def _read_card(self, path: str) -> Entry | None:
+        card = self._store.read(path)
+        if card and index.is_named_by_digest(path, card):
+            with suppress(msgspec.DecodeError):
+                return msgspec.json.decode(card, type=Entry)
+        return None

@@ -1,0 +1,75 @@
+"""Copying input files into a seal, and making a content folder of them again."""
+
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from generator.outputs.checksums import Digests, digest_file, digest_of, stays_inside
+from generator.reading.finding import Finder
+from generator.sealing.bag import INPUTS, RECORD, DamagedError, Seal
+from generator.sealing.integrity import FileChange, in_threads
+
+# RFC 8493 and sha256sum escape these in different ways, so no manifest that holds one would suit both.
+_AWKWARD = re.compile(r"[%\\\x00-\x1f\x85\u2028\u2029]|\s$")
+
+
+def stored_name(name: str) -> str:
+    if not _AWKWARD.search(name):
+        return name
+    return f"renamed/{digest_of(name.encode())[:8]}-{_AWKWARD.sub('_', name.rpartition('/')[2])[-50:]}"
+
+
+def digest_inputs(files: Mapping[str, Path | None]) -> Digests:
+    """By the names that they have in a seal."""
+    digests = in_threads("Hashing inputs", lambda path: digest_file(path) if path else digest_of(b""), files.values())
+    return dict(zip(map(stored_name, files), digests, strict=True))
+
+
+def live_inputs(content: Path, names: Iterable[str]) -> dict[str, Path | None]:
+    """None stands for a file that cannot be opened. It is sealed as an empty one, which is unreadable too."""
+
+    def openable(name: str) -> Path | None:
+        path = content / name
+        if "\ufffd" in name:  # Its name on disk is not UTF-8.
+            files = Finder(content, ()).files(name.partition("/")[0])
+            path = next((Path(file.path) for file in files if file.name == name), path)
+        with suppress(OSError):
+            if path.is_file():
+                path.open("rb").close()
+                return path
+        return None
+
+    return {name: openable(name) for name in names}
+
+
+def sealed_inputs(seal: Seal) -> dict[str, Path | None]:
+    """By their real names."""
+    renamed = {stored: unquote(real) for stored, real in seal.record.renamed_inputs.items()}
+    if not all(map(stays_inside, [*renamed.values(), *seal.record.input_folders])):
+        raise DamagedError(seal.folder, FileChange("changed", RECORD))
+    return {renamed.get(name, name): seal.folder / INPUTS / name for name in seal.inputs}
+
+
+def make_content(content: Path, files: Mapping[str, Path | None], folders: Iterable[str]) -> None:
+    for folder in {content / name for name in folders} | {(content / name).parent for name in files} | {content}:
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def copy(name: str) -> None:
+        if source := files[name]:
+            shutil.copyfile(source, content / name)
+        else:
+            (content / name).touch()
+
+    in_threads("Copying inputs", copy, files)
+
+
+def rename_awkward(content: Path, names: Iterable[str]) -> dict[str, str]:
+    """Gives files their stored names, and returns what `Record.renamed_inputs` holds."""
+    renamed = {stored_name(name): name for name in names if stored_name(name) != name}
+    for stored, name in renamed.items():
+        (content / stored).parent.mkdir(exist_ok=True)
+        (content / name).rename(content / stored)
+    return {stored: quote(name) for stored, name in sorted(renamed.items())}

@@ -1,0 +1,72 @@
+"""Reading one period in the way that a seal does: under its lasting name, as of its last day, with no cache."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from generator import periods
+from generator.periods import Period
+from generator.reports.book import Book, read_book
+from generator.request import Request
+from generator.sealing.bag import UnreadableInput
+from generator.sealing.inputs import live_inputs
+from generator.settings import load_settings
+
+
+@dataclass(frozen=True)
+class Reading:
+    request: Request
+    has_ended: bool = True
+
+    @property
+    def period(self) -> Period:
+        return self.request.periods[0]
+
+    @cached_property
+    def book(self) -> Book:
+        return read_book(self.request)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        return plain(self.book.summary(self.period))
+
+    @property
+    def unreadable(self) -> list[UnreadableInput]:
+        return msgspec.convert(self.summary["unreadable"], list[UnreadableInput])
+
+    @cached_property
+    def files(self) -> dict[str, Path | None]:
+        return live_inputs(self.request.content, (name for name in self.book.inputs if name not in self.folders))
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """Those that matter even when empty: a report's, or one whose name is a misspelling of a report's."""
+        misspelt = (name for name in self.book.inputs if "/" not in name and (self.request.content / name).is_dir())
+        return sorted({*self.book.input_folders, *misspelt})
+
+    def request_on(self, content: Path) -> Request:
+        return request_for(content, self.period.first, self.period.last, self.request.as_of)
+
+
+def plain(summary: Mapping[str, Any]) -> dict[str, Any]:
+    """As it would come back from summary.json."""
+    return msgspec.json.decode(msgspec.json.encode(summary), type=dict[str, Any])
+
+
+def request_for(content: Path, first: date, last: date, as_of: date) -> Request:
+    return Request(content, load_settings(content), as_of, (lasting_period(first, last),), use_cache=False)
+
+
+def lasting_period(first: date, last: date) -> Period:
+    """The same days always get the same name, whether they were asked for as last-month, 2026-10 or two dates."""
+    week = first.isocalendar()
+    for name in (f"{first:%Y-%m}", f"{week.year}-W{week.week:02}", f"{first.year}-Q{(first.month + 2) // 3}"):
+        period = periods.named(name, last)
+        if (period.first, period.last) == (first, last):
+            return period
+    return periods.between(first, last)

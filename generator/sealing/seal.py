@@ -1,0 +1,170 @@
+"""Adding a period to an archive. A seal is written aside, and joins the archive in one rename."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from generator import __version__, periods
+from generator.errors import TallybookError, UsageError
+from generator.outputs.site import write_site
+from generator.outputs.staging import Notify, is_site, workspace
+from generator.request import Request
+from generator.sealing import bag, index
+from generator.sealing.archive import WORK_FOLDER, newest_revisions, read_seals, seal_folders
+from generator.sealing.bag import Changes, Link, Record, Seal, SealedPeriod
+from generator.sealing.changes import changes_since
+from generator.sealing.figures import compare_figures
+from generator.sealing.inputs import make_content, rename_awkward
+from generator.sealing.integrity import compare_files, digest_folder
+from generator.sealing.reading import Reading, plain, request_for
+
+
+@dataclass(frozen=True)
+class Sealing:
+    seal: Seal
+    is_new: bool
+    newest_digest: str
+
+
+def read_period(request: Request, today: date, *, allow_open: bool, allow_unreadable: bool) -> Reading:
+    period = request.periods[0]
+    if period.name == "this-month":
+        period = periods.named(f"{period.first:%Y-%m}", request.as_of)
+    # An as-of day in the future does not end a period, unless it is a sample's, whose whole calendar is made up.
+    today = min(request.as_of, request.settings.as_of or today)
+    has_ended = period.last < today
+    if today < period.first:
+        raise UsageError(f"The period starts on {period.first}, and today is {today}. Choose an earlier one.")
+    if not has_ended and not allow_open:
+        raise UsageError(
+            f"The period runs to the end of {period.last}, and today is {today}. "
+            "Seal it when it is over, or give --allow-open."
+        )
+    reading = Reading(request_for(request.content, period.first, period.last, min(period.last, today)), has_ended)
+    if reading.unreadable and not allow_unreadable:
+        files = "".join(f"\n  {each.file}: {each.reason}" for each in reading.unreadable)
+        raise TallybookError(
+            f"Nothing was sealed, because some input cannot be read:{files}\n"
+            "Mend each file or list it under `ignore` in site.toml, or give --allow-unreadable."
+        )
+    return reading
+
+
+def seal_period(reading: Reading, archive: Path, key: Path | None, notify: Notify) -> Sealing:
+    _require_archive(archive, reading.request.content)
+    archive.parent.mkdir(parents=True, exist_ok=True)
+    with _owner_only(), workspace(archive / WORK_FOLDER, notify) as work:
+        seals = read_seals(archive)
+        entries = [index.seal_entry(seal) for seal in seals]
+        earlier = newest_revisions(seals).get(reading.period.name)
+        changes = _reasons_to_revise(earlier, reading, key, work) if earlier else Changes()
+        if earlier and changes is None:
+            _require_whole(seal := earlier)
+        else:
+            draft = work / "seal"
+            record = _write_draft(draft, reading, changes or Changes(), seals, earlier, key)
+            seals.append(seal := Seal(archive / record.name))
+            entries.append(index.seal_entry(Seal(draft)))
+        # Written first, so that a full disk stops the run before the archive has changed.
+        pages = index.index_files(entries, "archive")
+        drafts = {archive / name: work / Path(name).name for name in pages}
+        for data, page in zip(pages.values(), drafts.values(), strict=True):
+            page.write_bytes(data)
+            bag.flush(page)
+        (archive / index.CATALOGUE).mkdir(exist_ok=True)
+        if seal is not earlier:
+            draft.rename(seal.folder)
+        for final, page in drafts.items():
+            if index.read_page(final) != page.read_bytes():
+                page.replace(final)
+        return Sealing(seal, seal is not earlier, seals[-1].digest)
+
+
+def _require_archive(archive: Path, content: Path) -> None:
+    if archive.resolve().is_relative_to(content.resolve()):
+        raise UsageError(f"{archive} is inside the content folder. Choose an --archive outside it.")
+    if any(bag.is_seal(folder) or is_site(folder) for folder in (archive, *archive.resolve().parents)):
+        raise UsageError(f"{archive} is a seal or a site, or is inside one. Choose another --archive.")
+    if not archive.exists():
+        return
+    if archive.is_dir():
+        page = archive / index.INDEX_PAGE
+        kind = index.kind_of(index.read_page(page))
+        if kind == "published" or any(Seal(folder).is_withheld for folder in seal_folders(archive)):
+            raise UsageError(
+                f"{archive} is a published folder, where raw inputs must not go. Choose another --archive."
+            )
+        is_empty = all(path.name[0] == "." or path.name == "lost+found" for path in archive.iterdir())
+        if kind or (not page.exists() and (is_empty or seal_folders(archive) or (archive / WORK_FOLDER).exists())):
+            return
+    raise UsageError(f"{archive} holds files that Tallybook did not write. Choose an empty or new --archive.")
+
+
+@contextmanager
+def _owner_only() -> Iterator[None]:
+    """A seal's inputs are not masked, so no other user may read them, even in the draft."""
+    usual = os.umask(0o077)
+    try:
+        yield
+    finally:
+        os.umask(usual)
+
+
+def _require_whole(seal: Seal) -> None:
+    """A period does not count as sealed if its seal has rotted."""
+    for change in compare_files(seal.tags | seal.payload, digest_folder(seal.folder)):
+        if change.change != "added":
+            raise bag.DamagedError(seal.folder, change)
+
+
+def _reasons_to_revise(earlier: Seal, reading: Reading, key: Path | None, work: Path) -> Changes | None:
+    record, remarks = earlier.record, []
+    if record.as_of > reading.request.as_of or (record.ended and not reading.has_ended):
+        raise UsageError(f"{earlier.folder} covers more of the period than this as-of day would. Leave out --as-of.")
+    if (record.ended, record.as_of) != (reading.has_ended, reading.request.as_of):
+        remarks.append(f"Revision {record.revision} was sealed before the period had ended, as of {record.as_of}.")
+    if key and not record.signed:
+        remarks.append(f"Revision {record.revision} was not signed.")
+    changes, matter = changes_since(earlier, reading, work)
+    return Changes(changes.figures, changes.files, remarks) if matter or remarks else None
+
+
+def _write_draft(
+    draft: Path, reading: Reading, changes: Changes, seals: list[Seal], earlier: Seal | None, key: Path | None
+) -> Record:
+    period = reading.period
+    draft.mkdir(0o700)  # A default access list on the archive would override the umask.
+    make_content(draft / bag.INPUTS, reading.files, reading.folders)
+    (draft / bag.SITE).mkdir()
+    # Built from the copy, which proves that the seal holds all that its figures depend on.
+    request = reading.request_on(draft / bag.INPUTS)
+    summary = plain(write_site(request, draft / bag.SITE).summary(period))
+    if differences := compare_figures(reading.summary, summary, with_new=True):
+        raise TallybookError(
+            f"Nothing was sealed, because the content changed while it was being copied ({differences[0]}). "
+            "Seal again when nothing is writing to it."
+        )
+    record = Record(
+        version=__version__,
+        title=request.settings.title,
+        period=SealedPeriod(period.name, _title(period), period.first, period.last),
+        revision=earlier.record.revision + 1 if earlier else 1,
+        number=seals[-1].record.number + 1 if seals else 1,
+        previous=Link(seals[-1].record.name, seals[-1].digest) if seals else None,
+        as_of=request.as_of,
+        ended=reading.has_ended,
+        unreadable=reading.unreadable,
+        signed=key is not None,
+        input_folders=reading.folders,
+        renamed_inputs=rename_awkward(draft / bag.INPUTS, reading.files),
+        changes=changes,
+    )
+    bag.close_bag(draft, record, key)
+    return record
+
+
+def _title(period: periods.Period) -> str:
+    return f"{period.first} to {period.last}" if "-to-" in period.name else period.title
