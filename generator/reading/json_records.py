@@ -56,6 +56,8 @@ def _records(scan: Scan) -> Iterator[tuple[bytes | msgspec.Raw, Callable[[], int
 
 
 def _is_lines(block: bytes) -> bool:
+    if b"\n" not in block:
+        return False
     lines = [line.rstrip() for line in block.split(b"\n", _LINES_SAMPLED)[:_LINES_SAMPLED] if line.strip()]
     whole = sum(line[:1] + line[-1:] in (b"{}", b"[]") for line in lines)
     return len(lines) > 1 and whole * 2 >= len(lines)

@@ -40,7 +40,10 @@ class Scan:
         self._raw = self._unpacked()
 
     def close(self) -> None:
+        """Lets go of the file's bytes now, since the garbage collector may not come by for a long time."""
         self._raw.close()
+        for held in ("_first_raw", "_first_text", "_text", "record_line"):
+            vars(self).pop(held, None)
 
     @property
     def sha256(self) -> str:
