@@ -33,17 +33,18 @@ _SECRETS = [
     )
 ]
 
-HINT = (
-    "(?i)@|%40|pass|pwd|secret|token|credential|sig|auth|key|session|cookie|bearer|basic"
-    "|eyJ|AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|k_live_|k_test_|xox"
+_HINTS = (
+    "@|%40|pass|pwd|secret|token|credential|sig|auth|key|session|cookie|bearer|basic"
+    "|eyj|akia|asia|aiza|gh[pousr]_|github_pat_|glpat-|k_live_|k_test_|xox"
 )
-"""Text without any of these holds no secret. Both Python and Arrow can run this pattern."""
-_has_hint = re.compile(HINT).search
+HINT = f"(?i){_HINTS}"
+"""For Arrow to run over a column: text without a match holds no secret."""
+_has_hint = re.compile(_HINTS).search
 
 
 @lru_cache(maxsize=1 << 15)
 def mask(text: str) -> str:
-    if _has_hint(text):
+    if _has_hint(text.lower()):
         for pattern in _SECRETS:
             text = pattern.sub(rf"\g<keep>{MASK}", text)
     return text

@@ -1,11 +1,13 @@
 """Work shared with a second process, which sees all that the first has in memory."""
 
+import ctypes
 import multiprocessing
 import os
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -26,7 +28,10 @@ def process_number() -> int:
 
 
 def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`function` of each item, in order. Results are pickled; the function and the items are not."""
+    """`function` of each item, in order. The first item runs in this process, so what it caches stays.
+
+    Results are pickled; the function and the items are not.
+    """
     with progress(label, len(items)) as advance:
         results: dict[int, Result] = {}
         previous = -1
@@ -49,8 +54,9 @@ class _Claims:
 
     def __enter__(self) -> "_Claims":
         if self._is_shared:
+            _return_free_memory()
             context = multiprocessing.get_context("fork")
-            self._next = context.Value("q", 0)
+            self._next = context.Value("q", 1)
             self._pipe, sender = context.Pipe(duplex=False)
             self._worker = context.Process(target=self._work, args=[sender], daemon=True)
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -65,7 +71,9 @@ class _Claims:
             self._pipe.close()
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._claim, len(self._items)) if self._is_shared else iter(range(len(self._items)))
+        if not self._is_shared:
+            return iter(range(len(self._items)))
+        return chain([] if _is_worker else [0], iter(self._claim, len(self._items)))
 
     def _claim(self) -> int:
         with self._next.get_lock():
@@ -93,6 +101,14 @@ class _Claims:
         except BaseException as error:
             self._next.value = len(self._items)
             sender.send(error)
+
+
+def _return_free_memory() -> None:
+    """Or else both processes would hold what the last step freed."""
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _end_with_parent() -> None:

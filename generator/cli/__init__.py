@@ -1,6 +1,9 @@
 """The `tallybook` command. Each subcommand imports its work when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import importlib
+import os
 import sys
 from typing import Any
 
@@ -50,3 +53,15 @@ def main() -> None:
       3  done, but some input could not be read
       4  check: a target was missed
     """
+
+
+def run() -> None:
+    """`main`, in a process that is set up for it."""
+    # Arrow's own allocator holds on to what it frees, which adds a quarter to the peak.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # NumPy would start threads for matrix work that Tallybook never does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The records hold no cycles, and searching them for some would take a sixth of the time.
+    gc.set_threshold(100_000, 50, 100)
+    atexit.register(gc.freeze)
+    main()

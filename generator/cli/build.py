@@ -5,7 +5,7 @@ import click
 
 from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, period_options, system_option
 from generator.cli.outcome import finish
-from generator.cli.terminal import say
+from generator.cli.terminal import say, warn
 from generator.errors import UsageError
 
 
@@ -38,7 +38,7 @@ def build(
     else:
         from generator.outputs.site import build_site
 
-        book = build_site(request, out or Path("site"))
+        book = build_site(request, out or Path("site"), warn)
         start = (out or Path("site")) / "index.html"
 
     period = book.opening_period

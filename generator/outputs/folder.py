@@ -1,17 +1,21 @@
 """Writing the files of a site, and keeping their digests."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from generator.outputs.checksums import Digests
+from generator.workers import spread
+
+Result = TypeVar("Result")
 
 
 class SiteFolder:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._made: set[str] = set()
-        self._digests: Digests = {}
+        self.digests: Digests = {}
 
     def write(self, name: str, data: bytes | str | Iterable[bytes | memoryview]) -> None:
         """Fails if the name is taken: two pages must never claim one path."""
@@ -23,9 +27,16 @@ class SiteFolder:
             for chunk in [data.encode()] if isinstance(data, str) else [data] if isinstance(data, bytes) else data:
                 stream.write(chunk)
                 digest.update(chunk)
-        self._digests[name] = digest.hexdigest()
+        self.digests[name] = digest.hexdigest()
 
-    def take_digests(self) -> Digests:
-        """Of the files written since the last call. A worker hands these back."""
-        digests, self._digests = self._digests, {}
-        return digests
+    def share(self, label: str, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+        """Runs jobs that write here, in both processes."""
+
+        def run(job: Callable[[], Result]) -> tuple[Result, Digests]:
+            self.digests = {}
+            return job(), self.digests
+
+        digests = self.digests
+        outcomes = spread(label, run, jobs)
+        self.digests = digests | {name: digest for _, written in outcomes for name, digest in written.items()}
+        return [result for result, _ in outcomes]

@@ -1,6 +1,7 @@
-"""A ledger's CSV files, one for each day."""
+"""The files of ledgers: a CSV file for each day, and one trace index for them all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby
 
 import pyarrow as pa
@@ -9,11 +10,22 @@ from generator.formats import iso_day
 from generator.outputs.folder import SiteFolder
 from generator.periods import Day
 from generator.rendering import spreadsheet
-from generator.rendering.trace_index import index_entries
+from generator.rendering.trace_index import TraceIndex, index_entries
 from generator.reports.parts import Ledger
 
 
-def write_ledger(ledger: Ledger, folder: SiteFolder) -> list[pa.Table]:
+def write_ledgers(ledgers: Sequence[Ledger], folder: SiteFolder) -> None:
+    jobs = [partial(_write_days, ledger, folder) for ledger in ledgers]
+    index = TraceIndex([table for tables in folder.share("Writing events", jobs) for table in tables])
+    folder.write("trace/index.js", index.head())
+    folder.share("Indexing events", [partial(_write_index_file, index, n, folder) for n in range(index.files)])
+
+
+def _write_index_file(index: TraceIndex, number: int, folder: SiteFolder) -> None:
+    folder.write(f"trace/{number}.js", index.file(number))
+
+
+def _write_days(ledger: Ledger, folder: SiteFolder) -> list[pa.Table]:
     """Returns its entries for the trace index."""
     entries: list[pa.Table] = []
 

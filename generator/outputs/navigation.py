@@ -85,7 +85,7 @@ class Navigation:
         ]
 
     def _systems(self, place: Place) -> Sequence[Choice]:
-        files = {None: "", **{system: self.system_files[system] for system in self._book.systems}}
+        files = [(None, ""), *((system, self.system_files[system]) for system in self._book.systems)]
         return [
             Choice(
                 file,
@@ -93,5 +93,5 @@ class Navigation:
                 SiteLinks(place.root, place.period.name, file)(place.tab or OVERVIEW),
                 system == place.system or len(files) == 1,
             )
-            for system, file in files.items()
+            for system, file in files
         ]

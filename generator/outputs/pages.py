@@ -6,6 +6,7 @@ from typing import Any
 
 from generator.outputs.folder import SiteFolder
 from generator.outputs.navigation import OVERVIEW, Navigation, Place
+from generator.outputs.summary import as_json
 from generator.periods import Period
 from generator.rendering.calendar import DAYS_IN_ONE_BLOCK, latest_days
 from generator.rendering.charts import ChartView
@@ -95,6 +96,7 @@ class Pages:
         for system in self._views(has_systems=True):
             place = Place(period, OVERVIEW, OVERVIEW, system, has_systems=True)
             self._overview(f"{period.name}/{page_name(OVERVIEW, self._navigation.links(place).system)}", place)
+        self._folder.write(f"{period.name}/summary.json", as_json(self._book.summary(period)))
         if period == self._book.opening_period:
             self._overview(
                 "index.html", Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")

@@ -9,7 +9,8 @@ from generator.rendering.charts import ChartView
 from generator.rendering.links import Links
 from generator.rendering.tables import FormattedTable, Rows, TableView
 from generator.rendering.theme import Theme
-from generator.reports.parts import Block, Calendar, Chart, Download, Panel, Table
+from generator.rendering.tree import TreeView
+from generator.reports.parts import Block, Calendar, Chart, Download, Panel, Table, Tree
 
 
 class PartView(NamedTuple):
@@ -37,8 +38,10 @@ class Presenter:
                 return self.chart(block)
             case Calendar():
                 return CalendarView(block, self.links, self.theme.macro("calendar_cell"), self.drill_down(block))
+            case Tree():
+                return TreeView(block, self.links, self.theme)
             case Panel():
-                return PartView("blocks/panel.html", block, block.table and self.table(block.table))
+                return PartView("blocks/panel.html", block, self.table(block.table) if block.table else None)
             case Download():
                 return PartView("blocks/download.html", block, self.table(block.table))
             case _:

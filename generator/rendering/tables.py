@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -15,7 +15,7 @@ from generator.rendering.links import Links, outside
 from generator.rendering.scripts import data_script
 from generator.rendering.spreadsheet import BOM, LINE_END, header
 from generator.rendering.values import NUMBER_KINDS, csv_label, written
-from generator.reports.parts import Column, Kind, Table, Tone, filtered
+from generator.reports.parts import Column, Kind, Table, Tone, source_link
 
 Rows = NDArray[np.intp]
 CellTemplate = Callable[[str, str, str, str], str]
@@ -32,7 +32,7 @@ class _Coded(NamedTuple):
 
 
 def _coded(series: "pd.Series[Any]") -> _Coded:
-    codes, values = pd.factorize(series.values, sort=True)
+    codes, values = pd.factorize(cast(Any, series.values), sort=True)
     return _Coded(codes + 1, values)
 
 
@@ -52,7 +52,7 @@ class FormattedColumn:
             self.link_codes, targets = _coded(rows[column.link])
             self.addresses = ["", *map(links, targets.tolist())]
         elif column.kind is Kind.FILE:
-            self.addresses = ["", *(links(filtered("/sources.html", q=name)) for name in shown)]
+            self.addresses = ["", *(links(source_link(name)) for name in shown)]
         elif column.kind is Kind.URL:
             self.addresses = ["", *map(outside, values.tolist())]
 

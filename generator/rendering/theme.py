@@ -15,6 +15,7 @@ from generator.errors import UsageError
 from generator.files import packaged
 from generator.masking import mask
 from generator.rendering.calendar import LEGEND
+from generator.rendering.escaping import MaskingEnvironment
 from generator.rendering.markdown import note_html
 from generator.request import Request
 from generator.text import decode
@@ -46,15 +47,8 @@ def plotly_script() -> Path:
 class Theme:
     def __init__(self, folder: Path | None) -> None:
         self._folder, self._default = folder, packaged("themes") / "default"
-        self._jinja = jinja2.Environment(
-            loader=jinja2.FunctionLoader(lambda name: (self._text(name), str(self._path(name)), None)),
-            autoescape=lambda name: not str(name).endswith((".txt", ".md")),
-            undefined=jinja2.StrictUndefined,
-            finalize=_masked,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-            auto_reload=False,
+        self._jinja = MaskingEnvironment(
+            jinja2.FunctionLoader(lambda name: (self._text(name), str(self._path(name)), None))
         )
         self._jinja.globals |= {"version": __version__, "legend": LEGEND}
         self._jinja.filters |= {
@@ -108,8 +102,3 @@ class Theme:
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(str(self._folder))]
             place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self._folder
             raise UsageError(f"{place}: {error}. Correct the template, or remove it to use Tallybook's own.") from None
-
-
-def _masked(value: Any) -> Any:
-    """Every text that a template prints is masked, so that none can be forgotten."""
-    return mask(value) if type(value) is str else value

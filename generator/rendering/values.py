@@ -1,18 +1,23 @@
 """Each kind of column, as it reads on a page and as it is written in CSV."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from datetime import date
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from generator import formats
 from generator.rendering.spreadsheet import guarded_texts, masked_texts
 from generator.reports.parts import Column, Kind
+from generator.zones import offsets
 
 TEXT_KINDS = (Kind.TEXT, Kind.PROSE, Kind.CODE, Kind.STATUS, Kind.URL, Kind.FILE)
 NUMBER_KINDS = (Kind.COUNT, Kind.SHARE, Kind.DURATION, Kind.CLOCK)
+_FIRST_DAY_OF_1970 = date(1970, 1, 1).toordinal()
 
 
 def _plain_number(number: float, digits: int) -> str:
@@ -33,25 +38,34 @@ def csv_label(column: Column) -> str:
 
 
 def written(kind: Kind, values: Any, zone: ZoneInfo) -> tuple[list[str], list[str]]:
-    """The distinct `values` of a column as shown, and as CSV fields."""
+    """The distinct `values` of a column, which are in order, as shown, and as CSV fields."""
     if kind in TEXT_KINDS:
         shown = masked_texts(pa.array(values, pa.large_string()) if len(values) else pa.array([], pa.string()))
         texts = _listed(shown)
         return texts, texts if (plain := guarded_texts(shown)) is shown else _listed(plain)
+    if kind not in _SHOWN_AND_PLAIN:
+        return _instants(np.asarray(values, np.int64), zone, 19 if kind is Kind.SECOND else 16)
     numbers = np.asarray(values).tolist()
-    if kind in _SHOWN_AND_PLAIN:
-        show, write = _SHOWN_AND_PLAIN[kind]
-        return list(map(show, numbers)), list(map(write, numbers))
-    return _instants(numbers, zone, 19 if kind is Kind.SECOND else 16)
+    show, write = _SHOWN_AND_PLAIN[kind]
+    return list(map(show, numbers)), list(map(write, numbers))
 
 
-def _instants(instants: Sequence[float], zone: ZoneInfo, end: int) -> tuple[list[str], list[str]]:
-    moments = [formats.local(instant, zone) for instant in instants]
-    plain = [moment.isoformat(timespec="seconds") for moment in moments]
-    shown = [
-        f"{formats.full_day(moment.toordinal())} {iso[11:end]}" for moment, iso in zip(moments, plain, strict=True)
+def _instants(instants: NDArray[np.int64], zone: ZoneInfo, end: int) -> tuple[list[str], list[str]]:
+    shifts = offsets(instants, zone)
+    seconds = (instants + shifts) // 1000
+    clocks = _listed(pa.array(seconds, pa.timestamp("s")).cast(pa.string()))
+    days = (seconds // 86_400 + _FIRST_DAY_OF_1970).tolist()
+    shown = [f"{formats.full_day(day)} {clock[11:end]}" for day, clock in zip(days, clocks, strict=True)]
+    plain = [
+        f"{clock[:10]}T{clock[11:]}{_zone_text(shift)}" for clock, shift in zip(clocks, shifts.tolist(), strict=True)
     ]
     return shown, plain
+
+
+@cache
+def _zone_text(offset: int) -> str:
+    hours, minutes = divmod(abs(offset) // 60_000, 60)
+    return f"{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}"
 
 
 def _listed(texts: pa.Array) -> list[str]:

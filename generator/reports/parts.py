@@ -7,6 +7,7 @@ of the site, and "deliveries-by-day#q=missed" is a tab of the period and system 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum, auto
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -224,12 +225,6 @@ class Panel:
     table: Table | None
 
 
-class LogLine(NamedTuple):
-    time: str
-    level: str
-    message: str
-
-
 class Branch(NamedTuple):
     """Something that opens into more: an execution, a task or a logic."""
 
@@ -237,10 +232,13 @@ class Branch(NamedTuple):
     status: str
     tone: Tone
     aside: str
-    facts: Sequence[Fact]
+    id: str
+    id_link: str
+    facts: tuple[Fact, ...]
     children: Sequence["Branch"] = ()
     errors: Sequence[str] = ()
-    logs: Sequence[LogLine] = ()
+    logs: Sequence[tuple[str, str]] = ()
+    """Levels and texts: the first line, and then each run of lines of one level."""
     previews: Sequence[tuple[str, str]] = ()
     anchor: str = ""
 
@@ -303,6 +301,11 @@ class LedgerBatch(NamedTuple):
 def filtered(tab: str, **words: str) -> str:
     """A link to a tab with its filter filled in: `q` is the text box, and any other name a column's menu."""
     return f"{tab}#{urlencode({name: mask(text) for name, text in words.items()}, quote_via=quote)}"
+
+
+@cache
+def source_link(file: str) -> str:
+    return filtered("/sources.html", q=file)
 
 
 def from_pattern(pattern: str, **values: str) -> str:

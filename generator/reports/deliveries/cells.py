@@ -7,7 +7,7 @@ from generator.formats import NOTHING, clock, count, local, moment, named_day, p
 from generator.periods import Day
 from generator.reports.deliveries.figures import day_link
 from generator.reports.deliveries.records import SENT, STATUSES, DailyReport
-from generator.reports.parts import Cell, Fact, Mark, filtered
+from generator.reports.parts import Cell, Fact, Mark, source_link
 
 
 def report_cell(report: DailyReport, label: str, zone: ZoneInfo) -> Cell:
@@ -51,4 +51,4 @@ def report_facts(report: DailyReport, zone: ZoneInfo) -> Iterator[Fact]:
     yield Fact("Cutoff", cutoff_text(report, zone))
     if report.updated:
         yield Fact("Updated", moment(local(report.updated, zone)))
-    yield Fact("File", report.file, filtered("/sources.html", q=report.file))
+    yield Fact("File", report.file, source_link(report.file))

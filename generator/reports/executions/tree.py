@@ -1,17 +1,18 @@
 """One execution, opened into its tasks, logics and logs."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 import msgspec
 
-from generator.formats import duration, local, plural, safe_name
+from generator.formats import duration, local, safe_name
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.times import Times
 from generator.reports.executions.figures import trigger_name
 from generator.reports.executions.read import (
-    COMPLETE,
-    IN_PROGRESS,
+    FAILURES,
     STATUSES,
     Detail,
     Execution,
@@ -25,15 +26,11 @@ from generator.reports.executions.read import (
     message_text,
     status_of,
 )
-from generator.reports.parts import Branch, Fact, LogLine, Tone, filtered, from_pattern
-from generator.reports.stored import text
+from generator.reports.parts import Branch, Fact, Tone, from_pattern, source_link
+from generator.reports.stored import Loose, text
 from generator.settings import Settings
 
 _decode_detail = msgspec.json.Decoder(Detail).decode
-
-
-def tone_of(status: str) -> Tone:
-    return STATUSES[status][1] if status in STATUSES else Tone.PLAIN
 
 
 class TreeBuilder:
@@ -45,48 +42,46 @@ class TreeBuilder:
     def branch(self, execution: Execution) -> Branch:
         detail = _decode_detail(execution.detail)
         tasks = detail.tasks or []
-        saved_logs = self._saved_logs.get(execution.id, ())
-        for saved in saved_logs:
+        facts = _origin(execution.trigger_type, execution.trigger_id, execution.file)
+        for saved in self._saved_logs.get(execution.id, ()):
             _add_saved_log(tasks, saved)
-        took = None if execution.completed is None else execution.completed - execution.created
-        facts = [
-            Fact("Id", execution.id, from_pattern(self._settings.execution_url, id=execution.id), copyable=True),
-            Fact("Trigger", " ".join(filter(None, [execution.trigger_type, execution.trigger_id])) or "not stored"),
-            *([Fact("Completed", self._clock(execution.completed))] if execution.completed else []),
-            *(Fact("File", each.file, filtered("/sources.html", q=each.file)) for each in (execution, *saved_logs)),
-        ]
-        aside = [self._clock(execution.created)[:8], took is not None and duration(took), plural(len(tasks), "task")]
+            facts += (Fact("Log", saved.file, source_link(saved.file)),)
+        started = local(execution.created, self._times.zone).time().isoformat("seconds")
+        took = "" if execution.completed is None else f" · {duration(execution.completed - execution.created)}"
         return Branch(
             trigger_name(execution.trigger_id, self._settings.triggers),
-            execution.status,
-            tone_of(execution.status),
-            " · ".join(part for part in aside if part),
+            *_status(execution.status),
+            f"{started}{took}",
+            execution.id,
+            from_pattern(self._settings.execution_url, id=execution.id),
             facts,
             [self._task(task, execution.id) for task in tasks],
             execution.errors.splitlines(),
-            previews=list(_previews(Payload=detail.payload, Result=detail.data)),
-            anchor=safe_name(execution.id),
+            (),
+            _preview("Payload", detail.payload) + _preview("Result", detail.data),
+            safe_name(execution.id),
         )
 
     def _task(self, task: Task, execution_id: str) -> Branch:
         process, task_id = task.data_process or Process(), text(task.task_id)
-        facts = [Fact("Task", task_id, copyable=True), *_identity("Process", process, self._settings.process_url)]
-        status = status_of(task.status)
-        if self._settings.rerun_url and task.status and status not in (COMPLETE, IN_PROGRESS):
-            facts.append(
-                Fact("Platform", "Run it again", from_pattern(self._settings.rerun_url, id=execution_id, task=task_id))
-            )
+        name, facts = _identity("Process", process.name, process.pid, process.revision, self._settings.process_url)
+        status, tone = _status(task.status)
+        if self._settings.rerun_url and status in FAILURES:
+            link = from_pattern(self._settings.rerun_url, id=execution_id, task=task_id)
+            facts += (Fact("Platform", "Run it again", link),)
         logics = [self._logic(logic) for logic in task.logics or ()]
-        previews = list(_previews(Result=task.result))
-        return Branch(
-            text(process.name) or "Task", status, tone_of(status), self._took(task), facts, logics, previews=previews
-        )
+        previews = _preview("Result", task.result)
+        return Branch(name, status, tone, self._took(task), task_id, "", facts, logics, (), (), previews)
 
     def _logic(self, logic: Logic) -> Branch:
-        status = status_of(logic.status)
-        facts = _identity("Logic", logic, self._settings.logic_url)
-        lines = [LogLine(self._clock(log.time), text(log.level), message_text(log.message)) for log in logic.logs or ()]
-        return Branch(text(logic.name) or "Logic", status, tone_of(status), self._took(logic), facts, logs=lines)
+        name, facts = _identity("Logic", logic.name, logic.pid, logic.revision, self._settings.logic_url)
+        lines = [
+            (level, f"{self._clock(log.time)}  {level}  {message_text(log.message)}")
+            for log in logic.logs or ()
+            for level in [text(log.level)]
+        ]
+        runs = [(level, "\n".join([line for _, line in run])) for level, run in groupby(lines[1:], itemgetter(0))]
+        return Branch(name, *_status(logic.status), self._took(logic), "", "", facts, (), (), lines[:1] + runs)
 
     def _instant(self, time: Time) -> int | None:
         try:
@@ -106,16 +101,29 @@ class TreeBuilder:
         return duration(end - start) if start and end else ""
 
 
-def _identity(label: str, source: Process | Logic, pattern: str) -> list[Fact]:
-    pid, revision = text(source.pid), text(source.revision)
-    facts = [Fact(label, pid, from_pattern(pattern, pid=pid, revision=revision), copyable=True)] if pid else []
-    return [*facts, Fact("Revision", revision)] if revision else facts
+@cache
+def _status(written: Loose) -> tuple[str, Tone]:
+    status = status_of(written)
+    return status, STATUSES[status][1] if status in STATUSES else Tone.PLAIN
 
 
-def _previews(**stored: msgspec.Raw) -> Iterator[tuple[str, str]]:
-    for label, raw in stored.items():
-        if len(raw) != 4 or bytes(raw) != b"null":
-            yield label, msgspec.json.format(bytes(raw), indent=2).decode(errors="replace")
+@lru_cache(maxsize=256)
+def _origin(trigger_type: str, trigger_id: str, file: str) -> tuple[Fact, ...]:
+    return Fact("Trigger", f"{trigger_type} {trigger_id}".strip() or "not stored"), Fact(
+        "File", file, source_link(file)
+    )
+
+
+@cache
+def _identity(label: str, name: Loose, pid: Loose, revision: Loose, pattern: str) -> tuple[str, tuple[Fact, ...]]:
+    link = from_pattern(pattern, pid=text(pid), revision=text(revision))
+    facts = Fact(label, text(pid), link, copyable=True), Fact("Revision", text(revision))
+    return text(name) or label, tuple(fact for fact in facts if fact.text)
+
+
+def _preview(label: str, stored: msgspec.Raw) -> list[tuple[str, str]]:
+    raw = bytes(stored)
+    return [] if raw == b"null" else [(label, msgspec.json.format(raw, indent=2).decode(errors="replace"))]
 
 
 def _add_saved_log(tasks: list[Task], saved: SavedLog) -> None:

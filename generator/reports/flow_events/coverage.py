@@ -7,9 +7,12 @@ from generator.formats import listing, spans
 from generator.periods import Day
 from generator.reports.flow_events.download import Download
 from generator.reports.flow_events.facts import DayLine
-from generator.reports.flow_events.store import StoredReport
+from generator.reports.flow_events.names import Names
+from generator.reports.flow_events.store import Store, StoredReport
 
 COVERED, PARTLY, NOT_DOWNLOADED = "covered", "partly downloaded", "not downloaded"
+_A_DAY = 86_400_000
+"""A nightly pull notices a deletion up to this much later."""
 
 
 def instant(when: datetime) -> int:
@@ -25,9 +28,9 @@ def time_range(report: StoredReport) -> range | None:
     return range(min(piece.first for piece in report.pieces), max(piece.last for piece in report.pieces) + 1)
 
 
-def coverage(reports: Sequence[StoredReport], line: DayLine, days: range) -> dict[Day, str]:
+def coverage(store: Store, line: DayLine, days: range) -> dict[Day, str]:
     period = line.instants(days)
-    ranges = [(report, span) for report in reports if (span := time_range(report)) and _meet(span, period)]
+    ranges = [(report, span) for report in store.reports if (span := time_range(report)) and _meet(span, period)]
     recorded = [(report.download, span) for report, span in ranges if report.download]
     whole = [(report.download, span) for report, span in ranges if report.download and report.is_whole]
     states = {}
@@ -40,7 +43,7 @@ def coverage(reports: Sequence[StoredReport], line: DayLine, days: range) -> dic
             states[day] = COVERED  # Nothing records what it was asked for, so it is taken at its word.
         else:
             on_the_day = [(download, span) for download, span in whole if _meet(span, today)]
-            flows = _expected_flows(recorded, today)
+            flows = _expected_flows(recorded, today, store.names)
             spans_of = ([span for download, span in on_the_day if flow in download.flow_ids] for flow in flows)
             states[day] = COVERED if flows and all(_fill(spans, today) for spans in spans_of) else PARTLY
     return states
@@ -55,15 +58,17 @@ def gaps_text(days: Sequence[Day]) -> str:
     return f"Not downloaded, or only in part: {listing(spans(days), 30)}."
 
 
-def _expected_flows(recorded: Sequence[tuple[Download, range]], today: range) -> set[str]:
-    """For each integration, the flows of its downloads of that day, else of its latest one before."""
+def _expected_flows(recorded: Sequence[tuple[Download, range]], today: range, names: Names) -> set[str]:
+    """For each integration, the flows of its downloads of that day, else those of its latest one that still exist."""
     flows: dict[str, set[str]] = {}
     earlier: dict[str, Sequence[str]] = {}
     for download, span in sorted(recorded, key=lambda pair: pair[1].stop):
         if _meet(span, today):
             flows.setdefault(download.integration_id, set()).update(download.flow_ids)
         elif span.stop <= today.start:
-            earlier[download.integration_id] = download.flow_ids
+            earlier[download.integration_id] = [
+                flow for flow in download.flow_ids if names.existed_at(flow, today.stop + _A_DAY)
+            ]
     return {flow for each in {**earlier, **flows}.values() for flow in each}
 
 

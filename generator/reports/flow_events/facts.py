@@ -1,6 +1,7 @@
 """Events reduced to daily facts that merge exactly, so that every period is a cheap view of them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -68,6 +69,8 @@ def reduce_slice(store: Store, line: DayLine, instants: range) -> Reduced | None
     slim = pa.table(
         {"day": day, **flags, **{name: events[name] for name in (*STEP, "type", "_flowJobId", "time", "timeTaken")}}
     )
+    with suppress(pa.ArrowInvalid):  # Whole milliseconds take half the room, and Arrow ranks them by counting.
+        slim = slim.set_column(slim.num_columns - 1, "timeTaken", slim["timeTaken"].cast(pa.int32()))
     steps = _grouped(slim, ["day", *STEP, "type"], events=("time", "count"), taken=("timeTaken", "list"))
     runs = _grouped(
         slim,
@@ -110,7 +113,7 @@ class Facts:
         self.store, self.line = store, line
         self._notable = [(each.instants, each.notable) for each in slices]
         steps = _by_day([each.steps for each in slices], ["day", *STEP, "type", "events", "taken"])
-        self._taken = steps["taken"].combine_chunks() if slices else None
+        self._taken = steps["taken"].combine_chunks()
         self.steps: pd.DataFrame = steps.drop_columns("taken").to_pandas()
         for name, kind in _FLAGS.items():
             self.steps[name] = self.steps["events"].where(self.steps["type"] == kind, 0)
@@ -119,12 +122,12 @@ class Facts:
         causes = ["day", "_flowId", *CAUSE, "errors", "first", "last", "message"]
         self.causes: pd.DataFrame = _by_day([each.causes for each in slices], causes).to_pandas()
 
-    def times_taken(self, rows: NDArray[np.intp]) -> NDArray[np.float64]:
-        """Of the events in these rows of `steps`."""
-        if self._taken is None:
-            return np.empty(0)
-        taken: NDArray[np.float64] = self._taken.take(rows).flatten().drop_null().to_numpy()
-        return taken
+    def percentiles(self, rows: NDArray[np.intp]) -> tuple[float | None, float | None]:
+        """The median and 95th percentile of the time that the events of these rows of `steps` took."""
+        if not len(rows):
+            return None, None
+        median, p95 = pc.quantile(self._taken.take(rows).flatten(), [0.5, 0.95], interpolation="linear").to_pylist()
+        return median, p95
 
     def notable(self, days: range, *, newest_first: bool = False) -> Iterator[pa.Table]:
         """The errors and ignored events of these days, a slice at a time."""
@@ -141,5 +144,5 @@ def _by_day(tables: Sequence[pa.Table], columns: Sequence[str]) -> pa.Table:
     numbers = {"day", "events", "errors", "ignored", "first", "last"}
     if not tables:
         return pa.table({name: pa.array([], pa.int64() if name in numbers else pa.string()) for name in columns})
-    table = pa.concat_tables(tables).sort_by("day")
+    table = pa.concat_tables(tables, promote_options="permissive").sort_by("day")
     return pa.table({name: table[name].cast(pa.int64()) if name in numbers else table[name] for name in columns})

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from generator.formats import listing
 from generator.periods import Day
@@ -50,7 +49,7 @@ class Figures:
 
     @cached_property
     def coverage(self) -> Mapping[Day, str]:
-        return coverage(self.facts.store.reports, self.facts.line, self.days)
+        return coverage(self.facts.store, self.facts.line, self.days)
 
     @cached_property
     def run_days(self) -> pd.DataFrame:
@@ -60,7 +59,7 @@ class Figures:
 
     @cached_property
     def time_taken(self) -> tuple[float | None, float | None]:
-        return self._percentiles(self.steps.index.to_numpy())
+        return self.facts.percentiles(self.steps.index.to_numpy())
 
     @cached_property
     def by_day(self) -> pd.DataFrame:
@@ -84,12 +83,12 @@ class Figures:
         grouped = self.steps.groupby(STEP)
         table = grouped[_COUNTS].sum()
         rows, places = self.steps.index.to_numpy(), grouped.indices
-        times = np.array([self._percentiles(rows[places[key]]) for key in table.index], float).reshape(-1, 2)
+        times = np.array([self.facts.percentiles(rows[places[key]]) for key in table.index], float).reshape(-1, 2)
         table = _with_share(table).assign(median=times[:, 0], p95=times[:, 1]).reset_index()
         table["position"] = pd.to_numeric(table["oIndex"], errors="coerce")
         return self._with_step(self._with_flow(table)).sort_values(["integration", "child", "flow", "position", "step"])
 
-    @cached_property
+    @property
     def runs(self) -> pd.DataFrame:
         grouped = self.run_days.sort_values("_flowId", kind="stable").groupby("_flowJobId")
         table = grouped[_COUNTS].sum()
@@ -107,7 +106,7 @@ class Figures:
         )
         return self._with_flow(table.reset_index()).sort_values("errors", ascending=False, kind="stable")
 
-    @cached_property
+    @property
     def errors(self) -> pd.DataFrame:
         """The latest `MOST_ERRORS_LISTED`."""
         tables: list[pa.Table] = []
@@ -152,13 +151,6 @@ class Figures:
             status if report.is_whole or (download and not download.is_whole) else "not read in full",
             instant(download.completed) if download and download.completed else None,
         )
-
-    def _percentiles(self, rows: NDArray[np.intp]) -> tuple[float | None, float | None]:
-        taken = self.facts.times_taken(rows)
-        if not len(taken):
-            return None, None
-        median, p95 = np.percentile(taken, [50, 95]).tolist()
-        return median, p95
 
     def _with_flow(self, table: pd.DataFrame) -> pd.DataFrame:
         names, ids = self.facts.store.names, table["_flowId"]

@@ -1,6 +1,7 @@
 """The lists that give ids their names, and say which flow a run or a step belongs to."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from functools import cached_property
 
 import msgspec
@@ -34,6 +35,8 @@ class Resource(_Step, kw_only=True):
     integration_id: str | None = msgspec.field(name="_integrationId", default=None)
     parent_id: str | None = msgspec.field(name="_parentId", default=None)
     flow_id: str | None = msgspec.field(name="_flowId", default=None)
+    gone_since: datetime | None = msgspec.field(name="goneSince", default=None)
+    """When `pull` first found it deleted."""
     modified: str | None = msgspec.field(name="lastModified", default=None)
 
 
@@ -48,6 +51,10 @@ class Names:
 
     def flow(self, flow_id: str) -> str:
         return self.name(flow_id) or UNKNOWN_FLOW
+
+    def existed_at(self, resource_id: str, instant: int) -> bool:
+        resource = self._resources.get(resource_id)
+        return not (resource and resource.gone_since) or instant < resource.gone_since.timestamp() * 1000
 
     def lineage(self, flow_id: str) -> list[str]:
         """The ids of a flow's integration and of those above it, the topmost first."""

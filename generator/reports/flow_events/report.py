@@ -70,7 +70,8 @@ class FlowEvents(Report[Record]):
         ]
 
     def ledgers(self) -> list[Ledger]:
-        return list(self._holdings.ledgers())
+        # With no events there is still an index, so that the search can say so.
+        return list(self._holdings.ledgers()) or [Ledger("events", lambda: iter(()))]
 
     @cached_property
     def _facts(self) -> dict[str, Facts]:

@@ -39,7 +39,7 @@ class EventListing(FlowEvents):
         """How many events were listed, and what the stored reports do not cover."""
         days = self.wanted_days
         yield f"{plural(self._listed, 'event')}, {span(days[0], days[-1])}."
-        states = coverage(self._store(selection).reports, self.line, days)
+        states = coverage(self._store(selection), self.line, days)
         if missing := gaps(states, self.context.request.as_of.toordinal()):
             yield gaps_text(missing)
         if not self._listed and (stored := self.stored_days):

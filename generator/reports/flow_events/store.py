@@ -65,10 +65,7 @@ class Store:
         kept = np.flatnonzero(~_is_repeat(events, times, parts))
         order = kept[np.argsort(times[kept], kind="stable")]
         events = _take(events, order)
-        flows = self.names.flows_of(events)
-        if any(only := [report.only_flow for report in self.reports]):
-            flows = pc.if_else(pc.equal(flows, ""), pa.array(only).take(events["report"]), flows)
-        return events.set_column(events.schema.get_field_index("_flowId"), "_flowId", flows)
+        return _with_flows(events, self.names.flows_of(events))
 
     def _parts(self, instants: range) -> Iterator[pa.Table]:
         for number, piece in self._pieces:
@@ -76,7 +73,14 @@ class Store:
                 table = self.spill.get(piece.spilled)
                 start, stop = table["time"].to_numpy().searchsorted([instants.start, instants.stop])
                 if stop > start:
-                    yield table[start:stop].append_column("report", pa.array(np.full(stop - start, number, np.int32)))
+                    table = table[start:stop]
+                    if only := self.reports[number].only_flow:
+                        table = _with_flows(table, pc.if_else(pc.equal(table["_flowId"], ""), only, table["_flowId"]))
+                    yield table.append_column("report", pa.array(np.full(stop - start, number, np.int32)))
+
+
+def _with_flows(events: pa.Table, flows: pa.ChunkedArray) -> pa.Table:
+    return events.set_column(events.schema.get_field_index("_flowId"), "_flowId", flows)
 
 
 def _take(table: pa.Table, order: NDArray[np.intp]) -> pa.Table:
