@@ -36,7 +36,7 @@ class DayCache:
         with contextlib.suppress(OSError, msgspec.DecodeError):
             stored = self._path.read_bytes()
             if stored[:32] == hashlib.sha256(stored[32:]).digest():
-                self._entries = msgspec.msgpack.decode(stored[32:], type=_Entries)
+                self._entries = msgspec.json.decode(stored[32:], type=_Entries)
 
     def days_of(self, file: InputFile) -> range | None:
         stamp, start, stop = self._entries.get(file.name, ((), 0, 0))
@@ -48,9 +48,12 @@ class DayCache:
             for file, days in files
             if max(file.stamp[:2]) < self._settled
         }
+        # A command that reads one report's folder must not forget the others.
+        folders = {name.partition("/")[0] for name in entries}
+        entries |= {name: entry for name, entry in self._entries.items() if name.partition("/")[0] not in folders}
         if entries == self._entries:
             return
-        data = msgspec.msgpack.encode(entries)
+        data = msgspec.json.encode(entries)
         with contextlib.suppress(OSError):  # A cache that cannot be written only costs time.
             with replacing_file(self._path) as stream:
                 stream.write(hashlib.sha256(data).digest() + data)

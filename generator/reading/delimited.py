@@ -1,16 +1,16 @@
 """Delimited text to rows. Arrow parses a block that is well formed; any other is read one record at a time."""
 
 import csv
-import io
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
+from generator.formats import plural
 from generator.reading import limits
 from generator.reading.problems import Faults, Unreadable
 
@@ -20,6 +20,8 @@ Rows = tuple[pa.Table, Callable[[], Sequence[int]]]
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 _REREADS = 8
 """How many times over a block may be read in search of closing quotes."""
+_STRAY_QUOTE = "A quote is out of place. Remove it, or double it if it is inside a quoted field."
+_CUT_OFF = "The file is cut off in the middle of this row. Download it again."
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
 
@@ -30,8 +32,9 @@ def as_table(rows: Sequence[Sequence[str]], width: int) -> pa.Table:
 
 
 class Delimited:
-    def __init__(self, delimiter: str, width: int, faults: Faults) -> None:
-        self._delimiter, self._width, self._faults = delimiter, width, faults
+    def __init__(self, delimiter: str, width: int, is_padded: bool, faults: Faults) -> None:
+        """`is_padded` says that spaces follow the separators."""
+        self._delimiter, self._width, self._is_padded, self._faults = delimiter, width, is_padded, faults
 
     def read(self, blocks: Iterator[bytes], line: int) -> Iterator[Rows]:
         """`line` is the number of the first line in `blocks`."""
@@ -39,26 +42,31 @@ class Delimited:
         for block in chain(blocks, [None]):
             if not (text := pending + (block or b"")):
                 continue
-            if (table := self._quickly(text)) is not None:
-                used = len(text)
-                yield table, partial(self._lines_of, text, line)
+            edges = _line_edges(text)
+            if np.diff(edges).max() > limits.ROW_BYTES:
+                edges = _line_edges(text := self._without_long_lines(text, edges, line))
+            if (table := self._quickly(text, edges)) is not None:
+                pending = b""
+                yield table, partial(_first_lines, text, edges, line)
             else:
-                rows, lines, used = self._carefully(text, line, block is None, self._faults)
+                rows, lines, pending = self._carefully(text, line, is_last=block is None)
                 yield as_table(rows, self._width), partial(list, lines)
-            line += int(np.count_nonzero(np.frombuffer(text, np.uint8, used) == _NEWLINE))
-            pending = text[used:]
+            line += len(edges) - 2 - pending.count(b"\n")
 
-    def _quickly(self, text: bytes) -> pa.Table | None:
-        # Arrow swallows the rows after a stray quote, and takes a file cut off inside quotes as whole.
-        codes = np.frombuffer(text, np.uint8)
-        quotes = np.flatnonzero(codes == _QUOTE)
-        opening, closing = quotes[0::2], quotes[1::2]
-        neighbours = np.concatenate([codes[opening[opening > 0] - 1], codes[closing[closing < len(codes) - 1] + 1]])
-        is_stray = ~np.isin(neighbours, [_QUOTE, _NEWLINE, ord(self._delimiter)])
-        if len(quotes) % 2 or is_stray.any() or b"\0" in text:
+    def _without_long_lines(self, text: bytes, edges: NDArray[np.intp], line: int) -> bytes:
+        kept, start = [], 0
+        for at in np.flatnonzero(np.diff(edges) > limits.ROW_BYTES).tolist():
+            cause = f"The line is longer than the limit of {limits.size(limits.ROW_BYTES)}. Shorten it."
+            self._faults.add(line + at, cause)
+            kept.append(text[start : edges[at] + 1])
+            start = edges[at + 1]
+        return b"".join([*kept, text[start:]])
+
+    def _quickly(self, text: bytes, edges: NDArray[np.intp]) -> pa.Table | None:
+        if b"\0" in text or (b'"' in text and not self._has_sound_quotes(text, edges)):
             return None
         try:
-            table = pyarrow.csv.read_csv(
+            return pyarrow.csv.read_csv(
                 pa.py_buffer(text),
                 pyarrow.csv.ReadOptions(
                     column_names=[str(place) for place in range(self._width)],
@@ -72,51 +80,80 @@ class Delimited:
             )
         except pa.ArrowInvalid:
             return None
-        return table if _longest_field(table) <= limits.ROW_BYTES else None
 
-    def _lines_of(self, text: bytes, line: int) -> list[int]:
-        return self._carefully(text, line, True, Faults())[1]
+    def _has_sound_quotes(self, text: bytes, edges: NDArray[np.intp]) -> bool:
+        """Arrow swallows the rows after a stray quote, and takes a file cut off inside quotes as whole."""
+        codes = np.frombuffer(text, np.uint8)
+        quotes = _places(_QUOTE, text)
+        opening, closing = quotes[0::2], quotes[1::2]
+        if len(quotes) % 2 or (closing - opening).max() > limits.ROW_BYTES:
+            return False
+        neighbours = np.concatenate([codes[opening[opening > 0] - 1], codes[closing[closing < len(codes) - 1] + 1]])
+        if not np.isin(neighbours, [_QUOTE, _NEWLINE, ord(self._delimiter)]).all():
+            return False
+        # A line that ends inside quotes, yet has all its separators, may be a whole row with a stray quote.
+        inside = np.flatnonzero(quotes.searchsorted(edges) % 2)
+        spans = zip((edges[inside - 1] + 1).tolist(), edges[inside].tolist(), edges[inside + 1].tolist(), strict=True)
+        delimiter, full = self._delimiter.encode(), self._width - 1
+        return not any(
+            text.count(delimiter, start, end) == full
+            and (after == end + 1 or text.count(delimiter, end, after) == full)
+            for start, end, after in spans
+        )
 
-    def _carefully(
-        self, text: bytes, line: int, is_last: bool, faults: Faults
-    ) -> tuple[list[list[str]], list[int], int]:
-        """The good rows, their lines, and the bytes used: all, unless the text ends inside a record."""
-        lines = io.StringIO(text.decode()).readlines()
-        rows, numbers, at, reread = [], [], 0, 0
+    def _carefully(self, text: bytes, line: int, is_last: bool) -> tuple[list[list[str]], list[int], bytes]:
+        """The good rows, their lines, and the start of a record that goes on in the next block."""
+        lines = [each.decode() for each in text.splitlines(keepends=True)]
+        rows: list[list[str]] = []
+        numbers: list[int] = []
+        at = reread = 0
         cursor = _Cursor(lines)
-        reader = csv.reader(cursor, delimiter=self._delimiter, strict=True, skipinitialspace=self._delimiter != "\t")
+        reader = csv.reader(cursor, delimiter=self._delimiter, strict=True, skipinitialspace=self._is_padded)
         while at < len(lines):
-            cursor.at = at
+            cursor.at, has_ended = at, True
             try:
                 row = next(reader)
+                cause = self._row_cause(row, lines[at : cursor.at])
             except csv.Error as error:
-                rest = sum(map(len, lines[at : cursor.at]))
-                if "end of data" in str(error) and not is_last and rest <= limits.ROW_BYTES:
-                    return rows, numbers, len(text) - len("".join(lines[at:]).encode())
-                faults.add(line + at, _quote_cause(str(error), is_last))
-                if (reread := reread + rest) > _REREADS * len(text) + limits.MB:
-                    raise Unreadable("Its quotes do not pair up, line after line. Download the file again.") from None
-                at += 1  # Whatever followed a stray quote may be good rows.
+                has_ended = "end of data" in str(error)
+                if has_ended and not is_last and len(rest := "".join(lines[at:]).encode()) <= limits.ROW_BYTES:
+                    return rows, numbers, rest
+                cause = _quote_cause(str(error), is_last)
+            if not cause:
+                if len(row) >= self._width:
+                    rows.append(row[: self._width])
+                    numbers.append(line + at)
+                at = cursor.at
                 continue
-            if cause := self._row_cause(row, is_cut=not lines[cursor.at - 1].endswith("\n")):
-                faults.add(line + at, cause)
-                at += 1
-                continue
-            if len(row) >= self._width:
-                rows.append(row[: self._width])
-                numbers.append(line + at)
-            at = cursor.at
-        return rows, numbers, len(text)
+            self._faults.add(line + at, cause)
+            if (reread := reread + sum(map(len, lines[at : cursor.at]))) > _REREADS * len(text) + limits.MB:
+                raise Unreadable("Its quotes do not pair up, line after line. Download the file again.")
+            # What followed a stray quote may be good rows; the further lines of one bad row are not.
+            is_one_row = has_ended and not any(map(self._is_like_a_row, lines[at + 1 : cursor.at]))
+            at = cursor.at if is_one_row else at + 1
+        return rows, numbers, b""
 
-    def _row_cause(self, row: list[str], is_cut: bool) -> str:
+    def _is_like_a_row(self, line: str) -> bool:
+        return line.count(self._delimiter) >= self._width - 1
+
+    def _row_cause(self, row: list[str], lines: list[str]) -> str:
         text = "".join(row)
+        if not text.strip():
+            return ""
+        if (len(row) < self._width or "\0" in text) and not lines[-1].endswith("\n"):
+            return _CUT_OFF
         if "\0" in text:
             return "The row holds binary data. Download the file again."
-        if not text.strip(" \x1a") or (len(row) >= self._width and not any(row[self._width :])):
-            return ""
-        if is_cut and len(row) < self._width:
-            return "The file is cut off in the middle of this row. Download it again."
-        return f"The row has {len(row)} fields where the header has {self._width}. Check its separators and quotes."
+        if len(row) < self._width or any(row[self._width :]):
+            return (
+                f"The row has {plural(len(row), 'field')} where the header has {self._width}. "
+                "Check its separators and quotes."
+            )
+        # Two stray quotes in one column would pass for a field of several lines.
+        is_several_rows = lines[1:] and all(
+            each.count(self._delimiter) == self._width - 1 for each in lines if each != "\n"
+        )
+        return _STRAY_QUOTE if is_several_rows else ""
 
 
 class _Cursor:
@@ -135,14 +172,25 @@ class _Cursor:
         return self._lines[self.at - 1]
 
 
-def _longest_field(table: pa.Table) -> int:
-    large = (column for column in table.columns if column.nbytes > limits.ROW_BYTES)
-    return max((pc.max(pc.binary_length(column)).as_py() for column in large), default=0)
+def _places(code: int, text: bytes) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(text, np.uint8) == code)
+
+
+def _line_edges(text: bytes) -> NDArray[np.intp]:
+    """Line n lies between edges n and n + 1."""
+    return np.concatenate([[-1], _places(_NEWLINE, text), [len(text)]])
+
+
+def _first_lines(text: bytes, edges: NDArray[np.intp], line: int) -> list[int]:
+    """Of each row in well-formed text: the lines that are not empty, and do not start inside quotes."""
+    starts_a_row = (np.diff(edges) > 1) & (_places(_QUOTE, text).searchsorted(edges[:-1]) % 2 == 0)
+    return (np.flatnonzero(starts_a_row) + line).tolist()
 
 
 def _quote_cause(error: str, is_last: bool) -> str:
     if "field limit" in error or ("end of data" in error and not is_last):
-        return f"A quote is not closed, or a field is longer than the limit of {limits.ROW_BYTES >> 20} MB. Correct it."
+        most = limits.size(limits.ROW_BYTES)
+        return f"A quote is not closed, or a field is longer than the limit of {most}. Correct it."
     if "end of data" in error:
         return "A quote is never closed: the file is cut off in this row, or the quote is stray. Download it again."
-    return "A quote is out of place. Double any quote that is inside a quoted field."
+    return _STRAY_QUOTE

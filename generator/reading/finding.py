@@ -8,6 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from generator.reading import limits
+
 _LEFT_BY_SYSTEMS = {"thumbs.db", "desktop.ini", "__macosx", "icon\r"}
 
 
@@ -56,6 +58,8 @@ class Finder:
             yield InputFile(path, name, status.st_size, (status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
         elif entries is None:
             yield InputFile(path, name, fault="It is not an ordinary file. Remove it, or list it under `ignore`.")
+        elif len(above) >= limits.NESTING:
+            yield InputFile(path, name, fault=f"It is deeper than the limit of {limits.NESTING} folders. Move it up.")
         elif identity not in above:  # A link back to a folder above holds nothing new.
             for entry in entries:
                 printable = os.fsencode(entry).decode(errors="replace")

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeVar
 
 import msgspec
+import numpy as np
 
 from generator.reading import limits
 from generator.reading.problems import BadRecord, Unreadable
@@ -14,82 +14,132 @@ from generator.reading.scan import Scan, joined
 
 Record = TypeVar("Record")
 Result = TypeVar("Result")
+Text = bytes | msgspec.Raw
+
+
+class _PowerShellArray(msgspec.Struct):
+    """How Windows PowerShell's ConvertTo-Json writes an array that came from Invoke-RestMethod."""
+
+    value: list[msgspec.Raw]
+
+
+class _Malformed(BadRecord):
+    def __init__(self, cause: str, lines_down: int) -> None:
+        super().__init__(cause)
+        self.lines_down = lines_down
+
 
 _LINES_SAMPLED = 20
+_TOO_DEEP = f"The JSON is nested deeper than the limit of {limits.NESTING} levels. Flatten it."
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _split_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_unwrap_array = msgspec.json.Decoder(_PowerShellArray).decode
 _check_syntax = msgspec.json.Decoder(msgspec.Raw).decode
-_is_array = re.compile(rb"\s*\[").match
+_is_array = re.compile(rb'\s*(?:\[|(?P<wrapped>\{\s*"value":\s*\[))').match
 
 
-def read_json(scan: Scan, decoder: msgspec.json.Decoder[Record], use: Callable[[Record], Result]) -> Iterator[Result]:
-    """`use` of each record. A record that does not decode, or for which `use` raises BadRecord, costs only itself."""
+def read_json(
+    scan: Scan, decoder: msgspec.json.Decoder[Record], use: Callable[[Record], Result], *, is_flat: bool = False
+) -> Iterator[Result]:
+    """`use` of each record. A record that does not decode, or for which `use` raises BadRecord, costs only itself.
+
+    `is_flat` says that nothing nested is kept, which saves measuring how deep each record is.
+    """
     if scan.kind != "json":
         raise Unreadable("It is not JSON. Store the platform's reply as it is, or list the file under `ignore`.")
-    for number, (raw, line) in enumerate(_records(scan)):
-        if number >= limits.ROWS:
-            raise Unreadable(f"It has more than the limit of {limits.ROWS:,} records. Split it by days.")
+    for number, (line, raw) in enumerate(_records(scan)):
+        if number >= limits.RECORDS:
+            raise Unreadable(f"It has more than the limit of {limits.RECORDS:,} records. Split it by days.")
         scan.record_line = line
         try:
-            yield use(_decoded(decoder.decode, raw))
+            record = decoded(decoder.decode, raw)
+            if not is_flat and _is_too_deep(bytes(raw)):
+                raise BadRecord(_TOO_DEEP)
+            yield use(record)
         except BadRecord as error:
-            scan.reject_record(str(error))
+            _reject(scan, line, error)
 
 
-def _records(scan: Scan) -> Iterator[tuple[bytes | msgspec.Raw, Callable[[], int]]]:
-    """Each record's text, and a way to find its line, which costs too much to do for all."""
-    blocks = scan.text_blocks()
-    first = next(blocks)
-    for start, document in _lines(chain([first], blocks)) if _is_lines(first) else _whole(chain([first], blocks)):
-        if not _is_array(document):
-            yield document, partial(int, start)
-            continue
-        try:
-            elements = _decoded(_split_array, document)
-        except BadRecord as error:
-            scan.faults.add(start, str(error))
-            continue
-        offset = 0
-        for element in elements:
-            offset = document.find(memoryview(element)[:64], offset)
-            yield element, partial(_line_at, document, offset, start)
-            offset += len(element)
-
-
-def _is_lines(block: bytes) -> bool:
-    if b"\n" not in block:
-        return False
-    lines = [line.rstrip() for line in block.split(b"\n", _LINES_SAMPLED)[:_LINES_SAMPLED] if line.strip()]
-    whole = sum(line[:1] + line[-1:] in (b"{}", b"[]") for line in lines)
-    return len(lines) > 1 and whole * 2 >= len(lines)
-
-
-def _lines(blocks: Iterator[bytes]) -> Iterator[tuple[int, bytes]]:
-    lines = chain.from_iterable(block.splitlines() for block in blocks)
-    # Files joined end to end keep each one's byte order mark.
-    return ((number, line.removeprefix(b"\xef\xbb\xbf")) for number, line in enumerate(lines, 1) if line.strip())
-
-
-def _whole(blocks: Iterator[bytes]) -> list[tuple[int, bytes]]:
-    return [(1, joined(blocks))]
-
-
-def _line_at(document: bytes, offset: int, start: int = 1) -> int:
-    return start + document.count(b"\n", 0, offset)
-
-
-def _decoded(decode: Callable[[bytes | msgspec.Raw], Record], raw: bytes | msgspec.Raw) -> Record:
+def decoded(decode: Callable[[Text], Record], raw: Text) -> Record:
+    """Raises BadRecord, with the cause in a user's words."""
     try:
         try:
             return decode(raw)
         except msgspec.ValidationError as error:
             _check_syntax(raw)  # Broken JSON is the likelier cause, and the more useful one to name.
-            raise BadRecord(f"The record has the wrong shape: {error}. Check that it is in the right folder.") from None
+            raise _wrong_shape(str(error)) from None
     except RecursionError:
-        raise BadRecord("The JSON is nested deeper than the limit of about 500 levels. Flatten it.") from None
+        raise BadRecord(_TOO_DEEP) from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        if "truncated" in str(error):
-            raise BadRecord("The JSON is cut off in the middle of a record. Download the file again.") from None
-        place = re.search(r" \(byte (\d+)\)", str(error))
-        line = _line_at(bytes(raw), int(place[1])) if place else 1
-        cause = str(error).replace(place[0], f" on line {line} of the record" if line > 1 else "") if place else error
-        raise BadRecord(f"{cause}. Correct it, or download the file again.") from None
+        raise _malformed(str(error), bytes(raw)) from None
+
+
+def _records(scan: Scan) -> Iterator[tuple[int, Text]]:
+    """Each record's first line, and its text."""
+    for line, document in _documents(scan.text_blocks()):
+        if len(document) > limits.JSON_VALUES and document.count(b",") > limits.JSON_VALUES:
+            raise Unreadable(f"It has more than the limit of {limits.JSON_VALUES:,} values in one piece. Split it.")
+        if not (array := _is_array(document)):
+            yield line, document
+            continue
+        try:
+            elements = decoded(_unwrap_array, document).value if array["wrapped"] else decoded(_split_array, document)
+        except BadRecord as error:
+            _reject(scan, line, error)
+            continue
+        counted, end = 0, array.end()
+        for element in elements:
+            start = document.find(memoryview(element)[:64], end)
+            line += document.count(b"\n", counted, start)
+            counted, end = start, start + len(element)
+            yield line, element
+
+
+def _documents(blocks: Iterator[bytes]) -> Iterator[tuple[int, bytes]]:
+    first = next(blocks)
+    if first.find(b"\n") == len(first) - 1:  # One line does not show whether more follow.
+        first = b"".join([first, *islice(blocks, 1)])
+    blocks = chain([first], blocks)
+    if not _is_lines(first):
+        return iter([(1, joined(blocks, limits.WHOLE_BYTES))])
+    lines = chain.from_iterable(block.splitlines() for block in blocks)
+    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _is_lines(block: bytes) -> bool:
+    if b"\n" not in block:
+        return False
+    lines = [line.rstrip() for line in block.lstrip().split(b"\n", _LINES_SAMPLED)[:_LINES_SAMPLED] if line.strip()]
+    whole = sum(line[:1] + line[-1:] in (b"{}", b"[]") for line in lines)
+    return len(lines) > 1 and whole * 2 >= len(lines)
+
+
+def _is_too_deep(text: bytes) -> bool:
+    if len(text.translate(None, _NOT_BRACKETS)) <= 2 * limits.NESTING:
+        return False
+    brackets = np.frombuffer(_STRING.sub(b"", text).translate(None, _NOT_BRACKETS), np.uint8)
+    steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
+    return bool(steps.cumsum(dtype=np.int32).max(initial=0) > limits.NESTING)
+
+
+def _reject(scan: Scan, line: int, error: BadRecord) -> None:
+    scan.faults.add(line + (error.lines_down if isinstance(error, _Malformed) else 0), str(error))
+
+
+def _wrong_shape(error: str) -> BadRecord:
+    remedy = "Check that it is in the right folder"
+    if re.search(r"Expected `(array|object).*got `str` - at", error):
+        remedy = "If PowerShell saved it, save it again with ConvertTo-Json -Depth 100"
+    return BadRecord(f"The record has the wrong shape: {error}. {remedy}.")
+
+
+def _malformed(error: str, text: bytes) -> _Malformed:
+    if "truncated" in error:
+        cause = "The JSON is cut off in the middle of a record. Download the file again."
+        return _Malformed(cause, text.rstrip().count(b"\n"))
+    fault, _, byte = error.removesuffix(")").partition(" (byte ")
+    remedy = "Correct it, or download the file again"
+    if "trailing characters" in fault:
+        remedy = "Several records must be in an array, or each on one line"
+    return _Malformed(f"{fault}. {remedy}.", text.count(b"\n", 0, int(byte or 0)))

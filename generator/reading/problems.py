@@ -45,18 +45,16 @@ class Faults:
     def __bool__(self) -> bool:
         return bool(self.fatal or self.count)
 
-    @property
-    def wants_lines(self) -> bool:
-        return len(self.lines) < LINES_KEPT
-
     def add(self, line: int, cause: str) -> None:
         self.count += 1
         if len(self.causes) < CAUSES_KEPT:
             self.causes.append((line, cause))
-        if self.wants_lines:
+        if len(self.lines) < LINES_KEPT:
             self.lines.append(line)
         if self.count > limits.BAD_RECORDS:
-            raise Unreadable(f"Reading stopped at the limit of {limits.BAD_RECORDS:,} bad records in one file.")
+            raise Unreadable(
+                f"It has more than the limit of {limits.BAD_RECORDS:,} bad records. Check that it is the right file."
+            )
 
     def reason(self) -> str:
         lines_by_cause: dict[str, list[str]] = {}

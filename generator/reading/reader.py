@@ -1,7 +1,7 @@
 """Reading many files, so that no file can stop the rest."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from generator.reading.cache import DayCache
@@ -23,6 +23,7 @@ class ReadFile(Generic[Record]):
     days: range | None
     records: list[Record]
     faults: Faults | None
+    companions: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -43,28 +44,36 @@ def read_file(file: InputFile, settings: Settings, read: Callable[[Scan], Iterab
             records.append(record)
     except Unreadable as error:
         scan.faults.fatal = str(error)
+    except MemoryError:
+        scan.faults.fatal = "There is not enough memory to read it. Split it by days."
     finally:
         scan.close()
-    return ReadFile(file, scan.sha256, dict(scan.records), scan.days, records, scan.faults or None)
+    return ReadFile(file, scan.sha256, dict(scan.records), scan.days, records, scan.faults or None, scan.companions)
 
 
 def read_all(jobs: Sequence[Job], settings: Settings, cache: DayCache | None) -> list[list[ReadFile[Any]]]:
-    """The files of each job. One that the cache places outside the window comes back with its days alone."""
-    results: dict[InputFile, ReadFile[Any]] = {}
-    pending: list[tuple[InputFile, Job]] = []
-    for job in jobs:
-        for file in job.files:
-            days = cache.days_of(file) if cache else None
-            if days and not overlap(days, job.window):
-                results[file] = ReadFile(file, "", {}, days, [], None)
-            else:
-                pending.append((file, job))
+    """The files of each job. A sound one outside the window comes back with its days alone, cached or not."""
+    jobs_by_file = {file: job for job in jobs for file in job.files}
 
-    pending.sort(key=lambda work: -work[0].size)  # Largest first, so that both processes finish together.
-    for result in spread("Reading", lambda work: read_file(work[0], settings, work[1].read), pending):
-        results[result.file] = result
+    def read(files: Iterable[InputFile]) -> dict[InputFile, ReadFile[Any]]:
+        pending = sorted(files, key=lambda file: -file.size)  # Largest first, so that both processes finish together.
+        results = spread("Reading", lambda file: read_file(file, settings, jobs_by_file[file].read), pending)
+        return dict(zip(pending, results, strict=True))
+
+    def is_outside(file: InputFile, days: range | None) -> bool:
+        return bool(days and not overlap(days, jobs_by_file[file].window))
+
+    sound_days = {file: days for file in jobs_by_file if cache and (days := cache.days_of(file))}
+    results = read(file for file in jobs_by_file if not is_outside(file, sound_days.get(file)))
+    sound_days |= {file: each.days for file, each in results.items() if each.days and not each.faults}
     if cache:
-        cache.remember((file, read.days) for file, read in results.items() if read.days and not read.faults)
+        cache.remember(sound_days.items())
+
+    outside = {file: days for file, days in sound_days.items() if is_outside(file, days)}
+    results |= {file: ReadFile(file, "", {}, days, [], None) for file, days in outside.items()}
+    needed = {name: each.days for each in results.values() for name in each.companions}
+    if companions := [file for file in outside if file.name in needed]:
+        results |= {file: replace(each, days=needed[file.name]) for file, each in read(companions).items()}
     return [[results[file] for file in job.files] for job in jobs]
 
 

@@ -1,15 +1,17 @@
 """One pass over one file: its bytes unpacked, hashed and turned into UTF-8, and what was found on the way."""
 
 import codecs
+import contextlib
 import gzip
 import hashlib
 import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Any, Literal
 
 from generator.periods import Day
@@ -22,7 +24,10 @@ from generator.text import as_utf8
 
 BLOCK_BYTES = 8 * limits.MB
 
-_STARTS_AS_JSON = re.compile(rb'\s*(\{|\[\s*([\[{\]"\d]|$))')
+_STARTS_AS_JSON = re.compile(rb"\s*(\{|\[\s*([\[{\]]|$))")
+_NAMED_AS_JSON = re.compile(r"\.(jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_STARTS_AS_PAGE = re.compile(rb"\s*<(!doctype|html|\?xml)", re.IGNORECASE)
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an .xls file, or a workbook with a password", b"%PDF": "a PDF"}
 
 
@@ -34,19 +39,25 @@ class Scan:
         self.records: Counter[str] = Counter()
         """How many records were read, by the daily report or group that they belong to, if any."""
         self.days: range | None = None
-        self.record_line: Callable[[], int] = int
-        """Finds the line of the JSON record that is being read."""
+        self.record_line = 0
+        """Where the JSON record that is being read starts."""
+        self.companions: list[str] = []
+        """Files that it describes, which are needed whenever it is."""
         self._hash = hashlib.sha256()
         self._raw = self._unpacked()
 
     def close(self) -> None:
         """Lets go of the file's bytes now, since the garbage collector may not come by for a long time."""
         self._raw.close()
-        for held in ("_first_raw", "_first_text", "_text", "record_line"):
+        for held in ("_first_raw", "_first_text", "_text"):
             vars(self).pop(held, None)
 
     @property
     def sha256(self) -> str:
+        """Of the whole file, if any of it was used."""
+        if self.faults.fatal and self.records:
+            with contextlib.suppress(OSError), Path(self.file.path).open("rb") as stored:
+                return hashlib.file_digest(stored, "sha256").hexdigest()
         return self._hash.hexdigest()
 
     def saw(self, first: Day, last: Day | None = None, *, records: int = 1, owner: str = "") -> None:
@@ -56,7 +67,11 @@ class Scan:
         self.days = range(min(first, self.days.start), max(stop, self.days.stop)) if self.days else range(first, stop)
 
     def reject_record(self, cause: str) -> None:
-        self.faults.add(self.record_line() if self.faults.wants_lines else 0, cause)
+        self.faults.add(self.record_line, cause)
+
+    @property
+    def is_blank(self) -> bool:
+        return not self._first_text or (self._first_text.isspace() and len(self._first_raw) < BLOCK_BYTES)
 
     @cached_property
     def kind(self) -> Literal["json", "text", "workbook"]:
@@ -64,20 +79,26 @@ class Scan:
             return "workbook"
         if other := _OTHER_FORMATS.get(self._first_raw[:4]):
             raise Unreadable(f"It is {other}. Save it as CSV or xlsx, or list it under `ignore` in site.toml.")
-        if not self._first_text or self._first_text.isspace():
+        if b"\0" in self._first_text[:16]:
+            raise Unreadable(
+                "It is binary, or UTF-16 with no byte order mark. Save it as UTF-8, or list it under `ignore`."
+            )
+        if self.is_blank:
             raise Unreadable("The file is empty. Download it again, or remove it.")
-        return "json" if _STARTS_AS_JSON.match(self._first_text) else "text"
+        if _STARTS_AS_PAGE.match(self._first_text):
+            raise Unreadable("It is a web page or XML, perhaps an error in place of the data. Download it again.")
+        return "json" if _STARTS_AS_JSON.match(self._first_text) or _NAMED_AS_JSON.search(self.file.name) else "text"
 
     def text_blocks(self) -> Iterator[bytes]:
         """UTF-8 with plain line ends, in blocks of whole lines."""
         yield self._first_text
         yield from self._text
 
-    def whole_text(self) -> bytes:
-        return joined(self.text_blocks())
+    def whole_text(self, most: int) -> bytes:
+        return joined(self.text_blocks(), most)
 
     def whole_bytes(self) -> bytes:
-        return joined(chain([self._first_raw], self._raw))
+        return joined(chain([self._first_raw], self._raw), limits.WHOLE_BYTES)
 
     @cached_property
     def _first_raw(self) -> bytes:
@@ -94,7 +115,7 @@ class Scan:
     def _unpacked(self) -> Generator[bytes, None, None]:
         if self.file.fault:
             raise Unreadable(self.file.fault)
-        too_large = Unreadable(f"It is larger than the limit of {limits.FILE_BYTES >> 30} GB. Split it by days.")
+        too_large = Unreadable(f"It is larger than the limit of {limits.size(limits.FILE_BYTES)}. Split it by days.")
         if self.file.size > limits.FILE_BYTES:
             raise too_large
         try:
@@ -130,33 +151,45 @@ class _Hashed:
         return data
 
 
-def joined(blocks: Iterator[bytes]) -> bytes:
+def joined(blocks: Iterator[bytes], most: int) -> bytes:
     kept, size = [], 0
     for block in blocks:
         kept.append(block)
         size += len(block)
-        if size > limits.WHOLE_BYTES:
-            raise Unreadable(
-                f"It is larger than the limit of {limits.WHOLE_BYTES >> 20} MB for one document. Split it."
-            )
+        if size > most:
+            raise Unreadable(f"It is larger than the limit of {limits.size(most)} for such a file. Split it.")
     return b"".join(kept)
 
 
 def _text_blocks(block: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
     # Each block is decoded on its own, so it must end with a whole line, and in UTF-16 start with the file's mark.
-    mark = block[:2] if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else b""
+    mark = block[:2] if block[:2] in _UTF_16 else b""
     pending = [block]
     for following in rest:
         block = pending.pop()
-        cut = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -2) + 1
-        cut += cut % 2 if mark else 0
-        if cut:
+        if cut := _after_last_line(block, mark):
             yield _plain_text(b"".join([*pending, block[:cut]]))
             pending = [mark]
         pending += [block[cut:], following]
         if sum(map(len, pending)) > limits.WHOLE_BYTES:
-            raise Unreadable(f"A line is longer than the limit of {limits.WHOLE_BYTES >> 20} MB. Split it.")
-    yield _plain_text(b"".join(pending))
+            raise Unreadable(f"A line is longer than the limit of {limits.size(limits.WHOLE_BYTES)}. Split it.")
+    block = b"".join(pending)
+    may_end_inside_character = len(block) % 2 if mark else not block[-1:].isascii()
+    if may_end_inside_character and (cut := _after_last_line(block, mark)):
+        yield _plain_text(block[:cut])
+        block = mark + block[cut:]
+    yield _plain_text(block.removesuffix(b"\x1a"))  # Windows' `copy a+b` ends a file with Ctrl-Z.
+
+
+def _after_last_line(block: bytes, mark: bytes) -> int:
+    """0 if no line ends in it. A return at the very end does not count, since its line feed may follow."""
+    feed, carriage_return = (end.encode(_UTF_16.get(mark, "ascii")) for end in "\n\r")
+    for end, stop in ((feed, len(block)), (carriage_return, len(block) - len(feed))):
+        while (at := block.rfind(end, 0, stop)) >= 0:
+            if at % len(end) == 0:  # Else these are halves of two other characters.
+                return at + len(end)
+            stop = at + 1
+    return 0
 
 
 def _plain_text(data: bytes) -> bytes:
@@ -164,4 +197,7 @@ def _plain_text(data: bytes) -> bytes:
         text = as_utf8(data)
     except ValueError as error:
         raise Unreadable(f"It cannot be read: {error}. Save it as UTF-8, or list it under `ignore`.") from None
-    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Files joined end to end keep each one's byte order mark.
+    return text.replace(b"\n" + codecs.BOM_UTF8, b"\n") if codecs.BOM_UTF8[:1] in text else text

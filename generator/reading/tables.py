@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain
@@ -14,8 +15,10 @@ import pyarrow.compute as pc
 from generator.formats import excerpt, listing
 from generator.reading import limits
 from generator.reading.delimited import Delimited, Rows, as_table
+from generator.reading.finding import InputFile
 from generator.reading.problems import BadRecord, Faults, Unreadable
 from generator.reading.scan import Scan
+from generator.settings import Settings
 
 Result = TypeVar("Result")
 
@@ -48,22 +51,22 @@ class Batch:
     _faults: Faults
 
     def reject(self, row: int, cause: str) -> None:
-        self._faults.add(self._lines()[row] if self._faults.wants_lines else 0, cause)
+        self._faults.add(self._lines()[row], cause)
 
 
-def read_batches(scan: Scan, layout: Layout) -> Iterator[Batch]:
-    scan.times.all_dates = partial(_all_dates, scan, layout)
+def read_batches(scan: Scan, layout: Layout, most_rows: int) -> Iterator[Batch]:
+    scan.times.all_dates = partial(_all_dates, scan.file, scan.settings, layout)
     total = 0
     for header, (table, lines) in _from_workbook(scan, layout) if scan.kind == "workbook" else _from_text(scan, layout):
-        if (total := total + len(table)) > limits.ROWS:
-            raise Unreadable(f"It has more than the limit of {limits.ROWS:,} rows. Split it by days.")
+        if (total := total + len(table)) > most_rows:
+            raise Unreadable(f"It has more than the limit of {most_rows:,} rows. Split it by days.")
         named, kept = header.select(table, layout)
         yield Batch(named, cache(partial(_lines_kept, lines, kept)), scan.faults)
 
 
 def read_rows(scan: Scan, layout: Layout, use: Callable[[dict[str, str]], Result]) -> Iterator[Result]:
     """`use` of each row. A row for which it raises BadRecord costs only itself."""
-    for batch in read_batches(scan, layout):
+    for batch in read_batches(scan, layout, limits.RECORDS):
         names = batch.table.column_names
         columns = [pc.utf8_trim_whitespace(column).to_numpy() for column in batch.table.columns]
         for number, row in enumerate(zip(*columns, strict=True)):
@@ -74,17 +77,19 @@ def read_rows(scan: Scan, layout: Layout, use: Callable[[dict[str, str]], Result
 
 
 def _lines_kept(lines: Callable[[], Sequence[int]], kept: pa.Array | None) -> Sequence[int]:
-    return lines() if kept is None else pa.array(lines(), pa.int64()).filter(kept).to_pylist()
+    return lines() if kept is None else pa.array(lines(), pa.int64()).take(pc.indices_nonzero(kept)).to_pylist()
 
 
-def _all_dates(scan: Scan, layout: Layout) -> set[str]:
-    batches = read_batches(Scan(scan.file, scan.settings), layout)
-    return {text for batch in batches for name in layout.dates for text in batch.table[name].unique().to_pylist()}
+def _all_dates(file: InputFile, settings: Settings, layout: Layout) -> set[str]:
+    with closing(Scan(file, settings)) as scan:
+        columns = (batch.table[name] for batch in read_batches(scan, layout, limits.ROWS) for name in layout.dates)
+        return {text for column in columns for text in pc.utf8_slice_codeunits(column, 0, 16).unique().to_pylist()}
 
 
 class _Header:
     def __init__(self, cells: Sequence[str], layout: Layout) -> None:
         self.cells = cells
+        self.is_padded = any(cell != cell.strip() for cell in cells)
         ours = {plain_name(layout.spellings.get(name, name)): name for name in layout.required + layout.optional}
         self._names = [ours.get(plain_name(cell)) for cell in cells]
         self.missing = [layout.spellings.get(name, name) for name in layout.required if name not in self._names]
@@ -93,7 +98,7 @@ class _Header:
         """Our columns, without empty rows and repeated headers; and which rows were kept, unless all."""
         if twice := next((name for name in filter(None, self._names) if self._names.count(name) > 1), None):
             raise Unreadable(f"Two columns are named {twice!r}. Remove or rename one.")
-        if any(cell != cell.strip() for cell in self.cells):
+        if self.is_padded:
             table = pa.table([pc.utf8_trim_whitespace(column) for column in table.columns], table.column_names)
         kept = self._data_rows(table, self._names.index(layout.required[0]))
         table = table if kept is None else table.filter(kept)
@@ -104,7 +109,7 @@ class _Header:
     def _data_rows(self, table: pa.Table, key: int) -> pa.Array | None:
         if not pc.any(pc.is_in(table[key], pa.array(["", self.cells[key].strip()]))).as_py():
             return None
-        text = pc.utf8_trim(pc.binary_join_element_wise(*table.columns, ""), " \t\ufeff")
+        text = pc.utf8_trim(pc.binary_join_element_wise(*table.columns, ""), " \t")
         header = "".join(cell.strip() for cell in self.cells)
         return pc.invert(pc.is_in(text, pa.array(["", header]))).combine_chunks()
 
@@ -120,16 +125,12 @@ def _from_text(scan: Scan, layout: Layout) -> Iterator[tuple[_Header, Rows]]:
         for delimiter in _DELIMITERS:
             header = _Header(next(csv.reader([line], delimiter=delimiter), []), layout)
             if not header.missing:
-                reader = Delimited(delimiter, len(header.cells), scan.faults)
+                reader = Delimited(delimiter, len(header.cells), header.is_padded, scan.faults)
                 yield from ((header, rows) for rows in reader.read(chain([first[end:]], blocks), number + 1))
                 return
             nearest.append(header)
         if (start := end) == len(first):
             break
-    if b"\0" in first:
-        raise Unreadable(
-            "It is binary, or UTF-16 with no byte order mark. Save it as UTF-8, or list it under `ignore`."
-        )
     raise _no_header(nearest, layout)
 
 

@@ -25,6 +25,7 @@ _YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d\d)\b", re.AS
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", re.IGNORECASE)
 _DAY_MONTH = re.compile(r"(?P<day>\d{1,2})(st|nd|rd|th|\.)?[- /]?(?P<month>[a-z]{3,9})[-., /]*(?P<year>\d{4}|\d\d)")
 _MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,9})[-. /]+(?P<day>\d{1,2})(st|nd|rd|th)?[-, /]+(?P<year>\d{4}|\d\d)")
+_SERIAL_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")
 _LONGEST = 80
 
 
@@ -48,8 +49,8 @@ class Times:
         if value is None or (isinstance(value, str) and not value.strip()):
             return None
         if not isinstance(value, str) or (len(value) == 13 and value.isdecimal()):
-            if not EARLIEST_INSTANT <= float(value) <= LATEST_INSTANT:
-                raise BadRecord(f"{field} {excerpt(str(value), 40)} is not in milliseconds since 1970. Use ISO 8601.")
+            if not EARLIEST_INSTANT <= (int(value) if isinstance(value, str) else value) <= LATEST_INSTANT:
+                raise _not_a("time", field, str(value).removesuffix(".0"))
             return round(float(value))
         when = self._read(value, field, "time", on)
         return round((when if when.tzinfo else when.replace(tzinfo=self.zone)).timestamp() * 1000)
@@ -66,10 +67,7 @@ class Times:
             if not FIRST_YEAR <= when.year <= LAST_YEAR:
                 raise ValueError(text)
         except ValueError:
-            example = "2026-11-03" if noun == "date" else "2026-11-03T08:30:00Z"
-            order = " Check date_order in site.toml, or" if _YEAR_LAST.match(text) else ""
-            remedy = f"{order} write" if order else " Write"
-            raise BadRecord(f"{field} {excerpt(text, 40)!r} is not a {noun}.{remedy} it as {example}.") from None
+            raise _not_a(noun, field, text) from None
         return when
 
     def _loosely(self, text: str, on: Day | None) -> datetime:
@@ -90,7 +88,7 @@ class Times:
             return date(*map(int, found.groups()))
         if found := _YEAR_LAST.fullmatch(text):
             first, second, year = map(int, found.groups())
-            day, month = (first, second) if self._settled_order(text) == "dmy" else (second, first)
+            day, month = (first, second) if first == second or self._settled_order(text) == "dmy" else (second, first)
             return date(_full_year(year), month, day)
         if found := _DAY_MONTH.fullmatch(text) or _MONTH_DAY.fullmatch(text):
             months = [number for number, name in enumerate(MONTHS, 1) if name.lower().startswith(found["month"])]
@@ -102,13 +100,25 @@ class Times:
         if self._order is None:
             dates = [found for each in (text, *self.all_dates()) if (found := _YEAR_LAST.match(each.strip()))]
             day_first, month_first = (any(12 < int(found[part]) <= 31 for found in dates) for part in (1, 2))
-            if day_first == month_first and any(int(found[1]) != int(found[2]) for found in dates):
+            if day_first == month_first:
                 raise Unreadable(
                     f"Dates like {text} could be day first or month first. "
                     'Set date_order = "dmy" or "mdy" in site.toml.'
                 )
             self._order = "mdy" if month_first else "dmy"
         return self._order
+
+
+def _not_a(noun: str, field: str, text: str) -> BadRecord:
+    example = "2026-11-03" if noun == "date" else "2026-11-03T08:30:00Z"
+    remedy = f"Write it as {example}"
+    if _SERIAL_NUMBER.fullmatch(text):  # Spreadsheets count from 1900 or from 1904, and the number does not say which.
+        remedy = f"It looks like a spreadsheet's serial number: format the column as {noun}s, and save it again"
+    elif text.replace(".", "", 1).isdigit() and noun == "time":
+        remedy = f"Write it in milliseconds since 1970, or as {example}"
+    elif _YEAR_LAST.match(text):
+        remedy = f"Check date_order in site.toml, or write it as {example}"
+    return BadRecord(f"{field} {excerpt(text, 40)!r} is not a {noun}. {remedy}.")
 
 
 def _full_year(year: int) -> int:

@@ -8,7 +8,7 @@ import msgspec
 from generator.periods import Day
 from generator.reading.json_records import read_json
 from generator.reading.scan import Scan
-from generator.reports.stored import Loose, text
+from generator.reports.stored import Loose, label, text
 
 GROUPS_FILE = "groups.json"
 UNKNOWN_SYSTEM = "Unknown system"
@@ -45,18 +45,18 @@ _DECODER = msgspec.json.Decoder(_Record)
 def read_groups(scan: Scan) -> Iterator[Group]:
     for record in read_json(scan, _DECODER, lambda record: record):
         # The platform's list also holds groups that send nowhere.
-        if (link := record.integration) and (system := text(link.system) or system_in_id(link.system_id)):
+        if (link := record.integration) and (system := label(link.system) or system_in_id(link.system_id)):
             mode = text(link.corrections and link.corrections.mode).lower()
             scan.records[record.id] += 1
-            yield Group(record.id, text(record.name) or record.id, system, report_key(text(link.report)), mode)
+            yield Group(record.id, text(record.name) or record.id, system, report_key(link.report), mode)
 
 
-def report_key(name: str) -> str:
-    return name.upper().removeprefix("INTEGRATION_")
+def report_key(name: Loose) -> str:
+    return label(name).upper().removeprefix("INTEGRATION_")
 
 
 def system_in_id(system_id: Loose) -> str:
-    return text(system_id).removeprefix("INTEGRATION.")
+    return label(system_id).removeprefix("INTEGRATION.")
 
 
 class Directory:

@@ -10,6 +10,7 @@ from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
 from generator.reading.times import days_in_name
 from generator.reports.parts import Note
+from generator.reports.stored import label
 
 NOTES_FOLDER = "notes"
 
@@ -19,8 +20,8 @@ _SETTING = re.compile(r"""(\w+)\s*[:=]\s*(?:["“](.*?)["”]|'(.*?)'|([^#]*))\s
 
 
 def read_note(scan: Scan) -> Iterator[Note]:
-    if scan.kind == "workbook" or len(text := scan.whole_text()) > limits.NOTE_BYTES or b"\0" in text:
-        raise Unreadable("A note must be Markdown text of at most 100 KB. Shorten it, or move it out of notes/.")
+    if scan.kind == "workbook" or b"\0" in (text := scan.whole_text(limits.NOTE_BYTES)):
+        raise Unreadable("It is not Markdown text. Save it as plain text, or move it out of notes/.")
     lines = text.decode(errors="replace").strip().split("\n")
     settings: dict[str, str] = {}
     if (fence := lines[0].strip()) in _FENCES:
@@ -35,7 +36,7 @@ def read_note(scan: Scan) -> Iterator[Note]:
         raise Unreadable(str(error)) from None
     if not (days := days or days_in_name(scan.file.name)):
         raise Unreadable("The note has no date. Start it with three lines: +++, date = 2026-11-03, and +++.")
-    system = settings.get("system") or None
+    system = label(settings.get("system")) or None
     scan.saw(min(days), max(days), owner=system or "")
     yield Note(range(min(days), max(days) + 1), system, "\n".join(lines).strip(), scan.file.name)
 

@@ -1,5 +1,6 @@
 """What OpenDataDSL's stored records have in common: loose types, and several copies of one day."""
 
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Protocol, TypeVar
 
@@ -25,6 +26,17 @@ def flag(value: Loose, field: str) -> bool:
 
 def text(value: object) -> str:
     return "" if value is None else str(value).strip()
+
+
+def label(value: object) -> str:
+    """A name that people type, the same however its spaces and accents were saved."""
+    return " ".join(unicodedata.normalize("NFC", text(value)).split())
+
+
+def require_no_error(*messages: object) -> None:
+    """The vendor spells the wrapper's field both `errorMessage` and `ErrorMessage`."""
+    if error := next(filter(None, map(text, messages)), None):
+        raise BadRecord(f"The platform stored an error for this record: {excerpt(error)!r}. Download it again.")
 
 
 class Copy(Protocol):

@@ -1,5 +1,6 @@
 """Loading site.toml."""
 
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -16,23 +17,55 @@ __all__ = ["SETTINGS_FILE", "Settings", "load_settings"]
 
 SETTINGS_FILE = "site.toml"
 MOST_BYTES = 1 << 20
+LONGEST_LINE = 10_000
+
+_HINTS = {
+    "[“”‘’]": "The line has curly quotes, where TOML needs straight ones.",  # noqa: RUF001
+    "\u00a0": "The line has a no-break space, where TOML needs an ordinary one.",
+    r"\\": "Write paths with forward slashes.",
+}
 
 
 def load_settings(content: Path) -> Settings:
     if not content.is_dir():
         raise UsageError(f"There is no content folder at {content}. Make one with: tallybook init {content}")
     path = content / SETTINGS_FILE
-    if not path.exists():
+    if not os.path.lexists(path):
+        _refuse_near_name(content)
         return Settings()
     try:
+        if not path.is_file():
+            raise ValueError("it is not an ordinary file, or its link is broken")
         if path.stat().st_size > MOST_BYTES:
             raise ValueError("it is larger than the limit of 1 MB")
-        table = tomllib.loads(decode(path.read_bytes()))
+        table = _parse(decode(path.read_bytes()))
         _check_names(table, msgspec.inspect.type_info(Settings), "")
         return msgspec.convert(table, Settings)
-    except (ValueError, OSError, RecursionError) as error:
+    except (ValueError, OSError) as error:
         cause = re.sub(r" - at `\$\.?(.*)`", r" (at \1)", str(error)).removesuffix(" (at )")
         raise UsageError(f"{path}: {cause.rstrip('.')}{'' if cause.endswith('?') else '.'} Correct the file.") from None
+
+
+def _refuse_near_name(content: Path) -> None:
+    """Notepad adds `.txt` and Windows hides it, and the defaults would then apply in silence."""
+    for path in content.iterdir():
+        if path.name.lower().removesuffix(".txt") == SETTINGS_FILE:
+            raise UsageError(f"{path} is not read under that name. Rename it to {SETTINGS_FILE}.")
+
+
+def _parse(text: str) -> dict[str, Any]:
+    lines = re.split(r"\r\n?|\n", text)
+    if max(map(len, lines)) > LONGEST_LINE:  # The parser's time and memory grow with the square of a key's length.
+        raise ValueError(f"a line is longer than the limit of {LONGEST_LINE:,} characters")
+    try:
+        return tomllib.loads("\n".join(lines))
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = lines[int(place[1]) - 1] if place else ""
+        hint = next((hint for pattern, hint in _HINTS.items() if re.search(pattern, line)), "")
+        raise ValueError(f"{error}. {hint}".strip()) from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def _check_names(value: Any, shape: msgspec.inspect.Type, path: str) -> None:

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from generator.formats import excerpt
+from generator.formats import excerpt, iso_day
 from generator.periods import Day
 from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.reading.tables import Layout, plain_name, read_rows
 from generator.reports.parts import Tone
-from generator.reports.stored import text
+from generator.reports.stored import label, require_no_error, text
 
 LOG_ID = re.compile(r"INTEGRATION_CORRECTIONS_(?P<group>.+?)[_:](?P<day>\d{4}-\d\d-\d\d)", re.IGNORECASE)
 
@@ -62,7 +62,9 @@ class LogReader:
         mappings = scan.settings.corrections
         self._spellings: dict[str, str] = {str(ours): theirs for ours, theirs in mappings.fields.items()}
         statuses = {plain_name(status): status for status in STATUSES}
-        statuses |= {plain_name(theirs): ours for theirs, ours in mappings.statuses.items()}
+        statuses |= {
+            plain_name(theirs): statuses.get(plain_name(ours), "") for theirs, ours in mappings.statuses.items()
+        }
         self._status = cache(lambda written: statuses.get(plain_name(written)))
 
     def logs(self) -> Iterator[Log]:
@@ -74,8 +76,7 @@ class LogReader:
         return {**record, **{ours: record[theirs] for ours, theirs in self._spellings.items() if theirs in record}}
 
     def _from_json(self, wrapper: dict[str, Any]) -> Log:
-        if error := text(wrapper.get("errorMessage")):
-            raise BadRecord(f"The platform stored an error for this log: {excerpt(error)!r}. Download it again.")
+        require_no_error(wrapper.get("errorMessage"), wrapper.get("ErrorMessage"))
         data = self._ours(wrapper["data"] if isinstance(wrapper.get("data"), dict) else wrapper)
         named = LOG_ID.match(text(wrapper.get("_id"))) or LOG_ID.search(self._scan.file.name.rpartition("/")[2])
         group = text(data.get("group")) or (named["group"] if named else "")
@@ -89,11 +90,11 @@ class LogReader:
         day = self._times.day(written_day, "day")
         updated = self._instant(data, "updated", day)
         entries = []
-        for entry in stored or ():
+        for number, entry in enumerate(stored or (), 1):
             try:
                 entries.append(self._entry(self._ours(entry if isinstance(entry, dict) else {}), day))
             except BadRecord as error:
-                self._scan.reject_record(f"In the log of {written_day}: {error}")
+                self._scan.reject_record(f"Entry {number} of the log of {iso_day(day)}: {error}")
         self._scan.saw(day, records=max(len(entries), 1), owner=group)
         return Log(group, day, updated, _names(data.get("datasets")), entries, self._scan.file.name)
 
@@ -120,7 +121,7 @@ class LogReader:
             raise BadRecord("The row has no group. Fill it in, or remove the row.")
         day = self._times.day(row["day"], "day")
         filled = {name: value for name, value in row.items() if value}
-        return row["group"], day, self._instant(row, "updated", day), row["datasets"], self._entry(filled, day)
+        return label(row["group"]), day, self._instant(row, "updated", day), row["datasets"], self._entry(filled, day)
 
     def _entry(self, entry: Mapping[str, Any], day: Day) -> Entry:
         item, ondate = text(entry.get("id")), text(entry.get("ondate"))
@@ -133,7 +134,7 @@ class LogReader:
         if not (status := self._status(written)):
             raise BadRecord(
                 f"The status {excerpt(written, 40)!r} is not one of: {'; '.join(STATUSES)}. "
-                "Map it under [corrections.statuses] in site.toml."
+                "Map it to one of those under [corrections.statuses] in site.toml."
             )
         return Entry(
             item,

@@ -10,7 +10,7 @@ import msgspec
 
 from generator.formats import excerpt
 from generator.periods import Day
-from generator.reading.json_records import read_json
+from generator.reading.json_records import decoded, read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.reading.tables import Layout, plain_name, read_rows
@@ -18,7 +18,7 @@ from generator.reading.times import Times, minutes_into
 from generator.reports.deliveries import records
 from generator.reports.deliveries.records import Counts, Cutoff, DailyReport, Feed, GroupDay, Status, Unsent, total
 from generator.reports.groups import report_key, system_in_id
-from generator.reports.stored import Loose, flag, text
+from generator.reports.stored import Loose, flag, label, require_no_error, text
 
 Time = str | float | None
 
@@ -61,6 +61,7 @@ class _Report(msgspec.Struct, rename="camel", gc=False):
     id: Loose = msgspec.field(name="_id", default=None)
     data: "_Report | None" = None
     error_message: Loose = None
+    capital_error_message: Loose = msgspec.field(name="ErrorMessage", default=None)
     name: Loose = None
     system: Loose = None
     system_id: Loose = None
@@ -71,6 +72,7 @@ class _Report(msgspec.Struct, rename="camel", gc=False):
 
 
 _DECODER = msgspec.json.Decoder(_Report)
+_decode_key = msgspec.json.Decoder(Loose).decode
 
 
 class _Tally:
@@ -105,13 +107,14 @@ class _Tally:
 
 
 def read_reports(scan: Scan) -> Iterator[DailyReport]:
-    return read_json(scan, _DECODER, partial(_from_json, scan)) if scan.kind == "json" else _from_table(scan)
+    if scan.kind == "json":
+        return read_json(scan, _DECODER, partial(_from_json, scan), is_flat=True)
+    return _from_table(scan)
 
 
 def _from_json(scan: Scan, wrapper: _Report) -> DailyReport:
     data = wrapper.data or wrapper
-    if error := text(wrapper.error_message):
-        raise BadRecord(f"The platform stored an error for this report: {excerpt(error)!r}. Download it again.")
+    require_no_error(wrapper.error_message, wrapper.capital_error_message)
     if data.items is None:
         raise BadRecord("The record has no `items`, so it is not a daily report. Check that it is in the right folder.")
     named = REPORT_ID.match(text(wrapper.id)) or REPORT_ID.search(scan.file.name.rpartition("/")[2])
@@ -120,7 +123,7 @@ def _from_json(scan: Scan, wrapper: _Report) -> DailyReport:
     if not (key and ondate):
         raise BadRecord("The report has no `name` or no `ondate`. Name the file INTEGRATION_<KEY>_<ondate>.json.")
     day = scan.times.day(ondate, "ondate")
-    feed = Feed(text(data.system) or system_in_id(data.system_id), key)
+    feed = Feed(label(data.system) or system_in_id(data.system_id), key)
     updated = scan.times.instant(data.updated, "updated", day)
     cutoff = _cutoff(data.cutoff, day, scan.times) if isinstance(data.cutoff, _Cutoff) else None
     report = _tally(data.items, day, scan.times).report(scan, feed, day, updated, cutoff)
@@ -141,7 +144,7 @@ def _tally(items: list[_Item], day: Day, times: Times) -> _Tally:
     for item in [item for item in items if item.state != "complete" or not item.group]:
         group, item_id = text(item.group), text(item.id)
         if not (group and item_id):
-            group_in_key, _, id_in_key = text(msgspec.json.decode(item.key)).partition("|")
+            group_in_key, _, id_in_key = text(decoded(_decode_key, item.key)).partition("|")
             group, item_id = group or group_in_key, item_id or id_in_key
         state = text(item.state) or "no state"
         unsent = Unsent(group, item_id, text(item.name) or item_id, state, text(item.message), instant(item.time))
@@ -178,7 +181,12 @@ def _from_table(scan: Scan) -> Iterator[DailyReport]:
     tallies: dict[tuple[Feed, Day], _Tally] = {}
     missed: dict[tuple[Feed, Day], bool] = {}
     seen: dict[int, int] = {}
-    word = cache(plain_name)
+    spellings: dict[str, str] = {}
+    word, tidy = cache(plain_name), cache(label)
+
+    @cache
+    def feed_of(system: str, report: str) -> Feed:
+        return Feed(spellings.setdefault(label(system).casefold(), label(system)), report_key(report or system))
 
     def add(row: dict[str, str]) -> None:
         if blank := next((name for name in TABLE.required if not row[name]), None):
@@ -186,9 +194,9 @@ def _from_table(scan: Scan) -> Iterator[DailyReport]:
         if word(row["cutoff"]) not in ("", "met", "missed"):
             raise BadRecord(f"cutoff {excerpt(row['cutoff'], 40)!r} is neither met nor missed. Correct it.")
         day = scan.times.day(row["ondate"], "ondate")
-        feed = Feed(row["system"], report_key(row["report"] or row["system"]))
+        feed = feed_of(row["system"], row["report"])
         time = scan.times.instant(row["time"], "time", day)
-        item = Unsent(row["group"], row["item"], row["item"], row["status"], row["message"], time)
+        item = Unsent(tidy(row["group"]), tidy(row["item"]), tidy(row["item"]), row["status"], row["message"], time)
         which, what = hash((feed, day, item.group, item.id)), hash((word(item.status), item.message, time))
         if which in seen:
             if seen[which] != what:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from generator.periods import Day
+from generator.reading import limits
 from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
@@ -33,10 +33,13 @@ FAILURES = ("Timeout", "Execution Error", "Complete with Error", "System Error")
 _SPELLINGS = {plain_name(status): status for status in STATUSES}
 _SPELLINGS |= {"success": COMPLETE, "completed": COMPLETE, "error": "Execution Error", "notexecuted": "Not Execute"}
 _LOG_LINE = re.compile(
-    r"(\d{4}-\d\d-\d\d[T ][\d:.]+(?: ?(?:Z|UTC|[+-][\d:]+))?)\s+(trace|debug|info|warn|error)\b[ \t]*"
+    r"(\d{4}-\d\d-\d\d[T ][\d:.]+(?: ?(?:Z|UTC|[+-][\d:]+))?)\s+(trace|debug|info|warn|error)(?:ing)?\b[ \t]*"
     r"(?:(?:plaintext|json)(?:[ \t]+|$))?(.*)",
     re.IGNORECASE,
 )
+_STARTS_AS_LOG_LINE = re.compile(r"\d{4}-\d\d-\d\dT")
+_LOG_ENDING = re.compile(r"\.(log|txt)(\.gz)?$", re.IGNORECASE)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NOTHING = msgspec.Raw(b"null")
 
 
@@ -135,13 +138,9 @@ def message_text(message: object) -> str:
 
 
 def read_executions(scan: Scan) -> Iterator[Execution | SavedLog]:
-    if re.search(r"\.(log|txt)(\.gz)?$", scan.file.name, re.IGNORECASE) and not _is_json(scan):
+    if _LOG_ENDING.search(scan.file.name) and (scan.is_blank or scan.kind != "json"):
         return iter([_saved_log(scan)])
     return read_json(scan, _DECODER, partial(_execution, scan))
-
-
-def _is_json(scan: Scan) -> bool:
-    return bool(scan.file.size) and scan.kind == "json"
 
 
 def _execution(scan: Scan, envelope: _Envelope) -> Execution:
@@ -186,18 +185,21 @@ def first_error(logs: Iterator[Log]) -> str:
 
 
 def _saved_log(scan: Scan) -> SavedLog:
-    place = re.sub(r"\.(log|txt)(\.gz)?$", "", scan.file.name, flags=re.IGNORECASE).split("/")
+    place = _LOG_ENDING.sub("", scan.file.name).split("/")
     if len(place) < 4:
         raise Unreadable("Its lines carry no ids. Save it as executions/EXECUTION_ID/TASK/LOGIC.log.")
+    written = _COLOUR_CODE.sub("", scan.whole_text(limits.LOG_BYTES).decode()).split("\n")
+    if not scan.is_blank and not any(_LOG_LINE.match(line.lstrip()) for line in written):
+        raise Unreadable("No line starts with a time and a level. Download the log again, or list it under `ignore`.")
     entries: list[tuple[int | None, str, list[str]]] = []
-    for number, line in enumerate(scan.whole_text().decode(errors="replace").split("\n"), 1):
+    for number, line in enumerate(written, 1):
         try:
             if found := _LOG_LINE.fullmatch(line.strip()):
                 instant = scan.times.instant(found[1], "The time")
                 entries.append((instant, found[2].capitalize(), [found[3]]))
-                day: Day = scan.times.day_of(instant or 0)
+                day = scan.times.day_of(instant or 0)
                 scan.saw(day - 1, day)  # Its execution may have been created just before midnight.
-            elif entries:
+            elif entries and not _STARTS_AS_LOG_LINE.match(line):
                 entries[-1][2].append(line)  # A message of several lines, such as a stack trace.
             elif line.strip():
                 raise BadRecord("The line does not start with a time and a level. Download the log again.")

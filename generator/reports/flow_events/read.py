@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from generator.formats import excerpt
+from generator.reading import limits
 from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
@@ -62,7 +63,7 @@ def read_events(scan: Scan, wanted: range, spill: Spill) -> Iterator[Piece | Dow
     if scan.kind == "json":
         yield from read_json(scan, _DECODER, partial(_from_json, scan))
         return
-    for batch in read_batches(scan, _LAYOUT):
+    for batch in read_batches(scan, _LAYOUT, limits.ROWS):
         if len(events := _typed(batch, scan.times)):
             yield _piece(events, scan, wanted, spill)
 
@@ -74,10 +75,11 @@ def _from_json(scan: Scan, record: dict[str, Any]) -> Download | Resource:
             scan.records[""] += 1
             return resource
         download = msgspec.convert(record, Download)
-    except (msgspec.ValidationError, RecursionError) as error:
+    except msgspec.ValidationError as error:
         raise BadRecord(f"It is neither a list of names nor a download's record: {error}. Save it again.") from None
     start, end = (scan.times.instant(each.isoformat(), "The time") or 0 for each in (download.start, download.end))
     scan.saw(scan.times.day_of(start), scan.times.day_of(max(start, end - 1)))
+    scan.companions.append(f"{scan.file.name.rpartition('/')[0]}/{download.file}")
     return download
 
 
@@ -115,6 +117,8 @@ def _typed(batch: Batch, times: Times) -> pa.Table:
     if not set(kind.unique().to_pylist()) <= set(TYPES):
         kind = _one_by_one(kind, _type, pa.string(), causes)
     changed = {"time": time, "timeTaken": taken.cast(pa.float64()), "type": kind}
+    if pc.any(pc.ends_with(table["oIndex"], ".0")).as_py():  # As pandas saves whole numbers beside blanks.
+        changed["oIndex"] = pc.replace_substring_regex(table["oIndex"], r"\.0$", "")
     table = pa.table({name: changed.get(name, table[name]) for name in (*COLUMNS, "_flowId")})
     if not causes:
         return table
