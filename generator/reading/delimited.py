@@ -140,7 +140,7 @@ class Delimited:
         text = "".join(row)
         if not text.strip():
             return ""
-        if (len(row) < self._width or "\0" in text) and not lines[-1].endswith("\n"):
+        if len(row) < self._width and not lines[-1].endswith("\n"):
             return _CUT_OFF
         if "\0" in text:
             return "The row holds binary data. Download the file again."

@@ -173,12 +173,15 @@ def _text_blocks(block: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
         pending += [block[cut:], following]
         if sum(map(len, pending)) > limits.WHOLE_BYTES:
             raise Unreadable(f"A line is longer than the limit of {limits.size(limits.WHOLE_BYTES)}. Split it.")
-    block = b"".join(pending)
-    may_end_inside_character = len(block) % 2 if mark else not block[-1:].isascii()
-    if may_end_inside_character and (cut := _after_last_line(block, mark)):
+    block = b"".join(pending).removesuffix(b"" if mark else b"\x1a")  # Windows' `copy a+b` ends with Ctrl-Z.
+    # A file cut off inside a character must not cost the lines above it their encoding.
+    is_torn = bool(mark and len(block) % 2)
+    if (is_torn or not block[-1:].isascii()) and (cut := _after_last_line(block, mark)):
         yield _plain_text(block[:cut])
         block = mark + block[cut:]
-    yield _plain_text(block.removesuffix(b"\x1a"))  # Windows' `copy a+b` ends a file with Ctrl-Z.
+    if is_torn:
+        raise Unreadable("The file is cut off in the middle of its last line. Download it again.")
+    yield _plain_text(block)
 
 
 def _after_last_line(block: bytes, mark: bytes) -> int:

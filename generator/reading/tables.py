@@ -92,6 +92,7 @@ class _Header:
         self.is_padded = any(cell != cell.strip() for cell in cells)
         ours = {plain_name(layout.spellings.get(name, name)): name for name in layout.required + layout.optional}
         self._names = [ours.get(plain_name(cell)) for cell in cells]
+        self.known = len(set(filter(None, self._names)))
         self.missing = [layout.spellings.get(name, name) for name in layout.required if name not in self._names]
 
     def select(self, table: pa.Table, layout: Layout) -> tuple[pa.Table, pa.Array | None]:
@@ -137,15 +138,19 @@ def _from_text(scan: Scan, layout: Layout) -> Iterator[tuple[_Header, Rows]]:
 def _from_workbook(scan: Scan, layout: Layout) -> Iterator[tuple[_Header, Rows]]:
     from generator.reading.workbook import sheets
 
-    nearest: list[_Header] = []
+    unused: list[_Header] = []
+    has_table = False
     for rows in sheets(scan.whole_bytes()):
-        for number, cells in enumerate(rows[: limits.TITLE_ROWS + 1], 1):
-            nearest.append(header := _Header(cells, layout))
-            if not header.missing:
-                yield header, (as_table(rows[number:], len(cells)), partial(range, number + 1, len(rows) + 1))
-                break
-    if all(header.missing for header in nearest):
-        raise _no_header(nearest, layout)
+        headers = [_Header(cells, layout) for cells in rows[: limits.TITLE_ROWS + 1]]
+        if not (number := next((at for at, header in enumerate(headers, 1) if not header.missing), 0)):
+            unused += headers
+            continue
+        has_table = True
+        table = as_table(rows[number:], len(rows[number - 1]))
+        yield headers[number - 1], (table, partial(range, number + 1, len(rows) + 1))
+    # A sheet of something else is passed over, but not a sheet of data with a slip in its header.
+    if not has_table or any(header.known >= len(layout.required) for header in unused):
+        raise _no_header(unused, layout)
 
 
 def _no_header(candidates: Iterable[_Header], layout: Layout) -> Unreadable:

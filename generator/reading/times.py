@@ -25,6 +25,8 @@ _YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d\d)\b", re.AS
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", re.IGNORECASE)
 _DAY_MONTH = re.compile(r"(?P<day>\d{1,2})(st|nd|rd|th|\.)?[- /]?(?P<month>[a-z]{3,9})[-., /]*(?P<year>\d{4}|\d\d)")
 _MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,9})[-. /]+(?P<day>\d{1,2})(st|nd|rd|th)?[-, /]+(?P<year>\d{4}|\d\d)")
+_DOTTED_CLOCK = re.compile(r"-\d\d[T ]\d\d(:\d\d)?\.")
+"""Python would take 08.30 for three tenths of a second past eight."""
 _SERIAL_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")
 _LONGEST = 80
 
@@ -60,6 +62,8 @@ class Times:
 
     def _read(self, text: str, field: str, noun: str, on: Day | None = None) -> datetime:
         try:
+            if "." in text and _DOTTED_CLOCK.search(text):
+                raise ValueError(text)
             try:
                 when = datetime.fromisoformat(text)
             except ValueError:

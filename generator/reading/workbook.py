@@ -12,6 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from generator.reading import limits
 from generator.reading.problems import Unreadable
 
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError)
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,20})["'][^<>/]*>""")
 
 
@@ -22,8 +23,11 @@ def sheets(data: bytes) -> Iterator[list[list[str]]]:
         for name in workbook.sheet_names:
             rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             yield [[_as_text(cell) for cell in row] for row in rows]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError):
-        raise Unreadable("It is a damaged workbook or zip file. Save it again as xlsx.") from None
+    except BaseException as error:
+        # A panic in Calamine's Rust is no Exception, and its class cannot be imported.
+        if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
+            raise Unreadable("It is a damaged workbook or zip file. Save it again as xlsx.") from None
+        raise
 
 
 def _require_modest_xlsx(data: bytes) -> None:

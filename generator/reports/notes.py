@@ -43,7 +43,7 @@ def read_note(scan: Scan) -> Iterator[Note]:
 
 def _setting(line: str) -> tuple[str, str]:
     if not (found := _SETTING.fullmatch(line)):
-        raise Unreadable(f"{excerpt(line, 60)!r} in its front matter is not of the form `date = 2026-11-03`.")
+        raise Unreadable(f"{excerpt(line, 60)!r} in its front matter is no setting. Write it as `date = 2026-11-03`.")
     if (key := found[1].lower()) not in _KEYS:
         raise Unreadable(f"{key!r} is not a key of a note. {suggest(key, _KEYS)}")
     return key, "".join(found.groups("")[1:]).strip()

@@ -6,6 +6,7 @@ import io
 import os
 import zipfile
 
+import openpyxl
 import pytest
 
 from generator.reading import scan
@@ -43,6 +44,13 @@ def zipped(name, text):
     return data.getvalue()
 
 
+def endless_duration():
+    workbook, data = openpyxl.Workbook(), io.BytesIO()
+    workbook.active.cell(1, 1, -1e15).number_format = "[h]:mm"
+    workbook.save(data)
+    return data.getvalue()
+
+
 BAD_FILES = {
     "empty": (DAILY, "", "The file is empty. Download it again"),
     "empty once unpacked": (EVENTS, gzip.compress(b""), "The file is empty"),
@@ -52,6 +60,12 @@ BAD_FILES = {
     "xls": (DELIVERIES, b"\xd0\xcf\x11\xe0" + bytes(50), "an .xls file"),
     "zip": (DELIVERIES, zipped("table.csv", CLEAN[DELIVERIES]), "It is a zip file"),
     "a cut workbook": (DELIVERIES, as_xlsx(TABLES[DELIVERIES])[:-99], "damaged workbook"),
+    "a workbook that its parser cannot bear": (DELIVERIES, endless_duration(), "damaged workbook"),
+    "a slip on a second sheet": (
+        DELIVERIES,
+        as_xlsx(TABLES[DELIVERIES], [["system", "ondate", "itme", "status", "time"]]),
+        "has the column item. The nearest has: system, ondate, itme",
+    ),
     "a missing column": (DELIVERIES, CLEAN[DELIVERIES].replace("item", "thing"), "has the column item. The nearest"),
     "a column twice": (DELIVERIES, CLEAN[DELIVERIES].replace("group", "Status"), "Two columns are named 'status'"),
     "the wrong folder": (DAILY, CLEAN[EXECUTIONS], "right folder"),

@@ -64,7 +64,8 @@ def test_a_file_cut_anywhere_in_a_row_is_reported_and_spoils_no_other(encoding, 
     whole = (start + row("b", message=MESSAGE)).encode(encoding)
     for size in range(len(start.encode(encoding)) + 1, len(whole) - 2):
         events, faults = read(tmp_path, EVENTS, whole[:size])
-        assert (keys(events), faults.lines[0]) == (["Zürich"], 3), size
+        assert keys(events) == ["Zürich"], size
+        assert faults.fatal or faults.lines[0] == 3
         assert "cut off" in faults.reason()
 
 

@@ -59,7 +59,12 @@ def test_a_date_that_reads_both_ways_settles_nothing(tmp_path):
 
 @pytest.mark.parametrize(
     ("written", "remedy"),
-    [("46329", "serial number"), ("11/25/2026", "Check date_order"), ("2026-02-30", "Write it as 2026-11-03")],
+    [
+        ("46329", "serial number"),
+        ("11/25/2026", "Check date_order"),
+        ("2026-02-30", "Write it as 2026-11-03"),
+        ("2026-11-03 08.30", "Write it as"),
+    ],
 )
 def test_what_is_no_date_gets_its_own_remedy(written, remedy, tmp_path):
     _, faults = read(tmp_path, DELIVERIES, table(written), date_order="dmy")
