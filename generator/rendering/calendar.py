@@ -1,4 +1,4 @@
-"""The calendar laid out: a long period becomes one block for each month, the newest first."""
+"""The calendar laid out: a long period becomes blocks of four weeks, the newest first."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +16,7 @@ from generator.rendering.tables import TableView
 from generator.reports.parts import Calendar, CalendarRow, Cell, Mark
 
 DAYS_IN_ONE_BLOCK = 31
+_FOUR_WEEKS = 28
 
 LEGEND = (
     (Mark.ALL_SENT, "100", "All sent"),
@@ -72,7 +73,10 @@ class CalendarView:
         heads = [day_head(day) for day in self.calendar.days]
         if len(heads) <= DAYS_IN_ONE_BLOCK:
             return [self._block(heads)]
-        return [self._block(list(month)) for _, month in groupby(heads, lambda head: head.month)][::-1]
+        # Counted back from the last Sunday, so that the first screen is full and weekdays line up down the page.
+        sunday = heads[-1].day + 6 - weekday(heads[-1].day)
+        blocks = groupby(heads, lambda head: (sunday - head.day) // _FOUR_WEEKS)
+        return [self._block(list(own)) for _, own in blocks][::-1]
 
     def _block(self, heads: Sequence[DayHead]) -> Block:
         start = heads[0].day - self.calendar.days.start

@@ -15,6 +15,11 @@ _BAR = 0.76
 """Of the room that each bar has."""
 
 
+def _plain_text(label: str) -> str:
+    """Plotly reads tags in labels."""
+    return html.escape(mask(label), quote=False)
+
+
 @dataclass(frozen=True)
 class ChartView:
     chart: Chart
@@ -69,12 +74,12 @@ class ChartView:
     @property
     def figure(self) -> dict[str, Any]:
         """`meta` carries each series' tone, since only the stylesheet knows its colour."""
-        labels = list(self.chart.labels)
+        labels = list(map(_plain_text, self.chart.labels))
         return {
             "data": [
                 {
                     "type": "bar",
-                    "name": html.escape(mask(series.label), quote=False),  # Plotly reads tags in labels.
+                    "name": _plain_text(series.label),
                     "meta": series.tone.value,
                     "x": labels,
                     "y": [value or None for value in series.values],
@@ -84,14 +89,16 @@ class ChartView:
             "layout": {
                 "barmode": "stack",
                 "bargap": round(1 - _BAR, 2),
+                "showlegend": True,
                 "hovermode": "x unified",
                 "legend": {"orientation": "h", "traceorder": "normal", "x": 0, "y": 1.02, "yanchor": "bottom"},
                 "margin": {"l": 56, "r": 8, "t": 30, "b": 28},
                 "xaxis": {
                     "type": "category",
+                    "ticklabelstandoff": 4,
                     "tickvals": [labels[at] for at in self._tick_places],
-                    "ticktext": [self.chart.ticks[at] for at in self._tick_places],
+                    "ticktext": [_plain_text(self.chart.ticks[at]) for at in self._tick_places],
                 },
-                "yaxis": {"tickformat": ",d", "dtick": self._step, "fixedrange": True},
+                "yaxis": {"tickformat": ",d", "ticklabelstandoff": 6, "dtick": self._step, "fixedrange": True},
             },
         }

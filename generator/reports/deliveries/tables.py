@@ -65,19 +65,17 @@ BY_GROUP = Table(
 NOT_SENT = Table(
     "deliveries-not-sent",
     "Items not sent",
-    (_DAY, _REPORT, _GROUP, _ITEM, _ID, _STATUS, _MESSAGE, _TIME, _FILE),
+    (_DAY, _REPORT, _ITEM, _STATUS, _MESSAGE, _GROUP, _ID, _TIME, _FILE),
     empty="No stored report has an item that was expected and not sent.",
 )
 NOT_SENT_IN_REPORT = Table(
-    "not-sent", "Items not sent", (_ITEM, _ID, _GROUP, _STATUS, _MESSAGE, _TIME), empty="Everything expected was sent."
+    "not-sent", "Items not sent", (_ITEM, _STATUS, _MESSAGE, _GROUP, _ID, _TIME), empty="Everything expected was sent."
 )
 PROBLEM_ITEMS = Table(
     "deliveries-problem-items",
     "Items, by days not sent",
     (
         _ITEM,
-        _ID,
-        _GROUP,
         _REPORT,
         Column("days", "Problem days", Kind.COUNT, "Days on which it was expected and not sent."),
         Column(
@@ -92,6 +90,8 @@ PROBLEM_ITEMS = Table(
         Column("day", "Latest", Kind.DAY, "Its latest problem day.", link="link"),
         Column("status", "Status", Kind.STATUS, "Its status on that day.", tones=_TONES),
         _MESSAGE,
+        _GROUP,
+        _ID,
     ),
     empty=NOT_SENT.empty,
 )

@@ -3,13 +3,11 @@
 from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, PARTLY
 from generator.reports.parts import Column, Kind, Table, Tone
 
-_FLOW = (
+_INTEGRATIONS = (
     Column("integration", "Integration", Kind.TEXT, "The flow's integration, or that one's parent.", control=True),
     Column("child", "Child integration", Kind.TEXT, "The flow's own integration, if it has a parent.", control=True),
-    Column(
-        "flow", "Flow", Kind.TEXT, "Found by the row's flow id, its run, or a step only one flow has.", control=True
-    ),
 )
+_FLOW = Column("flow", "Flow", Kind.TEXT, "Found by the row's flow id, run, or a step only one flow has.", control=True)
 _STEP = Column("step", "Step", Kind.TEXT, "The export or import. It leads to the platform.", link="step_link")
 _RUNS = Column("runs", "Runs", Kind.COUNT, "Runs with at least one event.")
 _ERRORS = Column("errors", "Errors", Kind.COUNT, "Events of the type error.", tone=Tone.BAD)
@@ -19,9 +17,9 @@ _COUNTS = (
     Column("ignored", "Ignored", Kind.COUNT, "Records that a step left alone on purpose. They did not fail."),
 )
 _SHARE = Column("share", "Error share", Kind.SHARE, "Errors, of events.")
+_CODE = Column("code", "Code", Kind.CODE, "The error's code.")
 _CAUSE = (
     Column("source", "Source", Kind.TEXT, "What raised the error."),
-    Column("code", "Code", Kind.CODE, "The error's code."),
     Column("classification", "Classification", Kind.TEXT, "The platform's class for the error."),
 )
 _NONE = "No event is stored for this period."
@@ -56,14 +54,22 @@ BY_DAY = Table(
 BY_FLOW = Table(
     "flows",
     "Integrations and flows",
-    (*_FLOW, _RUNS, *_COUNTS, _SHARE, Column("last", "Latest event", Kind.MINUTE, "Its latest in the period.")),
+    (
+        *_INTEGRATIONS,
+        _FLOW,
+        _RUNS,
+        *_COUNTS,
+        _SHARE,
+        Column("last", "Latest event", Kind.MINUTE, "Its latest in the period."),
+    ),
     empty=_NONE,
 )
 BY_STEP = Table(
     "steps",
     "Steps, in the order of their flows",
     (
-        *_FLOW,
+        *_INTEGRATIONS,
+        _FLOW,
         Column("position", "Order", Kind.COUNT, "The step's place in its flow, from 0."),
         _STEP,
         *_COUNTS,
@@ -77,9 +83,10 @@ RUNS = Table(
     "Runs, latest first",
     (
         Column("first", "First event", Kind.SECOND, "Its first event in the period."),
-        *_FLOW,
+        _FLOW,
         Column("lasted", "Lasted", Kind.DURATION, "From its first event to its last."),
         *_COUNTS,
+        *_INTEGRATIONS,
         Column("_flowJobId", "Run", Kind.CODE, "The run's id, which the vendor's support asks for."),
     ),
     empty=_NONE,
@@ -89,11 +96,13 @@ CAUSES = Table(
     "Errors by reason",
     (
         Column("reason", "Reason", Kind.PROSE, "The message, with its dates, numbers and ids blanked."),
-        *_CAUSE,
+        _CODE,
         _ERRORS,
-        *_FLOW,
+        _FLOW,
         Column("first", "First", Kind.MINUTE, "The first in the period."),
         Column("last", "Latest", Kind.MINUTE, "The latest in the period."),
+        *_CAUSE,
+        *_INTEGRATIONS,
     ),
     empty=_NO_ERRORS,
 )
@@ -104,9 +113,11 @@ ERRORS = Table(
         Column("time", "Time", Kind.SECOND, "When the error happened."),
         Column("traceKey", "Trace key", Kind.CODE, "The record's key. Type it under Trace a record to see its path."),
         Column("message", "Message", Kind.PROSE, "The error's message."),
-        *_CAUSE,
-        *_FLOW,
+        _CODE,
+        _FLOW,
         _STEP,
+        *_CAUSE,
+        *_INTEGRATIONS,
         Column("connection", "Connection", Kind.TEXT, "It leads to the platform.", link="connection_link"),
         Column("record", "Record", Kind.URL, "The record in its source application, else in its destination."),
         Column("_flowJobId", "Run", Kind.CODE, "The run's id."),

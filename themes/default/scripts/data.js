@@ -2,7 +2,6 @@
 "use strict";
 
 const ROOT = document.body.dataset.root;
-const ROWS_A_PAGE = 200;
 const loadedScripts = new Map();
 
 // A page opened from file:// may not fetch, but it may load a script. Data files call this.
@@ -45,8 +44,13 @@ function tableCell(style, text, address, tone) {
   return element("td", { className }, address ? element("a", { href: address }, content) : content);
 }
 
+/** By hand, since the first call of toLocaleString is slow enough to feel. */
+function count(number) {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 function plural(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /** A page keeps its filters in its address, so that they can be sent to someone. */

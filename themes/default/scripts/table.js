@@ -1,9 +1,14 @@
 // Filtering, sorting and CSV, over all of a table's rows.
 // Each column comes as its distinct values, in order and already formatted, and a code for each row.
+const ROWS_A_PAGE = 200;
+const ROWS_A_SCREEN = 25;
+const TYPING_PAUSE = 300;
+
 class DataTable {
   constructor(section) {
     this.section = section;
     this.heads = [...section.querySelectorAll("thead th")];
+    this.body = section.querySelector("tbody");
     this.search = section.querySelector('[name="q"]');
     this.menus = [...section.querySelectorAll("select")];
     this.status = section.querySelector('[role="status"]');
@@ -21,7 +26,7 @@ class DataTable {
       if (this.ownsAddress) keepInAddress([this.search, ...this.menus].map((field) => [field.name, field.value]));
       this.refresh();
     });
-    this.moreButton.onclick = () => this.show(this.shownCount + ROWS_A_PAGE);
+    this.moreButton.onclick = () => this.showMore();
     this.csvLink.onclick = () => this.prepareCsv();
   }
 
@@ -92,7 +97,9 @@ class DataTable {
     }
     for (const word of this.search.value.toLowerCase().split(/\s+/).filter(Boolean)) {
       const hits = this.data.columns.map((column) => [column.codes, valuesWith(column, word)]).filter(([, hit]) => hit);
-      rows = rows.filter((row) => hits.some(([codes, hit]) => hit[codes[row]]));
+      const found = new Uint8Array(this.data.columns[0].codes.length);
+      for (const [codes, hit] of hits) for (const row of rows) found[row] |= hit[codes[row]];
+      rows = rows.filter((row) => found[row]);
     }
     if (this.sortedBy) {
       const { codes, shown } = this.data.columns[this.sortedBy.column];
@@ -101,17 +108,34 @@ class DataTable {
       rows = filled.sort((a, b) => direction * (codes[a] - codes[b])).concat(blank);
     }
     this.matches = rows;
-    this.show(ROWS_A_PAGE);
+    this.show();
   }
 
-  show(count) {
-    const rows = this.matches.slice(0, count);
-    this.shownCount = rows.length;
-    this.section.querySelector("tbody").replaceChildren(...rows.map((row) => this.rowElement(row)));
-    this.moreButton.hidden = rows.length === this.matches.length;
+  /** Rows below the first screen wait for a pause in the typing, since laying them out is most of the work. */
+  show() {
+    this.body.replaceChildren();
+    this.showUpTo(ROWS_A_SCREEN);
+    this.filling = setTimeout(() => this.showUpTo(ROWS_A_PAGE), TYPING_PAUSE);
+    this.report(ROWS_A_PAGE);
+  }
+
+  showMore() {
+    this.showUpTo(this.shownCount + ROWS_A_PAGE);
+    this.report(this.shownCount + ROWS_A_PAGE);
+  }
+
+  showUpTo(most) {
+    clearTimeout(this.filling);
+    this.body.append(...this.matches.slice(this.body.rows.length, most).map((row) => this.rowElement(row)));
+  }
+
+  report(most) {
+    const { length } = this.matches;
+    this.shownCount = Math.min(most, length);
+    this.moreButton.hidden = this.shownCount === length;
     const all = plural(this.rows.length, "row");
-    const found = this.matches.length === this.rows.length ? all : `${this.matches.length.toLocaleString("en")} of ${all} match`;
-    this.status.textContent = this.moreButton.hidden ? found : `${found}; the first ${rows.length.toLocaleString("en")} are shown`;
+    const found = length === this.rows.length ? all : `${count(length)} of ${all} match`;
+    this.status.textContent = this.moreButton.hidden ? found : `${found}; the first ${count(most)} are shown`;
   }
 
   rowElement(row) {
@@ -142,8 +166,9 @@ function valuesWith(column, word) {
   column.lowered ??= column.shown.map((text) => text.toLowerCase());
   // A date can also be typed as 2026-11-03, as the CSV file has it.
   const plain = /^\d{4}-/.test(word) ? column.plain : null;
-  const hits = column.lowered.map((text, code) => text.includes(word) || plain?.[code].includes(word));
-  return hits.includes(true) ? hits : null;
+  const hits = new Uint8Array(column.lowered.length);
+  column.lowered.forEach((text, code) => (hits[code] = text.includes(word) || plain?.[code].includes(word)));
+  return hits.includes(1) ? hits : null;
 }
 
 const tables = new Map(
