@@ -18,7 +18,7 @@ from generator.errors import UsageError
     help="Delete snapshots that are more than N days older than the newest. Seals always stay.",
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")
-@click.option("--base-url", metavar="URL", help="The web address of TARGET.  [default: base_url in site.toml]")
+@click.option("--base-url", metavar="URL", help="The web address of TARGET, for the addresses that are printed.")
 @click.option(
     "--ssh-config",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -45,8 +45,7 @@ def publish(
         done = publishing.publish(parcels, store, keep_days, dry_run=dry_run)
 
     entry = parcels[-1].entry
-    web_address = (base_url or parcels[-1].base_url).rstrip("/")
-    base = web_address or store.address
+    base = (base_url or store.address).rstrip("/")
     if done.files:
         warn(f"{'Would upload' if dry_run else 'Uploaded'} {done.files:,} files ({done.size / 1e6:,.1f} MB).")
     else:
@@ -55,7 +54,7 @@ def publish(
         warn(f"{'Would prune' if dry_run else 'Pruned'} {folder}.")
     if not entry.seal and done.latest.folder != entry.folder:
         warn(f"Note: {LATEST_PAGE} still leads to {done.latest.folder}, whose as-of day is later.")
-    if not web_address:
+    if not base_url:
         warn("Note: give --base-url to have web addresses printed.")
     warn(f"Newest: {base}/{LATEST_PAGE}\nIndex:  {base}/{INDEX_PAGE}")
     say(f"{base}/{entry.page}")

@@ -38,7 +38,7 @@ class Catalogue:
         unread = sorted(paths - self._cards.keys())
         self._cards |= zip(unread, in_threads("Reading", self._read_card, unread, self._store.threads), strict=True)
         folders = {*self._store.listing(""), *(f"{SNAPSHOTS}/{name}" for name in self._store.listing(SNAPSHOTS))}
-        cards = sorted(filter(None, map(self._cards.get, paths)), key=lambda entry: entry.order)
+        cards = sorted(filter(None, map(self._cards.get, sorted(paths))), key=lambda entry: entry.order)
         return {entry.folder: entry for entry in cards if entry.folder in folders}
 
     def add(self, entry: Entry) -> None:

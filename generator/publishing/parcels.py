@@ -1,6 +1,6 @@
 """What there is to publish in a site or an archive. Only listed files are taken, and never a raw input."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
@@ -28,7 +28,6 @@ class Parcel:
     """The file whose digest is the parcel's. It goes first, and marks the folder as this parcel's."""
     listed: Digests
     in_memory: dict[str, bytes]
-    base_url: str = field(default="", kw_only=True)
 
     def sizes(self) -> dict[str, int]:
         sizes = {path: len(data) for path, data in self.in_memory.items()}
@@ -50,7 +49,6 @@ class _Site(msgspec.Struct):
     system: str | None
     complete: bool
     periods: list[_SitePeriod]
-    base_url: str = ""
 
 
 def parcels_of(source: Path) -> list[Parcel]:
@@ -89,7 +87,7 @@ def _snapshot(source: Path) -> Parcel:
         verdict=msgspec.json.decode(_read_checked(source, f"{opening}/summary.json", listed))["verdict"],
         system=site.system,
     )
-    return Parcel(entry, source, CHECKSUMS_FILE, listed, {CHECKSUMS_FILE: checksums}, base_url=site.base_url)
+    return Parcel(entry, source, CHECKSUMS_FILE, listed, {CHECKSUMS_FILE: checksums})
 
 
 def _sealed(seal: Seal) -> Parcel:

@@ -6,6 +6,7 @@ inputs. A signature signs the tag manifest.
 
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -18,7 +19,7 @@ from generator.errors import TallybookError
 from generator.files import packaged
 from generator.outputs.checksums import Digests, digest_of, format_checksums, parse_checksums
 from generator.sealing.figures import FigureChange
-from generator.sealing.integrity import FileChange, below, digest_folder, in_threads, walk
+from generator.sealing.integrity import THREADS, FileChange, below, digest_folder, walk
 from generator.sealing.signatures import sign
 
 FORMAT = 1
@@ -174,7 +175,10 @@ def is_seal(folder: Path) -> bool:
 
 def close_bag(folder: Path, record: Record, key: Path | None) -> None:
     """Adds the tag files to a folder that holds the payload, and returns when all of it is on the disk."""
-    payload = digest_folder(folder)
+    with ThreadPoolExecutor(THREADS) as pool:  # The disk catches up while the processor hashes.
+        saving = pool.map(flush, [folder / path for path in walk(folder)])
+        payload = digest_folder(folder)
+        list(saving)
     information = {
         "External-Identifier": record.name,
         "External-Description": f"Reports and inputs for {record.period.first} to {record.period.last}",
@@ -200,7 +204,7 @@ def close_bag(folder: Path, record: Record, key: Path | None) -> None:
         tags[SIGNATURE] = sign(tags[TAG_MANIFEST], key)
     for name, data in tags.items():
         (folder / name).write_bytes(data)
-    in_threads("Saving", flush, [folder / path for path in walk(folder)])
+        flush(folder / name)
 
 
 def flush(path: Path) -> None:

@@ -1,5 +1,6 @@
 """What has changed in the content since a period was sealed, and whether it touches that period."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -7,7 +8,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from generator import __version__
-from generator.outputs.checksums import Digests, read_checksums
+from generator.outputs.checksums import Digests, digest_of, read_checksums
 from generator.outputs.site import write_site
 from generator.reports.sources import SOURCES
 from generator.sealing.bag import Changes, Seal
@@ -15,6 +16,8 @@ from generator.sealing.figures import compare_figures
 from generator.sealing.inputs import digest_inputs, make_content, sealed_inputs, stored_name
 from generator.sealing.integrity import compare_files
 from generator.sealing.reading import Reading
+
+_DAYS_COVERED = re.compile(rb"The content covers [^.<]*\.")
 
 
 def changes_since(seal: Seal, live: Reading, scratch: Path) -> tuple[Changes, bool]:
@@ -45,13 +48,13 @@ def changes_since(seal: Seal, live: Reading, scratch: Path) -> tuple[Changes, bo
 
 def _names_and_looks(live: Reading) -> set[str]:
     """Files with no dated record in them, which are lists of names and groups; and the theme."""
-    theme = live.request.settings.theme
+    theme = live.theme_folder
     undated = {source.file for source in live.book.sources if source.first is None}
     return undated | {name for name in live.files if theme and PurePosixPath(name).is_relative_to(theme)}
 
 
 def _pages(files: Mapping[str, Path | None], live: Reading, folder: Path) -> Digests:
-    """All of a site but Sources, which describes whole files, however little of them is in the period."""
+    """A site's digests, less all that describes whole files and not the period: Sources, and the days covered."""
     make_content(folder / "inputs", files, live.folders)
     request = live.request_on(folder / "inputs")
     # A template is code, and this one may come from somebody else's seal.
@@ -59,4 +62,7 @@ def _pages(files: Mapping[str, Path | None], live: Reading, folder: Path) -> Dig
     (folder / "site").mkdir()
     write_site(request, folder / "site")
     pages = read_checksums(folder / "site")
+    for path in pages:
+        if path.endswith((".html", ".json")):
+            pages[path] = digest_of(_DAYS_COVERED.sub(b"", (folder / "site" / path).read_bytes()))
     return {path: digest for path, digest in pages.items() if not PurePosixPath(path).name.startswith(SOURCES.name)}

@@ -1,5 +1,6 @@
 """Copying input files into a seal, and making a content folder of them again."""
 
+import errno
 import re
 import shutil
 from collections.abc import Iterable, Mapping
@@ -58,10 +59,14 @@ def make_content(content: Path, files: Mapping[str, Path | None], folders: Itera
         folder.mkdir(parents=True, exist_ok=True)
 
     def copy(name: str) -> None:
-        if source := files[name]:
-            shutil.copyfile(source, content / name)
-        else:
+        try:
             (content / name).touch()
+            if source := files[name]:
+                shutil.copyfile(source, content / name)
+        except OSError as error:
+            if error.errno == errno.ENOSPC:  # Python names the source, which is not on the disk that is full.
+                error.filename = str(content)
+            raise
 
     in_threads("Copying inputs", copy, files)
 

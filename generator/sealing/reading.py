@@ -1,17 +1,23 @@
 """Reading one period in the way that a seal does: under its lasting name, as of its last day, with no cache."""
 
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import msgspec
 
 from generator import periods
+from generator.errors import UsageError
+from generator.outputs.checksums import stays_inside
 from generator.periods import Period
 from generator.reports.book import Book, read_book
+from generator.reports.flow_events.download import Download
+from generator.reports.flow_events.report import FlowEvents
 from generator.request import Request
 from generator.sealing.bag import UnreadableInput
 from generator.sealing.inputs import live_inputs
@@ -41,16 +47,35 @@ class Reading:
 
     @cached_property
     def files(self) -> dict[str, Path | None]:
-        return live_inputs(self.request.content, (name for name in self.book.inputs if name not in self.folders))
+        names = {*self.book.inputs, *self._recorded_downloads()} - set(self.folders)
+        return live_inputs(self.request.content, sorted(map(posixpath.normpath, names)))
 
     @cached_property
     def folders(self) -> list[str]:
-        """Those that matter even when empty: a report's, or one whose name is a misspelling of a report's."""
+        """Those that matter even when empty: a report's, the theme's, or one whose name misspells a report's."""
         misspelt = (name for name in self.book.inputs if "/" not in name and (self.request.content / name).is_dir())
-        return sorted({*self.book.input_folders, *misspelt})
+        return sorted({*self.book.input_folders, *misspelt, self.theme_folder} - {""})
+
+    @property
+    def theme_folder(self) -> str:
+        """Empty if there is no theme."""
+        folder = self.request.settings.theme and posixpath.normpath(self.request.settings.theme)
+        if folder and not (stays_inside(folder) and (self.request.content / folder).is_dir()):
+            raise UsageError(f"theme = {folder!r} in site.toml must be the relative path of a folder in the content.")
+        return folder
 
     def request_on(self, content: Path) -> Request:
         return request_for(content, self.period.first, self.period.last, self.request.as_of)
+
+    def _recorded_downloads(self) -> Iterator[str]:
+        """A download's record can reach into the period when none of its events do, and is an error without them."""
+        for record in (PurePosixPath(source.file) for source in self.book.sources):
+            if record.parts[0] == FlowEvents.folder and record.name.endswith(".download.json"):
+                with suppress(msgspec.DecodeError, OSError):
+                    download = msgspec.json.decode((self.request.content / record).read_bytes(), type=Download)
+                    events = f"{record.parent}/{download.file}"
+                    if stays_inside(events) and (self.request.content / events).is_file():
+                        yield events
 
 
 def plain(summary: Mapping[str, Any]) -> dict[str, Any]:

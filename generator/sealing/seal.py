@@ -11,6 +11,7 @@ from generator import __version__, periods
 from generator.errors import TallybookError, UsageError
 from generator.outputs.site import write_site
 from generator.outputs.staging import Notify, is_site, workspace
+from generator.reports.notes import NOTES_FOLDER
 from generator.request import Request
 from generator.sealing import bag, index
 from generator.sealing.archive import WORK_FOLDER, newest_revisions, read_seals, seal_folders
@@ -54,7 +55,7 @@ def read_period(request: Request, today: date, *, allow_open: bool, allow_unread
 
 
 def seal_period(reading: Reading, archive: Path, key: Path | None, notify: Notify) -> Sealing:
-    _require_archive(archive, reading.request.content)
+    _require_archive(archive, reading)
     archive.parent.mkdir(parents=True, exist_ok=True)
     with _owner_only(), workspace(archive / WORK_FOLDER, notify) as work:
         seals = read_seals(archive)
@@ -83,9 +84,10 @@ def seal_period(reading: Reading, archive: Path, key: Path | None, notify: Notif
         return Sealing(seal, seal is not earlier, seals[-1].digest)
 
 
-def _require_archive(archive: Path, content: Path) -> None:
-    if archive.resolve().is_relative_to(content.resolve()):
-        raise UsageError(f"{archive} is inside the content folder. Choose an --archive outside it.")
+def _require_archive(archive: Path, reading: Reading) -> None:
+    read_folders = (reading.request.content / name for name in (NOTES_FOLDER, *reading.folders))
+    if any(archive.resolve().is_relative_to(folder.resolve()) for folder in read_folders):
+        raise UsageError(f"{archive} is among the input files, so builds would read it. Choose another --archive.")
     if any(bag.is_seal(folder) or is_site(folder) for folder in (archive, *archive.resolve().parents)):
         raise UsageError(f"{archive} is a seal or a site, or is inside one. Choose another --archive.")
     if not archive.exists():

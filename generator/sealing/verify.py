@@ -35,7 +35,7 @@ def verify_path(path: Path, signers: Path | None, expected: str | None) -> list[
     else:
         raise UsageError(f"{path} is not a site, a seal or an archive. Give a folder that Tallybook wrote.")
     whole = outcomes[-1]
-    if signers and not any(outcome.seal for outcome in outcomes):
+    if signers and not any(outcome.seal or outcome.problems for outcome in outcomes):
         whole.problems.append("no signature: --signers needs one, and only seals are signed")
     if expected:
         _check_digest(whole, expected, outcomes)
