@@ -8,7 +8,6 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from numpy.typing import NDArray
 
 from generator.formats import plural
 from generator.reading import limits
@@ -31,6 +30,24 @@ def as_table(rows: Sequence[Sequence[str]], width: int) -> pa.Table:
     return pa.table({str(place): pa.array(column, pa.string()) for place, column in enumerate(columns)})
 
 
+class _Marks:
+    """Where the quotes and line ends of a text are. Line n lies between edges n and n + 1."""
+
+    def __init__(self, text: bytes) -> None:
+        codes = np.frombuffer(text, np.uint8)
+        places = np.flatnonzero(codes <= _QUOTE)  # One pass finds both kinds, and little else.
+        kinds = codes[places]
+        self.quotes = places[kinds == _QUOTE]
+        self.edges = np.concatenate([[-1], places[kinds == _NEWLINE], [len(text)]])
+        self.line_ends = len(self.edges) - 2
+        self.is_inside_quotes = self.quotes.searchsorted(self.edges) % 2 == 1
+
+    def first_lines(self, line: int) -> list[int]:
+        """Of each row, if the text is well formed and starts at `line`."""
+        starts_a_row = (np.diff(self.edges) > 1) & ~self.is_inside_quotes[:-1]
+        return (np.flatnonzero(starts_a_row) + line).tolist()
+
+
 class Delimited:
     def __init__(self, delimiter: str, width: int, is_padded: bool, faults: Faults) -> None:
         """`is_padded` says that spaces follow the separators."""
@@ -40,30 +57,31 @@ class Delimited:
         """`line` is the number of the first line in `blocks`."""
         pending = b""
         for block in chain(blocks, [None]):
-            if not (text := pending + (block or b"")):
+            if not (text := self._without_long_lines(pending + (block or b""), line)):
                 continue
-            edges = _line_edges(text)
-            if np.diff(edges).max() > limits.ROW_BYTES:
-                edges = _line_edges(text := self._without_long_lines(text, edges, line))
-            if (table := self._quickly(text, edges)) is not None:
+            marks = _Marks(text)
+            if (table := self._quickly(text, marks)) is not None:
                 pending = b""
-                yield table, partial(_first_lines, text, edges, line)
+                yield table, partial(marks.first_lines, line)
             else:
                 rows, lines, pending = self._carefully(text, line, is_last=block is None)
                 yield as_table(rows, self._width), partial(list, lines)
-            line += len(edges) - 2 - pending.count(b"\n")
+            line += marks.line_ends - pending.count(b"\n")
 
-    def _without_long_lines(self, text: bytes, edges: NDArray[np.intp], line: int) -> bytes:
-        kept, start = [], 0
-        for at in np.flatnonzero(np.diff(edges) > limits.ROW_BYTES).tolist():
+    def _without_long_lines(self, text: bytes, line: int) -> bytes:
+        start = 0
+        while len(text) - start > limits.ROW_BYTES:
+            if after := text.rfind(b"\n", start, start + limits.ROW_BYTES + 1) + 1:
+                start = after
+                continue
             cause = f"The line is longer than the limit of {limits.size(limits.ROW_BYTES)}. Shorten it."
-            self._faults.add(line + at, cause)
-            kept.append(text[start : edges[at] + 1])
-            start = edges[at + 1]
-        return b"".join([*kept, text[start:]])
+            self._faults.add(line + text.count(b"\n", 0, start), cause)
+            end = text.find(b"\n", start)
+            text = text[:start] + (text[end:] if end >= 0 else b"")
+        return text
 
-    def _quickly(self, text: bytes, edges: NDArray[np.intp]) -> pa.Table | None:
-        if b"\0" in text or (b'"' in text and not self._has_sound_quotes(text, edges)):
+    def _quickly(self, text: bytes, marks: _Marks) -> pa.Table | None:
+        if b"\0" in text or (len(marks.quotes) and not self._has_sound_quotes(text, marks)):
             return None
         try:
             return pyarrow.csv.read_csv(
@@ -81,10 +99,9 @@ class Delimited:
         except pa.ArrowInvalid:
             return None
 
-    def _has_sound_quotes(self, text: bytes, edges: NDArray[np.intp]) -> bool:
+    def _has_sound_quotes(self, text: bytes, marks: _Marks) -> bool:
         """Arrow swallows the rows after a stray quote, and takes a file cut off inside quotes as whole."""
-        codes = np.frombuffer(text, np.uint8)
-        quotes = _places(_QUOTE, text)
+        codes, quotes, edges = np.frombuffer(text, np.uint8), marks.quotes, marks.edges
         opening, closing = quotes[0::2], quotes[1::2]
         if len(quotes) % 2 or (closing - opening).max() > limits.ROW_BYTES:
             return False
@@ -92,7 +109,7 @@ class Delimited:
         if not np.isin(neighbours, [_QUOTE, _NEWLINE, ord(self._delimiter)]).all():
             return False
         # A line that ends inside quotes, yet has all its separators, may be a whole row with a stray quote.
-        inside = np.flatnonzero(quotes.searchsorted(edges) % 2)
+        inside = np.flatnonzero(marks.is_inside_quotes)
         spans = zip((edges[inside - 1] + 1).tolist(), edges[inside].tolist(), edges[inside + 1].tolist(), strict=True)
         delimiter, full = self._delimiter.encode(), self._width - 1
         return not any(
@@ -170,21 +187,6 @@ class _Cursor:
             raise StopIteration
         self.at += 1
         return self._lines[self.at - 1]
-
-
-def _places(code: int, text: bytes) -> NDArray[np.intp]:
-    return np.flatnonzero(np.frombuffer(text, np.uint8) == code)
-
-
-def _line_edges(text: bytes) -> NDArray[np.intp]:
-    """Line n lies between edges n and n + 1."""
-    return np.concatenate([[-1], _places(_NEWLINE, text), [len(text)]])
-
-
-def _first_lines(text: bytes, edges: NDArray[np.intp], line: int) -> list[int]:
-    """Of each row in well-formed text: the lines that are not empty, and do not start inside quotes."""
-    starts_a_row = (np.diff(edges) > 1) & (_places(_QUOTE, text).searchsorted(edges[:-1]) % 2 == 0)
-    return (np.flatnonzero(starts_a_row) + line).tolist()
 
 
 def _quote_cause(error: str, is_last: bool) -> str:

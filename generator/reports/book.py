@@ -178,7 +178,9 @@ class Book:
             name = path.name.encode(errors="replace").decode()
             if name == GROUPS_FILE or self._finder.is_passed_over(name) or (name in folders and path.is_dir()):
                 continue
-            if name.lower().endswith(_DATA_ENDINGS) or name in folders:
+            if name.lower().removesuffix(".txt").removesuffix(".gz") == GROUPS_FILE:
+                yield Problem(name, f"It is not read under that name. Rename it to {GROUPS_FILE}, even if gzipped.")
+            elif name.lower().endswith(_DATA_ENDINGS) or name in folders:
                 yield Problem(name, f"It is in no report's folder. Move it into one of: {', '.join(folders[1:])}.")
             elif path.is_dir() and (near := difflib.get_close_matches(name.lower(), folders, n=1, cutoff=0.75)):
                 yield Problem(name, f"This folder is not read. Rename it to {near[0]}, or list it under `ignore`.")

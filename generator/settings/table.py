@@ -9,7 +9,7 @@ class SettingsTable(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     """Raise ValueError in `__post_init__` to refuse a value; the message gains the file and the key."""
 
 
-Count = Annotated[int, msgspec.Meta(ge=0)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 

@@ -117,6 +117,20 @@ def test_an_unreadable_file_counts_unless_its_name_places_it_elsewhere(name, cou
     assert [each["file"] for each in unreadable] == [name] * counts
 
 
+@pytest.mark.parametrize(
+    ("name", "remedy"),
+    [
+        ("groups.json.txt", "Rename it to groups.json"),
+        ("groups.json.gz", "Rename it to groups.json"),
+        ("report.csv", "Move it into one of"),
+        ("flow_events/a.csv", "Rename it to flow-events"),
+    ],
+)
+def test_data_under_a_name_that_is_not_read_is_reported(name, remedy, tmp_path):
+    (problem,) = figures(write(tmp_path, {name: "[]"}), *WEEK)["unreadable"]
+    assert remedy in problem["reason"]
+
+
 def test_what_is_no_ordinary_file_is_reported_and_litter_is_not(tmp_path):
     write(tmp_path, CLEAN | {f"deliveries/{name}": "x" for name in (".DS_Store", "Thumbs.db", "~$table.xlsx")})
     os.mkfifo(tmp_path / "deliveries/pipe")

@@ -10,7 +10,7 @@ import shutil
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.commands import run
@@ -157,6 +157,7 @@ TOML_VALUES = (ODD_TEXT | ODD_NUMBER | st.lists(ODD_TEXT, max_size=2)).map(json.
 
 @settings(max_examples=80 * SCALE)
 @given(st.builds("{} = {}".format, KEYS, TOML_VALUES) | any_bytes("site.toml"))
+@example(text=f"targets.max_silent_days = {10**400}")
 def test_settings_work_or_are_refused(folder, text):
     content = write(folder / "settings", CLEAN | {"site.toml": text})
     result = run("build", content, "--out", folder / "settings-site", *WEEK, expect=None)

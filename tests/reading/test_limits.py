@@ -105,7 +105,7 @@ OVER = {
     "deliveries/swollen.xlsx": (swollen_workbook, "unpacks to more than the limit of 256 MB"),
     "flow-events/wide.csv": (lambda: CLEAN[EVENTS] + "," * 50 * MB + "\n", "line 6: The line is longer than the limit"),
     "flow-events/open.csv": (lambda: CLEAN[EVENTS] + '"' + ("x" * 999 + "\n") * 20_000, "limit of 4 MB"),
-    "flow-events/quotes.csv": (lambda: CLEAN[EVENTS] + 'a","\n' * 200_000, "quote"),
+    "flow-events/quotes.csv": (lambda: CLEAN[EVENTS] + ('a","' + "," * 19 + "\n") * 100_000, "quotes do not pair up"),
     "flow-events/bad.csv": (lambda: CLEAN[EVENTS] + "x\n" * 1_000_000, "limit of 100,000 bad records"),
     "executions/E1/T1/long.log": (lambda: CLEAN[SAVED_LOG] + "\n" * limits.LOG_BYTES, "limit of 16 MB"),
     "notes/2026-11-03.md": (lambda: "x" * (limits.NOTE_BYTES + 1), "limit of 100 KB"),
