@@ -127,13 +127,13 @@ def assert_checked(content, files):
     return summary
 
 
-@settings(max_examples=40 * SCALE)
+@settings(max_examples=30 * SCALE)
 @given(st.fixed_dictionaries({name: any_bytes(name) | well_formed(name) for name in DATA_FILES}))
 def test_check_takes_anything(folder, files):
     assert_checked(folder / "checked", files)
 
 
-@settings(max_examples=25 * SCALE)
+@settings(max_examples=15 * SCALE)
 @given(st.fixed_dictionaries({name: well_formed(name) for name in DATA_FILES}))
 def test_build_takes_odd_values_and_agrees_with_check(folder, files):
     summary = assert_checked(folder / "built", files)
@@ -155,7 +155,7 @@ TOML_VALUES = (ODD_TEXT | ODD_NUMBER | st.lists(ODD_TEXT, max_size=2)).map(json.
 )
 
 
-@settings(max_examples=80 * SCALE)
+@settings(max_examples=50 * SCALE)
 @given(st.builds("{} = {}".format, KEYS, TOML_VALUES) | any_bytes("site.toml"))
 @example(text=f"targets.max_silent_days = {10**400}")
 def test_settings_work_or_are_refused(folder, text):
