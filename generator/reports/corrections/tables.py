@@ -52,7 +52,7 @@ CORRECTIONS = Table(
         Column("received", "Arrived", Kind.MINUTE, "When the correction arrived."),
         Column("sent_at", "Sent", Kind.MINUTE, "When it was sent again."),
         Column("took", "Took", Kind.DURATION, "From its arrival to its sending."),
-        Column("change", "What changed", Kind.PROSE, "As the log describes it."),
+        Column("change", "What changed", Kind.TEXT, "As the log describes it."),
         Column("changes", "Changes", Kind.COUNT, "How many values changed."),
         Column("message", "Message", Kind.PROSE, "What the run said about it."),
         _SYSTEM,

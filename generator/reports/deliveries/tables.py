@@ -103,10 +103,10 @@ REASONS = Table(
         _STATUS,
         Column("times", "Times", Kind.COUNT, "How often an item was not sent for this reason."),
         Column("items", "Items", Kind.COUNT, "How many different items."),
-        Column("reports", "Reports", Kind.PROSE, "The reports that it appears in."),
         Column("first", "First", Kind.DAY, "Its first day in the period."),
         Column("day", "Latest", Kind.DAY, "Its latest day.", link="link"),
         Column("message", "Latest message", Kind.PROSE, "One message of that day, in full."),
+        Column("reports", "Reports", Kind.PROSE, "The reports that it appears in."),
     ),
     empty=NOT_SENT.empty,
 )

@@ -30,6 +30,12 @@ const painted = new Promise((resolve) => {
   addEventListener("load", () => requestAnimationFrame(() => setTimeout(resolve)));
 });
 
+// The first paint leaves out what is far below the first screen, unless the browser is about to scroll there.
+if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+  document.body.classList.add("first-paint");
+  painted.then(() => document.body.classList.remove("first-paint"));
+}
+
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

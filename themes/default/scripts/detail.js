@@ -21,11 +21,18 @@ if (document.querySelector(".tree")) {
     }
   }
 
-  for (const id of document.querySelectorAll("code.id")) {
-    const button = element("button", { type: "button", className: "id", title: "Copy" }, id.textContent);
-    button.onclick = () => copy(button);
-    id.replaceWith(button);
+  function offerCopies({ target }) {
+    if (!target.parentElement.matches(".tree")) return;
+    for (const id of target.querySelectorAll("code.id")) {
+      const button = element("button", { type: "button", className: "id", title: "Copy" }, id.textContent);
+      button.onclick = () => copy(button);
+      id.replaceWith(button);
+    }
   }
+
+  // A day has thousands of ids, so an execution gets its buttons when it opens.
+  document.addEventListener("toggle", offerCopies, { capture: true });
+  for (const target of document.querySelectorAll(".tree > [open]")) offerCopies({ target });
   addEventListener("hashchange", openTarget);
   openTarget();
 }

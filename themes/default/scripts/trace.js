@@ -26,14 +26,16 @@ for (const section of document.querySelectorAll(".trace")) {
       .filter((row) => file.keys[row] === key || file.keys[row] === masked)
       .map((row) => {
         const [environment, flow, step, type, code, message] = file.labels[file.labelCodes[row]];
-        return { time: file.times[row], took: file.took[file.tookCodes[row]] ?? "", environment, flow, step, type, code, message };
+        const took = file.took[file.tookCodes[row]] ?? "";
+        return { time: file.times[row], took, environment, flow, step, type, code, message };
       });
   }
 
   /** Times in the index are already on the site's clock. */
   function timeText(time) {
     const when = new Date(time);
-    return `${when.getUTCDate()} ${MONTHS[when.getUTCMonth()]} ${when.getUTCFullYear()} ${when.toISOString().slice(11, 23)}`;
+    const day = `${when.getUTCDate()} ${MONTHS[when.getUTCMonth()]} ${when.getUTCFullYear()}`;
+    return `${day} ${when.toISOString().slice(11, 23)}`;
   }
 
   function eventRow({ time, flow, step, type, took, code, message }) {
@@ -44,9 +46,12 @@ for (const section of document.querySelectorAll(".trace")) {
 
   function summary(own, elsewhere) {
     const others = elsewhere ? ` Other environments have ${plural(elsewhere, "event")} with this key.` : "";
-    if (!own.length) return `None of the events that this site holds has this key. Type all of it, in its own case.${others}`;
-    const cut = own.length > MOST_EVENTS ? ` The latest ${MOST_EVENTS} are shown; tallybook events --trace-key gives all.` : "";
-    return `${plural(own.length, "event")}, ${plural(own.filter(({ type }) => type === "error").length, "error")}.${cut}${others}`;
+    if (!own.length) {
+      return `None of the events that this site holds has this key. Type all of it, in its own case.${others}`;
+    }
+    const errors = own.filter(({ type }) => type === "error").length;
+    const cut = ` The latest ${MOST_EVENTS} are shown; tallybook events --trace-key gives all.`;
+    return `${plural(own.length, "event")}, ${plural(errors, "error")}.${own.length > MOST_EVENTS ? cut : ""}${others}`;
   }
 
   async function search() {
