@@ -31,11 +31,14 @@ def find_chromium():
     pytest.skip(message)
 
 
+def launch(playwright, *flags):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=[*OFFLINE_FLAGS, *flags])
+
+
 # Playwright holds the thread's event loop while it runs, so it must end before another module's tests begin.
 @pytest.fixture(scope="module")
 def browser():
-    path = find_chromium()
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS) as own:
+    with sync_playwright() as playwright, launch(playwright) as own:
         yield own
 
 
