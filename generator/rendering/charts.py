@@ -11,8 +11,7 @@ from generator.masking import mask
 from generator.reports.parts import Chart, Tone
 
 MOST_TICKS = 8
-_BAR = 0.76
-"""Of the room that each bar has."""
+_MOST_BARS_WITH_GAPS = 120
 
 
 def _plain_text(label: str) -> str:
@@ -25,6 +24,11 @@ class ChartView:
     chart: Chart
     is_interactive: bool
     template = "blocks/chart.html"
+
+    @property
+    def _gap(self) -> float:
+        """Of the room that each bar has. Gaps thinner than a pixel would only add stripes."""
+        return 0.24 if len(self.chart.labels) <= _MOST_BARS_WITH_GAPS else 0
 
     @cached_property
     def _tallest(self) -> int:
@@ -61,9 +65,10 @@ class ChartView:
     def paths(self) -> list[tuple[Tone, str]]:
         """One for each series, in units of bars across and counts down."""
         paths, floors = [], [self.top] * len(self.chart.labels)
+        gap, width = self._gap, f"{1 - self._gap:g}"
         for series in self.chart.series:
             bars = (
-                f"M{at + (1 - _BAR) / 2:g} {floor}h{_BAR}v-{value}h-{_BAR}z"
+                f"M{at + gap / 2:g} {floor}h{width}v-{value}h-{width}z"
                 for at, (value, floor) in enumerate(zip(series.values, floors, strict=True))
                 if value
             )
@@ -88,7 +93,7 @@ class ChartView:
             ],
             "layout": {
                 "barmode": "stack",
-                "bargap": round(1 - _BAR, 2),
+                "bargap": self._gap,
                 "showlegend": True,
                 "hovermode": "x unified",
                 "legend": {"orientation": "h", "traceorder": "normal", "x": 0, "y": 1.02, "yanchor": "bottom"},

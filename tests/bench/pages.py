@@ -2,6 +2,7 @@
 
 A page is usable once its script has run and it has been painted. An answer runs from the keystroke or click to
 the paint that shows it. A table's further rows and Plotly load after the page is usable, and are timed apart.
+A pause is a stretch in which the page cannot answer. Chromium reports none under 0.05 s.
 """
 
 import csv
@@ -19,8 +20,8 @@ LIMIT_SECONDS, RUNS, LARGEST_TABLES = 0.3, 3, 3
 
 # The page keeps the time itself, so that talking to the browser is not counted.
 _CLOCK = """
-window.nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
-window.usable = new Promise((done) => addEventListener("DOMContentLoaded", () => done(nextPaint())));
+window.paintTime = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+window.usable = new Promise((done) => addEventListener("DOMContentLoaded", () => done(paintTime())));
 window.longestTask = 0;
 new PerformanceObserver((tasks) => {
   longestTask = Math.max(longestTask, ...tasks.getEntries().map((task) => task.duration));
@@ -30,7 +31,7 @@ window.paintedWith = async (selector) => {
     if (performance.now() > 20_000) throw new Error(`${selector} never appeared`);
     await new Promise((done) => setTimeout(done));
   }
-  return nextPaint();
+  return paintTime();
 };
 """
 _ANSWER = """async ([selector, text, answer]) => {
@@ -39,15 +40,15 @@ _ANSWER = """async ([selector, text, answer]) => {
     new MutationObserver(done).observe(document.querySelector(answer), { childList: true });
     setTimeout(fail, 20_000, new Error(`${selector} got no answer`));
   });
-  await nextPaint();
+  await paintTime();
   const start = performance.now();
   if (text === null) target.click();
   else Object.assign(target, { value: text }).dispatchEvent(new Event("input", { bubbles: true }));
   await changed;
-  return (await nextPaint()) - start;
+  return (await paintTime()) - start;
 }"""
-_ROWS_LOADED = "tablesLoaded.then(nextPaint)"
-_LONGEST_PAUSE = "nextPaint().then(() => longestTask)"
+_ROWS_LOADED = "tablesLoaded.then(paintTime)"
+_LONGEST_PAUSE = "paintTime().then(() => longestTask)"
 
 
 class Timing(NamedTuple):

@@ -31,8 +31,8 @@ def find_chromium():
     pytest.skip(message)
 
 
-def launch(playwright, *flags):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=[*OFFLINE_FLAGS, *flags])
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE_FLAGS)
 
 
 # Playwright holds the thread's event loop while it runs, so it must end before another module's tests begin.

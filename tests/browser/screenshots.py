@@ -19,8 +19,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         site = Path(folder) / "site"
         run("build", SAMPLE, "--out", site)
-        # Text with no coloured fringes scales better, and makes a smaller file.
-        with sync_playwright() as playwright, launch(playwright, "--disable-lcd-text") as browser:
+        with sync_playwright() as playwright, launch(playwright) as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             visit(page, site, "index.html").screenshot(path=IMAGES / "overview.png")
             cell(visit(page, site, "last-30-days/deliveries.html"), "Dealspan · POWER, Tue 3 Nov").click()

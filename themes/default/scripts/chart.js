@@ -27,6 +27,7 @@ for (const source of document.querySelectorAll('.chart script[type="application/
 
   tablesLoaded
     .then(() => loadScript(`${ROOT}assets/plotly.min.js`))
+    .then(nextPaint) // Running the script and drawing are both long, so input gets a turn between them.
     .then(
       () => {
         draw();

@@ -25,10 +25,12 @@ function loadScript(address) {
   return loadedScripts.get(address);
 }
 
+function nextPaint() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 /** Resolves once the page has been painted, so that what follows never delays it. */
-const painted = new Promise((resolve) => {
-  addEventListener("load", () => requestAnimationFrame(() => setTimeout(resolve)));
-});
+const painted = new Promise((resolve) => addEventListener("load", resolve)).then(nextPaint);
 
 // The first paint leaves out what is far below the first screen, unless the browser is about to scroll there.
 if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
