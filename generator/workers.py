@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import sys
 import threading
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
@@ -100,6 +101,7 @@ class _Claims:
             sender.send({index: self._function(self._items[index]) for index in self})
         except BaseException as error:
             self._next.value = len(self._items)
+            error.add_note(traceback.format_exc())  # A traceback does not survive pickling.
             sender.send(error)
 
 

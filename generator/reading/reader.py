@@ -77,5 +77,10 @@ def read_all(jobs: Sequence[Job], settings: Settings, cache: DayCache | None) ->
     return [[results[file] for file in job.files] for job in jobs]
 
 
+def days_spanned(files: Iterable[ReadFile[Any]]) -> range | None:
+    spans = [file.days for file in files if file.days]
+    return range(min(days.start for days in spans), max(days.stop for days in spans)) if spans else None
+
+
 def overlap(one: range, other: range) -> range:
     return range(max(one.start, other.start), min(one.stop, other.stop))

@@ -12,7 +12,7 @@ from generator.periods import OPENING_PERIOD, Period
 from generator.reading.cache import DayCache
 from generator.reading.finding import Finder
 from generator.reading.problems import NO_SYSTEM, Problem
-from generator.reading.reader import Job, ReadFile, overlap, read_all, read_file
+from generator.reading.reader import Job, ReadFile, days_spanned, overlap, read_all, read_file
 from generator.reports.corrections.report import Corrections
 from generator.reports.deliveries.report import Deliveries
 from generator.reports.executions.report import Executions
@@ -88,7 +88,7 @@ class Book:
         theme = own.files(self.settings.theme) if self.settings.theme else []
         names = {source.file for source in self.sources} | {file.name for file in own.files(SETTINGS_FILE) + theme}
         faulty = {p.file for p in self.context.problems if not p.days or overlap(p.days, self._widest_window())}
-        return sorted(names | faulty)
+        return sorted(names.union(faulty, *(report.companions for report in self.reports)))
 
     def absences(self) -> list[str]:
         """What is said of each report that has no data in the period that a site opens on."""
@@ -119,7 +119,8 @@ class Book:
         return [section for report in reports for section in report.sections(period, system)]
 
     def _overview(self, period: Period, system: str | None) -> Overview:
-        return Overview(self.context, period, system, self.sections, self.unreadable(period, system))
+        is_before_whole = not self.unreadable(period.before(), system)
+        return Overview(self.context, period, system, self.sections, self.unreadable(period, system), is_before_whole)
 
     def _widest_window(self) -> range:
         first = min((report.wanted_days.start for report in self.reports), default=self.context.days[0])
@@ -149,8 +150,8 @@ class Book:
             if is_used and (records or not self.system):
                 first, last = (file.days[0], file.days[-1]) if file.days else (None, None)
                 self.sources.append(Source(file.file.name, file.sha256, records, first, last))
-        if report and (spans := [file.days for file in files if file.days]):
-            report.stored_days = range(min(days.start for days in spans), max(days.stop for days in spans))
+        if report:
+            report.stored_days = days_spanned(files)
 
     def _is_ours(self, owner: str, report: Report[Any] | None) -> bool:
         if not self.system or not (owner or report):

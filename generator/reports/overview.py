@@ -1,8 +1,8 @@
 """The Monday answer for one period and system: the verdict, what needs attention, the main figures and the targets."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -40,6 +40,8 @@ class Overview:
     system: str | None
     sections_of: Callable[[Period, str | None], list[Section]]
     unreadable: Sequence[Problem]
+    is_before_whole: bool
+    """Whether all the input of the period before could be read."""
 
     @property
     def sections(self) -> list[Section]:
@@ -80,10 +82,7 @@ class Overview:
     @cached_property
     def targets(self) -> list[Target]:
         settings, measures = self.context.request.settings, self._measures(self.system)
-        overall = limits_in(settings.targets)
-        # A target that was not asked of this view in particular applies only where there is such a report.
-        inherited = overall if self.system else {k: v for k, v in overall.items() if limits_in(Targets()).get(k) == v}
-        limits = {key: limit for key, limit in overall.items() if key in measures or key not in inherited}
+        limits = {key: limit for key, limit in limits_in(settings.targets).items() if self._applies(key, measures)}
         if self.system:
             return list(held_against(limits | limits_in(settings.of_system(self.system).targets), measures))
         targets = list(held_against(limits, measures))
@@ -123,14 +122,7 @@ class Overview:
     @cached_property
     def comparisons(self) -> list[Comparison]:
         earlier = {section.name: section for section in self.sections_of(self.period.before(), self.system)}
-        return [
-            _compare(f"{section.summary_path[0]}.{card.label.lower().replace(' ', '_')}", card, old, section, before)
-            for section in self._deciding
-            if section.days_with_data
-            for before in [earlier[section.name]]
-            for card, old in zip(section.cards(), before.cards(), strict=True)
-            if card.headline
-        ]
+        return [each for now in self._deciding if now.days_with_data for each in self._compare(now, earlier[now.name])]
 
     def summary(self) -> dict[str, Any]:
         summary: dict[str, Any] = {
@@ -174,6 +166,32 @@ class Overview:
     def _deciding(self) -> list[Section]:
         return [section for section in self.sections if section.drives_verdict]
 
+    @property
+    def _has_data(self) -> bool:
+        return any(section.days_with_data for section in self._deciding)
+
+    def _applies(self, key: str, measures: Mapping[str, float | None]) -> bool:
+        """Whether an overall target is held against this view. With no data at all, the default one always is."""
+        if key in limits_in(Targets()):
+            return key in measures or not self._has_data
+        return key in measures or not self.system
+
+    def _compare(self, section: Section, before: Section) -> Iterator[Comparison]:
+        for card, old in zip(section.cards(), before.cards(), strict=True):
+            if not (card.headline and old.headline):
+                continue
+            now, then = card.headline, old.headline
+            figure = Comparison(f"{section.summary_path[0]}.{card.label.lower().replace(' ', '_')}", card, now)
+            if not before.days_with_data or then.value is None or now.value is None:
+                yield figure
+            elif not self.is_before_whole:
+                yield replace(figure, before=old.text, change="incomplete")
+            elif not now.is_share and before.days_with_data * 3 < section.days_with_data * 2:
+                yield replace(figure, before=old.text, change=f"in {plural(before.days_with_data, 'day')} of data")
+            else:
+                change, tone = ("no change", Tone.PLAIN) if old.text == card.text else _change(now, now.value - then.value)
+                yield replace(figure, before=old.text, change=change, tone=tone)
+
     def _measures(self, system: str | None) -> dict[str, float | None]:
         sections = (section for section in self.sections_of(self.period, system) if section.drives_verdict)
         return {key: value for section in sections for key, value in section.measures().items()}
@@ -184,7 +202,7 @@ class Overview:
             details = [f"{problem.file}: {excerpt(problem.reason, 240)}" for problem in self.unreadable[:3]]
             headline = f"The figures are incomplete: {files} could not be read in full"
             yield Finding("unreadable", Severity.UNREADABLE, headline, "/sources.html#unreadable", details)
-        if not any(section.days_with_data for section in self._deciding):
+        if not self._has_data:
             details = [section.absence for section in self._deciding] or ["The content folder has no report's folder."]
             yield Finding(
                 "no-data", Severity.ONGOING, "There is no data for this period", "/sources.html", details, 1e18
@@ -198,20 +216,10 @@ class Overview:
             yield from section.findings()
 
 
-def _compare(key: str, card: Card, old: Card, section: Section, before: Section) -> Comparison:
-    assert card.headline
-    assert old.headline
-    now, then = card.headline, old.headline
-    if not before.days_with_data or then.value is None or now.value is None:
-        return Comparison(key, card, now)
-    if not now.is_share and before.days_with_data * 3 < section.days_with_data * 2:
-        return Comparison(key, card, now, old.text, f"in {plural(before.days_with_data, 'day')} of data")
-    change = now.value - then.value
-    if old.text == card.text:
-        return Comparison(key, card, now, old.text, "no change")
-    size = f"{max(abs(change), 0.1):.1f} pts" if now.is_share else count(abs(change))
-    tone = Tone.PLAIN if not now.better else Tone.GOOD if change * now.better > 0 else Tone.BAD
-    return Comparison(key, card, now, old.text, f"{'▲' if change > 0 else '▼'} {size}", tone)
+def _change(now: Headline, amount: float) -> tuple[str, Tone]:
+    size = f"{max(abs(amount), 0.1):.1f} pts" if now.is_share else count(abs(amount))
+    tone = Tone.PLAIN if not now.better else Tone.GOOD if amount * now.better > 0 else Tone.BAD
+    return f"{'▲' if amount > 0 else '▼'} {size}", tone
 
 
 def _plain(value: float | None) -> float | None:

@@ -69,6 +69,8 @@ class Report(ABC, Generic[Record]):
         self.context, self.settings = context, context.request.settings
         self.stored_days: range | None = None
         """From the first to the last day in the whole folder."""
+        self.companions: set[str] = set()
+        """Files that must be there although they have no record in the days wanted."""
 
     def window(self, period: Period) -> range:
         """The days that the figures of a period depend on."""
@@ -153,20 +155,24 @@ class Section(ABC):
         return None
 
     @property
+    def stored_days(self) -> range | None:
+        return self.report.stored_days
+
+    @property
     def expects_data(self) -> bool:
         """Whether a period with no data needs attention."""
-        return self.report.stored_days is not None
+        return self.stored_days is not None
 
     @property
     def absence(self) -> str:
         """Why it is empty, or nothing if it is not."""
         if self.days_with_data:
             return ""
-        if not (stored := self.report.stored_days):
+        if not (stored := self.stored_days):
             return f"No {self.report.noun} are stored yet. {self.report.how_to_fill}"
         whose = f" of {self.system}" if self.system else ""
         lack = f"No {self.report.noun}{whose} are stored for {span(self.period.days[0], self.period.days[-1])}."
-        return f"{lack} The content covers {span(stored[0], stored[-1])}."
+        return f"{lack} The content covers {span(stored[0], stored[-1])}{', over all systems' * bool(self.system)}."
 
 
 def newest_text(sections: Sequence[Section]) -> str:

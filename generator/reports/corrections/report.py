@@ -28,7 +28,7 @@ class Corrections(Report[Log]):
         "When a value changes after it was sent, a group with corrections on sends the data again for each ondate that "
         "used it, at once or after approval. A correction is one group, data item and ondate.",
         "The period is the days on which corrections were checked. An open correction is carried from log to log; it "
-        "is shown once, as the latest log in the period has it. Approving, ignoring and sending happen on the platform.",
+        "is shown once, as the latest log in the period has it. Approving and sending happen on the platform.",
     )
 
     def __init__(self, context: Context) -> None:

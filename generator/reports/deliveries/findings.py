@@ -64,7 +64,7 @@ def _short_now(history: History) -> Finding | None:
     since = f"since {at_least}{_date(history, run[0].day)}"
     if all(report.counts.waiting == report.counts.short for report in run):
         waiting = sum(report.counts.waiting for report in run)
-        headline = f"{history.label} confirms late: {plural(waiting, 'item is', 'items are')} still waiting, {since}"
+        headline = f"{history.label} confirms late: {plural(waiting, 'item is', 'items are')} overdue for confirmation, {since}"
         names = listing([excerpt(item.name, 60) for item in latest.unsent])
         detail = f"Waiting for {_date(history, latest.day)}: {names}."
         return Finding("confirms-late", Severity.WATCH, headline, link, [detail], waiting)

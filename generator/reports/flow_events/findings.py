@@ -49,6 +49,7 @@ def failing_flows(figures: Figures, section: str) -> Iterator[Finding]:
         days_of.setdefault(flow_id, []).append((day, events, errors))
     for flow_id, days in days_of.items():
         flow, (day, events, errors) = figures.facts.store.names.flow(flow_id), days[-1]
+        part = f"{count(errors)} of its {count(events)} events"
         when = f"{len(days)} days, most recently {short_day(day)}" if days[1:] else short_day(day)
         yield Finding(
             "failing-flow",
@@ -56,7 +57,7 @@ def failing_flows(figures: Figures, section: str) -> Iterator[Finding]:
             f"{excerpt(flow, 60)} had many errors on {when}",
             filtered(f"{section}-{tables.CAUSES.name}", flow=flow),
             [
-                f"{count(errors)} of its {count(events)} events on {short_day(day)} were errors ({share(100 * errors / events)})."
+                f"{part} on {short_day(day)} were errors ({share(100 * errors / events)})."
             ],
             min(sum(errors for _, _, errors in days), 99),
         )

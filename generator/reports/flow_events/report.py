@@ -5,7 +5,7 @@ from functools import cached_property
 
 from generator.periods import Period
 from generator.reading.problems import NO_SYSTEM, Problem
-from generator.reading.reader import ReadFile
+from generator.reading.reader import ReadFile, days_spanned, overlap
 from generator.reading.scan import Scan
 from generator.reports.flow_events.download import Download
 from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
@@ -58,7 +58,8 @@ class FlowEvents(Report[Record]):
         problems: list[Problem] = []
         for environment, own in by_environment.items():
             names = Names(record for file in own for record in file.records if isinstance(record, Resource))
-            self.stores[environment] = Store(environment, names, list(_stored_reports(own, problems)), self._spill)
+            reports = list(self._stored_reports(own, problems))
+            self.stores[environment] = Store(environment, names, reports, self._spill, days_spanned(own))
         return problems
 
     def sections(self, period: Period, system: str | None) -> list[FlowEventsSection]:
@@ -89,25 +90,24 @@ class FlowEvents(Report[Record]):
     def _holdings(self) -> Holdings:
         return Holdings(self._facts, self.context.days, self.settings.flow_events.max_events)
 
-
-def _stored_reports(files: Sequence[ReadFile[Record]], problems: list[Problem]) -> Iterator[StoredReport]:
-    """Each file of events with the record of its download, if it has one; and records of downloads with no file."""
-    names = {file.file.name for file in files}
-    downloads: dict[str, Download] = {}
-    for file in files:
-        for download in (record for record in file.records if isinstance(record, Download)):
-            events_file = f"{file.file.name.rpartition('/')[0]}/{download.file}"
-            if events_file in names:
-                downloads[events_file] = download
-                continue
-            if download.file:
-                reason = (
-                    f"It records the download {download.file!r}, which is not there. Restore it, or remove this file."
-                )
-                problems.append(Problem(file.file.name, reason, days=file.days, system=NO_SYSTEM))
-            yield StoredReport(file.file.name, file.sha256, [], download, download.is_whole and not download.file)
-    for file in sorted(files, key=lambda file: (len(file.file.name), file.file.name)):
-        pieces = [record for record in file.records if isinstance(record, Piece)]
-        if (record := downloads.get(file.file.name)) or pieces:
-            is_whole = not file.faults and (record is None or record.is_whole)
-            yield StoredReport(file.file.name, file.sha256, pieces, record, is_whole)
+    def _stored_reports(self, files: Sequence[ReadFile[Record]], problems: list[Problem]) -> Iterator[StoredReport]:
+        """Each file of events with the record of its download, if it has one; and records that have no such file."""
+        names = {file.file.name for file in files}
+        downloads: dict[str, Download] = {}
+        for file in (file for file in files if file.days and overlap(file.days, self.wanted_days)):
+            for download in (record for record in file.records if isinstance(record, Download)):
+                if (events_file := f"{file.file.name.rpartition('/')[0]}/{download.file}") in names:
+                    downloads[events_file] = download
+                    self.companions.add(events_file)
+                    continue
+                if download.file:
+                    reason = f"Its download, {download.file!r}, is not there. Restore that file, or remove this one."
+                    problems.append(Problem(file.file.name, reason, days=file.days, system=NO_SYSTEM))
+                yield StoredReport(file.file.name, file.sha256, [], download, download.is_whole and not download.file)
+        for file in sorted(files, key=lambda file: (len(file.file.name), file.file.name)):
+            # A file with no event in the days wanted must count the same whether or not the cache passed over it.
+            is_wanted = file.days and overlap(file.days, self.wanted_days)
+            pieces = [record for record in file.records if is_wanted and isinstance(record, Piece)]
+            if (record := downloads.get(file.file.name)) or pieces:
+                is_whole = not file.faults and (record is None or record.is_whole)
+                yield StoredReport(file.file.name, file.sha256, pieces, record, is_whole)

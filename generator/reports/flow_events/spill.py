@@ -4,7 +4,8 @@ import mmap
 import os
 import tempfile
 import weakref
-from typing import NamedTuple
+from contextlib import suppress
+from typing import IO, NamedTuple
 
 import pyarrow as pa
 
@@ -17,6 +18,11 @@ class Spilled(NamedTuple):
     length: int
 
 
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # After a full disk, closing would try the failed write again.
+        file.close()
+
+
 class Spill:
     """Made before work is spread, so that either process can read what the other wrote."""
 
@@ -24,7 +30,7 @@ class Spill:
         # Files with no name: the system removes them even if the command is killed.
         self._files = [tempfile.TemporaryFile() for _ in range(workers.PROCESSES)]  # noqa: SIM115
         for file in self._files:
-            weakref.finalize(self, file.close)
+            weakref.finalize(self, _discard, file)
 
     def put(self, table: pa.Table) -> Spilled:
         process = workers.process_number()

@@ -38,6 +38,7 @@ class Store:
     names: Names
     reports: Sequence[StoredReport]
     spill: Spill
+    stored_days: range | None
 
     @cached_property
     def _pieces(self) -> list[tuple[int, Piece]]:

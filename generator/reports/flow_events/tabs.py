@@ -11,7 +11,7 @@ from generator.formats import count, duration, percent_of, plural, share
 from generator.periods import Period
 from generator.reports.flow_events import findings, tables
 from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, gaps, gaps_text
-from generator.reports.flow_events.figures import MOST_ERRORS_LISTED, Figures
+from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.holdings import Holdings
 from generator.reports.frames import daily_chart, during, number
 from generator.reports.parts import Card, Chart, Finding, Headline, Remark, Tab, Table, Tone, TraceSearch
@@ -49,6 +49,14 @@ class FlowEventsSection(Section):
     @cached_property
     def days_with_data(self) -> int:
         return sum(state != NOT_DOWNLOADED for state in self._figures.coverage.values())
+
+    @property
+    def stored_days(self) -> range | None:
+        return self._figures.facts.store.stored_days
+
+    @property
+    def expects_data(self) -> bool:
+        return self.report.stored_days is not None
 
     @property
     def _error_percent(self) -> float | None:
@@ -125,9 +133,9 @@ class FlowEventsSection(Section):
             download=[text for text, _ in downloads], download_link=[to for _, to in downloads]
         )
         errors = self._table(tables.ERRORS, figures.errors)
-        if self.summary["errors"] > MOST_ERRORS_LISTED:
-            note = f"These are the latest {MOST_ERRORS_LISTED:,} of {self.summary['errors']:,}. The CSV files under By day hold all."
-            errors = replace(errors, note=note)
+        if self.summary["errors"] > len(errors.rows):
+            latest = f"These are the latest {len(errors.rows):,} of {self.summary['errors']:,}."
+            errors = replace(errors, note=f"{latest} The CSV files under By day hold them all.")
         gap_remarks = [Remark(gaps_text(self._gaps), tone=Tone.WARN)] if self._gaps else []
         return [
             Tab(self.name, "By day", [*gap_remarks, self._chart(), self._table(tables.BY_DAY, by_day), held]),

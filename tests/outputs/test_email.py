@@ -1,0 +1,103 @@
+import email
+import email.policy
+import re
+
+import pytest
+
+from tests.builders import item, weekdays
+from tests.commands import SAMPLE, figures, run
+from tests.mail_server import mail_server as mail_server
+
+LISTS = """
+[email.lists.all]
+recipients = ["ops@example.com"]
+[email.lists.beta]
+recipients = ["beta@example.com"]
+system = "Beta"
+"""
+
+
+def read(path):
+    return email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+
+
+def bodies(message):
+    return [message.get_body([kind]).get_content() for kind in ("html", "plain")]
+
+
+def written(folder, content, *arguments):
+    run("email", content, "--out", folder / "mail.eml", *arguments)
+    return read(folder / "mail.eml")
+
+
+def test_the_digest_stands_alone_with_the_verdict_and_findings_of_last_week(tmp_path):
+    message = written(tmp_path, SAMPLE, "--link", "https://example.com/reports/index.html")
+    summary = figures(SAMPLE, "--period", "last-week")
+    assert message["Subject"] == f"Kestrel Quay Energy, 26 Oct to 1 Nov 2026: {summary['verdict']}"
+    html, plain = bodies(message)
+    for body in (html, plain):
+        assert all(finding["text"] in body for finding in summary["findings"])
+        assert "Belgian power peak" in body
+        assert "https://example.com/reports/days/2026-10-30.html#" in body
+    assert not re.search(r"<script|<svg|<img|<style|<link|data:|url\(", html)
+    assert len(re.findall(r"<td[^>]*background", html)) >= 28
+
+
+def test_the_same_digest_is_the_same_file(tmp_path):
+    for name in ("one", "two"):
+        run("email", SAMPLE, "--attach", "--out", tmp_path / f"{name}.eml")
+    assert (tmp_path / "one.eml").read_bytes() == (tmp_path / "two.eml").read_bytes()
+
+
+def test_it_stays_under_80_kb_and_says_what_it_left_out(content, tmp_path):
+    for number in range(40):
+        for day in weekdays("2026-10-26", "2026-11-05"):
+            items = [item("failed", f"{at}" + "項" * 300, message="障" * 3000) for at in range(5)]
+            content.report(day, *items, system="系" * 200 + str(number), file=f"{number}-{day}.json")
+        content.write(f"notes/{number} 2026-11-03.md", "記" * 5000)
+    message = written(tmp_path, content.path, "--period", "last-90-days", "--link", "https://example.com/" + "x" * 200)
+    assert (tmp_path / "mail.eml").stat().st_size < 80_000
+    for body in bodies(message):
+        assert re.search(r"leaves out \d+ findings, .*\d+ calendar rows and \d+ calendar days", body)
+
+
+def test_a_list_for_one_system_sees_only_that_and_never_the_common_link(content, tmp_path):
+    content.settings(LISTS)
+    content.report("2026-10-28", "failed")
+    content.report("2026-10-28", "failed", system="Beta")
+    assert "example.com/all" in bodies(written(tmp_path, content.path, "--attach", "--link", "https://example.com/all"))[0]
+    message = read(tmp_path / "mail-beta.eml")
+    texts = [message["Subject"], *(part.get_content() for part in message.walk() if not part.is_multipart())]
+    assert message["To"] == "beta@example.com"
+    assert not any(re.search("(?i)alpha|example.com/all", text) for text in texts)
+
+    content.settings(LISTS + 'link = "https://example.com/beta"')
+    assert "https://example.com/beta/days/" in bodies(written(tmp_path, content.path, "--list", "beta"))[1]
+
+
+def test_attachments_stay_within_their_limit_and_the_rest_are_named(content, tmp_path):
+    content.report("2026-10-28", *(item("failed", f"Item {at}", message=f"{at:0100}") for at in range(3000)))
+    names = [part.get_filename() for part in written(tmp_path, content.path, "--attach").iter_attachments()]
+    assert {"report-2026-10-26-to-2026-11-01.html", "deliveries-not-sent.csv"} <= set(names)
+
+    content.settings("[email]\nmax_attachment_mb = 0.3")
+    message = written(tmp_path, content.path, "--attach")
+    assert sum(len(part.as_bytes()) for part in message.iter_attachments()) < 300_000
+    assert re.search(r"Not attached, to stay within 0.3 MB: .*deliveries-not-sent.csv", bodies(message)[1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--recipient", "ops@example.com\nBcc: x@example.com", "--out", "x.eml"], "is not one e-mail address"),
+        (["--recipient", "nobody", "--out", "x.eml"], "is not one e-mail address"),
+        (["--link", "javascript:x"], "--link must be"),
+        (["--list", "al"], "Did you mean 'all'?"),
+        ([], "site.toml sets as_of"),
+    ],
+)
+def test_wrong_usage_sends_and_writes_nothing(content, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    content.settings(LISTS)
+    assert message in run("email", content.path, *arguments, expect=2).stderr
+    assert not (tmp_path / "x.eml").exists()
