@@ -53,6 +53,11 @@ def full_day(day: Day) -> str:
     return f"{short_day(day)} {date.fromordinal(day).year}"
 
 
+def day_before(day: Day, last: Day) -> str:
+    """For a sentence about a period that ends on `last`: with the year only where that is in doubt."""
+    return full_day(day) if last - day > 300 else short_day(day)
+
+
 def weekday(day: Day) -> int:
     """Monday is 0."""
     return (day - 1) % 7
@@ -116,6 +121,11 @@ def _two_units(amount: int, per_large: int, large: str, small: str) -> str:
 def listing(names: Sequence[str], most: int = 3) -> str:
     shown = [*names[:most], *([f"{len(names) - most:,} more"] if len(names) > most else [])]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def natural_order(text: str) -> list[str]:
+    """A sort key that puts "Feed 2" before "Feed 10"."""
+    return [part.rjust(20, "0") if part.isdecimal() else part for part in re.split(r"(\d+)", text.casefold())]
 
 
 def excerpt(text: str, most: int = 140) -> str:

@@ -25,6 +25,7 @@ def build(
     **choice: Unpack[PeriodChoice],
 ) -> None:
     """Build the site from a content folder."""
+    from generator.formats import excerpt
     from generator.periods import OPENING_PERIOD
 
     request = make_request(content, OPENING_PERIOD if single_file else None, system, **choice)
@@ -43,9 +44,9 @@ def build(
 
     period = book.opening_period
     say(f"Wrote {start}")
-    say(f"{period.title}: {book.summary(period)['verdict']}")
+    say(f"{period.title}: {excerpt(book.overview(period, book.system).verdict, 400)}")
     for absence in book.absences():
-        say(absence)
+        say(excerpt(absence, 400))
     if open_it:
         import webbrowser
 

@@ -16,7 +16,7 @@ def report_unreadable(*books: "Book") -> bool:
     if problems:
         warn("Incomplete: some input could not be read.")
     for file, reason in problems:
-        warn(f"  {file}: {reason}")
+        warn(f"  {file}: {reason}".replace("\n", " "))
     return bool(problems)
 
 

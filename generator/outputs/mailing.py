@@ -33,17 +33,16 @@ def chosen_lists(
 ) -> dict[str, RecipientList]:
     if link and not outside(link):
         raise UsageError("--link must be an http(s) address with no credential in it.")
-    lists = request.settings.email.lists
+    lists, base_url = request.settings.email.lists, request.settings.base_url
     if unknown := next((name for name in names if name not in lists), None):
         raise UsageError(f"site.toml has no list [email.lists.{unknown}]. {suggest(unknown, lists)}")
     if names and (recipients or request.system):
         raise UsageError("A list has its own recipients and system. Leave out --list, or --recipient and --system.")
-    everyones_link = link or request.settings.base_url
     if recipients or request.system or not lists:
-        return {"": RecipientList(tuple(recipients), request.system, link if request.system else everyones_link)}
+        return {"": RecipientList(tuple(recipients), request.system, link if request.system else link or base_url)}
     # The common site shows every system, so a list for one system gets its own link or none.
     return {
-        name: RecipientList(each.recipients, each.system, each.link or ("" if each.system else everyones_link))
+        name: RecipientList(each.recipients, each.system, each.link if each.system else link or each.link or base_url)
         for name, each in lists.items()
         if name in names or not names
     }

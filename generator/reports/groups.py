@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from generator.formats import natural_order
 from generator.periods import Day
 from generator.reading.json_records import read_json
 from generator.reading.scan import Scan
@@ -73,7 +74,7 @@ class Directory:
 
     @property
     def systems(self) -> list[str]:
-        return sorted(self._spellings.values(), key=str.casefold)
+        return sorted(self._spellings.values(), key=natural_order)
 
     def system_named(self, name: str) -> str:
         """One spelling for a system, whatever its case."""

@@ -187,9 +187,11 @@ class Overview:
             elif not self.is_before_whole:
                 yield replace(figure, before=old.text, change="incomplete")
             elif not now.is_share and before.days_with_data * 3 < section.days_with_data * 2:
-                yield replace(figure, before=old.text, change=f"in {plural(before.days_with_data, 'day')} of data")
+                yield replace(figure, before=old.text, change=f"had {plural(before.days_with_data, 'day')} of data")
             else:
-                change, tone = ("no change", Tone.PLAIN) if old.text == card.text else _change(now, now.value - then.value)
+                change, tone = (
+                    ("no change", Tone.PLAIN) if old.text == card.text else _change(now, now.value - then.value)
+                )
                 yield replace(figure, before=old.text, change=change, tone=tone)
 
     def _measures(self, system: str | None) -> dict[str, float | None]:

@@ -1,12 +1,11 @@
 """Reading one period in the way that a seal does: under its lasting name, as of its last day, with no cache."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -16,8 +15,6 @@ from generator.errors import UsageError
 from generator.outputs.checksums import stays_inside
 from generator.periods import Period
 from generator.reports.book import Book, read_book
-from generator.reports.flow_events.download import Download
-from generator.reports.flow_events.report import FlowEvents
 from generator.request import Request
 from generator.sealing.bag import UnreadableInput
 from generator.sealing.inputs import live_inputs
@@ -47,7 +44,7 @@ class Reading:
 
     @cached_property
     def files(self) -> dict[str, Path | None]:
-        names = {*self.book.inputs, *self._recorded_downloads()} - set(self.folders)
+        names = set(self.book.inputs) - set(self.folders)
         return live_inputs(self.request.content, sorted(map(posixpath.normpath, names)))
 
     @cached_property
@@ -66,16 +63,6 @@ class Reading:
 
     def request_on(self, content: Path) -> Request:
         return request_for(content, self.period.first, self.period.last, self.request.as_of)
-
-    def _recorded_downloads(self) -> Iterator[str]:
-        """A download's record can reach into the period when none of its events do, and is an error without them."""
-        for record in (PurePosixPath(source.file) for source in self.book.sources):
-            if record.parts[0] == FlowEvents.folder and record.name.endswith(".download.json"):
-                with suppress(msgspec.DecodeError, OSError):
-                    download = msgspec.json.decode((self.request.content / record).read_bytes(), type=Download)
-                    events = f"{record.parent}/{download.file}"
-                    if stays_inside(events) and (self.request.content / events).is_file():
-                        yield events
 
 
 def plain(summary: Mapping[str, Any]) -> dict[str, Any]:

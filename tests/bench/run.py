@@ -19,9 +19,11 @@ import psutil
 
 from generator.errors import Exit
 from tests.bench.measure import Cost, measure
+from tests.bench.pages import time_pages
 from tests.bench.shapes import AWKWARD_SHAPES, Data
 from tests.bench.workload import LAST
 from tests.commands import COMMAND, assert_holds
+from tests.pulling.served_workload import pull_workload
 
 GB = 10**9
 SMALL_SECONDS, SMALL_RUNS = 5, 3
@@ -50,7 +52,14 @@ class Row:
         met = {f"{most:g}{unit}": value <= most for value, most, unit in limits if most}
         missed = ", ".join(limit for limit, is_met in met.items() if not is_met)
         result = f"**missed** {missed}" if missed else "met" if met else ""
-        cells = [f"{seconds:.2f} s", f"{gb:.2f} GB", compared, f"{ratio:.3f}" if ratio else "", ", ".join(met), result]
+        cells = [
+            f"{seconds:.2f} s",
+            f"{gb:.2f} GB" * bool(gb),
+            compared,
+            f"{ratio:.3f}" if ratio else "",
+            ", ".join(met),
+            result,
+        ]
         return f"| {self.work} | {' | '.join(cells)} |"
 
 
@@ -140,6 +149,18 @@ def other_commands(name, bench):
     yield Row(f"publish that archive of `{name}` to a folder", bench.time("publish", archive, OUT))
 
 
+def pulling(name, bench):
+    timings = pull_workload(bench.data.content(name).parent, bench.new_folder() / "content")
+    yield Row(f"pull `{name}` from local servers, in {timings['pulls']} runs", Cost(timings["seconds"], 0))
+    yield Row(f"pull `{name}` again, with nothing new", Cost(timings["seconds_with_nothing_new"], 0))
+
+
+def pages(bench):
+    bench.build("year")
+    for timing in time_pages(bench.output):
+        yield Row(f"in Chromium: {timing.name}", Cost(timing.seconds, 0), most_seconds=timing.limit)
+
+
 CASES = {
     "help": start_up,
     "month": partial(one_period, "month", "month", most_ratio=1.0),
@@ -150,6 +171,9 @@ CASES = {
     "growth": growth,
     "commands-month": partial(other_commands, "month"),
     "commands-year": partial(other_commands, "year"),
+    "pull-month": partial(pulling, "month"),
+    "pull-quarter": partial(pulling, "quarter"),
+    "pages": pages,
     **{shape: partial(one_period, shape, None) for shape in AWKWARD_SHAPES},
 }
 

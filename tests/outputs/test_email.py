@@ -65,7 +65,9 @@ def test_a_list_for_one_system_sees_only_that_and_never_the_common_link(content,
     content.settings(LISTS)
     content.report("2026-10-28", "failed")
     content.report("2026-10-28", "failed", system="Beta")
-    assert "example.com/all" in bodies(written(tmp_path, content.path, "--attach", "--link", "https://example.com/all"))[0]
+    assert (
+        "example.com/all" in bodies(written(tmp_path, content.path, "--attach", "--link", "https://example.com/all"))[0]
+    )
     message = read(tmp_path / "mail-beta.eml")
     texts = [message["Subject"], *(part.get_content() for part in message.walk() if not part.is_multipart())]
     assert message["To"] == "beta@example.com"

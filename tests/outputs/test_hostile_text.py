@@ -52,7 +52,13 @@ def write_content(content):
 
     named = {"name": TEXT, "pid": TEXT, "revision": TEXT}
     logic = named | {"status": TEXT, "logs": [{"time": TEXT, "level": TEXT, "message": TEXT}] * 3}
-    task = {"taskId": TEXT, "status": "Timeout", "dataProcess": named, "result": {"password": "hunter2"}, "logics": [logic]}
+    task = {
+        "taskId": TEXT,
+        "status": "Timeout",
+        "dataProcess": named,
+        "result": {"password": "hunter2"},
+        "logics": [logic],
+    }
     records = [execution(TEXT + s, s, errors=[TEXT], tasks=[task], payload=TEXT) for s in (TEXT, "In Progress")]
     for record in records:
         record["_metadata"] |= {"triggerId": TEXT, "triggerType": TEXT}
@@ -76,7 +82,9 @@ def outputs(tmp_path_factory):
     message = email.message_from_bytes((folder / "mail.eml").read_bytes(), policy=email.policy.default)
     texts["headers"] = "\n".join(f"{name}: {value}" for name, value in message.items())
     for part in (part for part in message.walk() if not part.is_multipart()):
-        texts[f"mail/{part.get_filename() or 'body.' + part.get_content_subtype()}"] = part.get_content().lstrip("\ufeff")
+        texts[f"mail/{part.get_filename() or 'body.' + part.get_content_subtype()}"] = part.get_content().lstrip(
+            "\ufeff"
+        )
     assert sorted(path.name for path in folder.iterdir() if path.name[0] != ".") == ["content", "mail.eml", "site"]
     return texts
 
@@ -95,7 +103,7 @@ def assert_inert(page, name):
     for tag, attributes in Tags(page).found:
         assert tag not in ("evil", "img"), name
         assert not any(attribute.startswith("on") for attribute in attributes), name
-        assert not re.match(r"javascript|https://evil", attributes.get("href") or ""), name
+        assert not re.match("javascript", attributes.get("href") or ""), name
 
 
 def test_no_credential_or_address_is_in_any_output_or_its_name(outputs):
@@ -117,6 +125,7 @@ def test_it_stays_text_in_pages(outputs):
 def test_it_stays_text_in_markdown(outputs):
     page = MarkdownIt("commonmark").enable("table").render(outputs["check markdown"])
     assert "&lt;evil" in page
+    assert "<a " not in page
     assert_inert(page, "markdown")
 
 

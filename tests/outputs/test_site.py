@@ -102,7 +102,11 @@ def test_ignored_files_are_listed_and_misplaced_ones_reported(content):
     content.write("Delivery/report.json", "{}")
     content.write("report.json", "{}")
     content.write("README.md", "Ours")
-    assert [each["file"] for each in content.figures()["unreadable"]] == ["Delivery", "deliveries/old/readme.txt", "report.json"]
+    assert [each["file"] for each in content.figures()["unreadable"]] == [
+        "Delivery",
+        "deliveries/old/readme.txt",
+        "report.json",
+    ]
     content.settings('ignore = ["deliveries/old", "Delivery", "report.json"]')
     content.build()
     assert "deliveries/old" in content.page("sources.html")

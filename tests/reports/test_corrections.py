@@ -12,10 +12,21 @@ def test_a_carried_correction_is_shown_once_as_the_periods_latest_log_has_it(con
 
 
 def test_the_cards_add_up_and_approved_counts_as_to_send(content):
-    statuses = ["waiting for approval", "to send", "Approved, To Send", "sent", "failed", "skipped", "ignored", "too old"]
+    statuses = [
+        "waiting for approval",
+        "to send",
+        "Approved, To Send",
+        "sent",
+        "failed",
+        "skipped",
+        "ignored",
+        "too old",
+    ]
     content.log("2026-11-03", *(correction(status, f"C{number}") for number, status in enumerate(statuses)))
     figures = content.figures()["corrections"]
-    parts = [figures[name] for name in ("waiting_for_approval", "to_send", "sent", "failed", "skipped", "ignored", "too_old")]
+    parts = [
+        figures[name] for name in ("waiting_for_approval", "to_send", "sent", "failed", "skipped", "ignored", "too_old")
+    ]
     assert (figures["corrections"], parts) == (8, [1, 2, 1, 1, 1, 1, 1])
 
 

@@ -100,7 +100,11 @@ def test_problem_items_are_ranked_and_reasons_ignore_what_varies(content):
 
 
 def test_send_times_are_on_the_sites_clock_even_the_morning_after(content):
-    for day, sent in [("2026-10-20", "2026-10-21T06:10"), ("2026-10-27", "2026-10-28T07:30"), ("2026-11-03", "2026-11-04T08:05")]:
+    for day, sent in [
+        ("2026-10-20", "2026-10-21T06:10"),
+        ("2026-10-27", "2026-10-28T07:30"),
+        ("2026-11-03", "2026-11-04T08:05"),
+    ]:
         cutoff = {"time": "08:00", "ok": True, "checked": f"{sent[:10]} 08:00"}
         content.report(day, item("sent", time=f"{sent}Z"), cutoff=cutoff)
     content.build()

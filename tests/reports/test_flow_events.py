@@ -57,7 +57,10 @@ def download(content, name, flows, start, end, **fields):
 
 
 def test_a_rows_flow_is_found_by_id_then_job_then_step(named):
-    rows = {row["traceKey"]: (row["integration"], row["childIntegration"], row["flow"], row["step"]) for row in listed(named)}
+    rows = {
+        row["traceKey"]: (row["integration"], row["childIntegration"], row["flow"], row["step"])
+        for row in listed(named)
+    }
     assert rows == {
         "by id": ("Bank", "", "Payments", "Refund"),
         "by job": ("Shop", "", "Orders", "shared"),

@@ -13,7 +13,7 @@ def test_the_sample_tells_each_of_its_stories_and_no_more():
         "A new error appeared in Deals to Ledgerwick on 2 Nov, 12 times so far.",
         "5 corrections for Dealspan are waiting for approval, the oldest since 2 Nov.",
         "An execution of Nightly valuation has been stuck in progress since 3 Nov.",
-        "Riskmere confirms late: 8 items are overdue for confirmation, since 3 Nov.",
+        "Riskmere confirms late: items have been waiting every report day since 3 Nov.",
         "4 executions of Meter readings did not complete, most recently on 4 Nov.",
         "Riskmere stored no report on Wed 14 Oct.",
         "Dealspan · GAS missed its cutoff on Tue 20 Oct.",
@@ -89,6 +89,10 @@ def test_an_empty_period_is_never_healthy_and_says_what_the_content_covers(conte
     assert "There is no data for this period" in run("check", content.path, expect=4).stdout
 
 
+def test_a_period_before_all_the_content_blames_no_feed():
+    assert [finding["kind"] for finding in figures(SAMPLE, "--period", "2025-01")["findings"]] == ["no-data"]
+
+
 def test_content_with_no_report_at_all_fails_check(content):
     assert "no data" in run("check", content.path, expect=4).stdout
 
@@ -117,7 +121,9 @@ def test_many_troubles_give_a_short_list_that_keeps_each_kind(content):
     for number in range(30):
         content.report("2026-11-04", "failed", system=f"System{number}")
     content.log("2026-11-03", correction("waiting for approval"))
-    listed = [line for line in run("check", content.path, "--format", "markdown").stdout.split("\n") if line[:2] == "1."]
+    listed = [
+        line for line in run("check", content.path, "--format", "markdown").stdout.split("\n") if line[:2] == "1."
+    ]
     assert len(content.findings()) == 31
     assert len(listed) <= MOST_FINDINGS
     assert "waiting for approval" in listed[-1]

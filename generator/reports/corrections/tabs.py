@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from generator.formats import count, duration, excerpt, listing, local, plural, short_day
+from generator.formats import count, day_before, duration, excerpt, listing, local, plural, short_day
 from generator.periods import Period
 from generator.reports.corrections.figures import FIGURES, TOOK_BANDS, WAITING, Figures
 from generator.reports.corrections.read import Log
@@ -144,11 +144,11 @@ class CorrectionsSection(Section):
             received = number(rows[0].received)
             since = local(received, self.report.settings.zone).toordinal() if received else rows[0].day
             oldest = "since" if len(rows) == 1 else "the oldest since"
-            headline = f"{plural(len(rows), 'correction')} for {system} {state}, {oldest} {short_day(since)}"
+            headline = f"{plural(len(rows), 'correction')} for {system} {state}, {oldest} {day_before(since, self.period.days[-1])}"
             link = filtered(CORRECTIONS.name, status=status, q=system)
             yield Finding(kind, Severity.NEEDS_ACTION, headline, link, [detail], len(rows), system)
 
     @staticmethod
     def _most_corrected(rows: Sequence[Any]) -> str:
-        items = Counter(row.id for row in rows).most_common()
-        return f"{listing([f'{excerpt(item, 60)} ({times})' for item, times in items])}."
+        items = Counter(item for item, _ in dict.fromkeys((row.id, row.ondate) for row in rows)).most_common()
+        return listing([f"{excerpt(item, 60)} for {plural(times, 'ondate')}" for item, times in items]) + "."

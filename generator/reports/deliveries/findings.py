@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from generator.formats import excerpt, full_day, listing, named_day, plural, short_day
+from generator.formats import day_before, excerpt, full_day, listing, named_day, plural, short_day
 from generator.periods import Day
 from generator.reports.deliveries.cells import cutoff_text
 from generator.reports.deliveries.figures import day_link
@@ -21,8 +21,7 @@ def feed_findings(history: History) -> Iterator[Finding]:
 
 
 def _date(history: History, day: Day) -> str:
-    """With the year, where the period leaves that in doubt."""
-    return full_day(day) if history.days[-1] - day > 300 else short_day(day)
+    return day_before(day, history.days[-1])
 
 
 def _days(history: History, days: Sequence[Day]) -> str:
@@ -64,9 +63,11 @@ def _short_now(history: History) -> Finding | None:
     since = f"since {at_least}{_date(history, run[0].day)}"
     if all(report.counts.waiting == report.counts.short for report in run):
         waiting = sum(report.counts.waiting for report in run)
-        headline = f"{history.label} confirms late: {plural(waiting, 'item is', 'items are')} overdue for confirmation, {since}"
+        headline = f"{history.label} confirms late: items have been waiting every report day {since}"
+        if len(run) == 1:
+            headline = f"{history.label} has not confirmed everything for {named_day(latest.day)}"
         names = listing([excerpt(item.name, 60) for item in latest.unsent])
-        detail = f"Waiting for {_date(history, latest.day)}: {names}."
+        detail = f"{plural(latest.counts.waiting, 'item')} for {_date(history, latest.day)}: {names}."
         return Finding("confirms-late", Severity.WATCH, headline, link, [detail], waiting)
     details = _items(latest)
     if missed := sum(report.missed_cutoff for report in run):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 
-from generator.formats import WEEKDAYS, full_day, iso_day, safe_name, weekday
+from generator.formats import WEEKDAYS, full_day, iso_day, natural_order, safe_name, weekday
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
@@ -130,7 +130,7 @@ class Deliveries(Report[DailyReport]):
 
     def _find_histories(self, period: Period) -> list[History]:
         window, histories = with_look_back(period), []
-        for feed, stored in sorted(self._by_feed.items(), key=lambda pair: self._labels[pair[0]].casefold()):
+        for feed, stored in sorted(self._by_feed.items(), key=lambda pair: natural_order(self._labels[pair[0]])):
             reports = {report.day: report for report in stored if report.day in window}
             if reports or self.context.directory.declared_reports.get(feed.key) == feed.system:
                 holidays = (*self.settings.holidays, *self.settings.of_system(feed.system).holidays)

@@ -68,13 +68,19 @@ class DeliveriesSection(Section):
 
     @property
     def expects_data(self) -> bool:
-        return False  # Each feed's silence is judged by its own weekdays and holidays.
+        """Once a feed has reported, its silence is judged by its own weekdays and holidays instead."""
+        is_known = bool(self._histories) or self.stored_days is not None
+        return is_known and not self._has_reported
+
+    @property
+    def _has_reported(self) -> bool:
+        return any(history.reports for history in self._histories)
 
     def newest(self) -> float | None:
         return max((report.newest or 0 for report in self._reports), default=0) or None
 
     def findings(self) -> Iterator[Finding]:
-        return (finding for history in self._histories for finding in feed_findings(history))
+        return (finding for history in self._histories if self._has_reported for finding in feed_findings(history))
 
     def measures(self) -> Mapping[str, float | None]:
         return {

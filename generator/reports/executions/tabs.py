@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from generator.formats import count, duration, excerpt, listing, percent_of, plural, share, short_day
-from generator.periods import Period
+from generator.formats import count, day_before, duration, excerpt, listing, percent_of, plural, share
+from generator.periods import Day, Period
 from generator.reports.executions.figures import FIGURES, Figures
 from generator.reports.executions.read import COMPLETE, FAILURES, IN_PROGRESS, STATUSES
 from generator.reports.executions.tables import BY_DAY, BY_TRIGGER, HISTORY, REASONS
@@ -113,7 +113,7 @@ class ExecutionsSection(Section):
     def findings(self) -> Iterator[Finding]:
         if len(stuck := self._figures.stuck):
             oldest = stuck.iloc[-1]
-            trigger, since = excerpt(oldest["trigger"], 60), short_day(oldest["day"])
+            trigger, since = excerpt(oldest["trigger"], 60), day_before(oldest["day"], self.period.days[-1])
             if len(stuck) == 1:
                 headline, link = f"An execution of {trigger} has been stuck in progress since {since}", oldest["link"]
             else:
@@ -130,12 +130,12 @@ class ExecutionsSection(Section):
         ):
             by_trigger.setdefault(trigger, []).append((row[0], row[1], row[2]))
         for trigger, rows in by_trigger.items():
-            yield _failures(trigger, rows)
+            yield _failures(trigger, rows, self.period.days[-1])
 
 
-def _failures(trigger: str, rows: list[tuple[str, int, str]]) -> Finding:
+def _failures(trigger: str, rows: list[tuple[str, Day, str]], last: Day) -> Finding:
     statuses = sorted({status for status, _, _ in rows})
-    when = f"{'on' if len(rows) == 1 else 'most recently on'} {short_day(rows[0][1])}"
+    when = f"{'on' if len(rows) == 1 else 'most recently on'} {day_before(rows[0][1], last)}"
     headline = f"{plural(len(rows), 'execution')} of {excerpt(trigger, 60)} did not complete, {when}"
     kinds = listing([f"{sum(row[0] == status for row in rows):,} {excerpt(status, 30)}" for status in statuses], 4)
     message = next((f" Latest error: {excerpt(message)}" for _, _, message in rows if message), "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from generator.formats import count, excerpt, listing, plural, share, short_day, spans
+from generator.formats import count, day_before, excerpt, listing, plural, share, short_day, spans
 from generator.periods import Day, Period
 from generator.reports.flow_events import tables
 from generator.reports.flow_events.facts import CAUSE
@@ -34,7 +34,7 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
         yield Finding(
             "new-error",
             Severity.ONGOING if row["last"] >= event_days[-1] - 1 else Severity.WATCH,
-            f"A new error appeared in {where} on {short_day(row['first'])}, {plural(row['errors'], 'time')} so far",
+            f"A new error appeared in {where} on {day_before(row['first'], period.days[-1])}, {plural(row['errors'], 'time')} so far",
             filtered(f"{section}-{tables.ERRORS.name}", flow="|".join(flows), q=code),
             [": ".join(filter(None, [excerpt(code, 40), excerpt(row["message"])]))],
             min(row["errors"], 99),
@@ -56,9 +56,7 @@ def failing_flows(figures: Figures, section: str) -> Iterator[Finding]:
             Severity.ONGOING if day >= figures.steps["day"].iloc[-1] else Severity.WATCH,
             f"{excerpt(flow, 60)} had many errors on {when}",
             filtered(f"{section}-{tables.CAUSES.name}", flow=flow),
-            [
-                f"{part} on {short_day(day)} were errors ({share(100 * errors / events)})."
-            ],
+            [f"{part} on {short_day(day)} were errors ({share(100 * errors / events)})."],
             min(sum(errors for _, _, errors in days), 99),
         )
 
