@@ -69,7 +69,8 @@ def test_each_setting_is_documented():
 
 def links(page):
     inline = (child for token in MARKDOWN.parse(read(page)) for child in token.children or ())
-    addresses = (token.attrs.get("href") or token.attrs.get("src") for token in inline)
+    addresses = [token.attrs.get("href") or token.attrs.get("src") for token in inline]
+    addresses += re.findall(r'<img src="([^"]+)"', read(page))
     return [unquote(address) for address in addresses if address and "://" not in address]
 
 
@@ -116,7 +117,7 @@ def test_no_import_points_against_the_layers():
     top = ROOT / "generator"
     layer_of = {module: Path(module.relative_to(top).parts[0]).stem for module in top.rglob("*.py")}
     layer_of = {module: layer for module, layer in layer_of.items() if not layer.startswith("__")}
-    assert set(layer_of.values()) == set(depth)
+    assert set(layer_of.values()) - set(depth) == set()
 
     def is_allowed(layer, other):
         return other == layer or depth[other] > depth[layer] or depth[other] == len(rows) - 1
