@@ -1,8 +1,8 @@
 """Work shared with a second process, which sees all that the first has in memory."""
 
-import ctypes
 import multiprocessing
 import os
+import pickle
 import sys
 import threading
 import traceback
@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from generator.errors import TallybookError
+from generator.memory import return_free_memory
 from generator.progress import progress
 
 Item = TypeVar("Item")
@@ -55,7 +56,7 @@ class _Claims:
 
     def __enter__(self) -> "_Claims":
         if self._is_shared:
-            _return_free_memory()
+            return_free_memory()  # Or else both processes would hold what the last step freed.
             context = multiprocessing.get_context("fork")
             self._next = context.Value("q", 1)
             self._pipe, sender = context.Pipe(duplex=False)
@@ -86,31 +87,24 @@ class _Claims:
         if not self._is_shared:
             return {}
         try:
-            outcome: dict[int, Any] | BaseException = self._pipe.recv()
+            outcome: dict[int, bytes] | BaseException = self._pipe.recv()
         except EOFError:
             raise TallybookError("A worker process was stopped, perhaps for want of memory. Try again.") from None
         if isinstance(outcome, BaseException):
             raise outcome
-        return outcome
+        return {index: pickle.loads(outcome.pop(index)) for index in list(outcome)}
 
     def _work(self, sender: Connection) -> None:
         global _is_worker
         _is_worker = True
         threading.Thread(target=_end_with_parent, daemon=True).start()
         try:
-            sender.send({index: self._function(self._items[index]) for index in self})
+            # Pickled one by one, while the other process still has work, and not all at the end while it waits.
+            sender.send({index: pickle.dumps(self._function(self._items[index])) for index in self})
         except BaseException as error:
             self._next.value = len(self._items)
             error.add_note(traceback.format_exc())  # A traceback does not survive pickling.
             sender.send(error)
-
-
-def _return_free_memory() -> None:
-    """Or else both processes would hold what the last step freed."""
-    if arrow := sys.modules.get("pyarrow"):
-        arrow.default_memory_pool().release_unused()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 def _end_with_parent() -> None:

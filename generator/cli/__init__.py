@@ -1,6 +1,5 @@
 """The `tallybook` command. Each subcommand imports its work when it runs, so that --help is quick."""
 
-import atexit
 import gc
 import importlib
 import os
@@ -12,6 +11,7 @@ import click
 from generator import __version__
 from generator.cli.terminal import warn
 from generator.errors import Exit, TallybookError
+from generator.memory import reuse_buffers
 
 COMMANDS = ("init", "build", "events", "check", "email", "seal", "verify", "publish", "pull")
 
@@ -57,11 +57,12 @@ def main() -> None:
 
 def run() -> None:
     """`main`, in a process that is set up for it."""
-    # Arrow's own allocator holds on to what it frees, which adds a quarter to the peak.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    reuse_buffers()
     # NumPy would start threads for matrix work that Tallybook never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The records hold no cycles, and searching them for some would take a sixth of the time.
+    # Records hold no cycles, and searching them for some would take a sixth of the time.
     gc.set_threshold(100_000, 50, 100)
-    atexit.register(gc.freeze)
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # The system frees a million objects far sooner than a last collection would.

@@ -1,17 +1,21 @@
 """Reading many files, so that no file can stop the rest."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from generator.reading.cache import DayCache
 from generator.reading.finding import InputFile
 from generator.reading.problems import Faults, Unreadable
-from generator.reading.scan import Scan
+from generator.reading.scan import BLOCK_BYTES, Scan
 from generator.settings import Settings
 from generator.workers import spread
 
 Record = TypeVar("Record")
+
+_FILES_AHEAD = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +61,13 @@ def read_all(jobs: Sequence[Job], settings: Settings, cache: DayCache | None) ->
 
     def read(files: Iterable[InputFile]) -> dict[InputFile, ReadFile[Any]]:
         pending = sorted(files, key=lambda file: -file.size)  # Largest first, so that both processes finish together.
-        results = spread("Reading", lambda file: read_file(file, settings, jobs_by_file[file].read), pending)
-        return dict(zip(pending, results, strict=True))
+
+        def read_at(place: int) -> ReadFile[Any]:
+            for coming in pending[place + _FILES_AHEAD : place + _FILES_AHEAD + 1]:
+                _read_ahead(coming)
+            return read_file(pending[place], settings, jobs_by_file[pending[place]].read)
+
+        return dict(zip(pending, spread("Reading", read_at, range(len(pending))), strict=True))
 
     def is_outside(file: InputFile, days: range | None) -> bool:
         return bool(days and not overlap(days, jobs_by_file[file].window))
@@ -75,6 +84,13 @@ def read_all(jobs: Sequence[Job], settings: Settings, cache: DayCache | None) ->
     if companions := [file for file in outside if file.name in needed]:
         results |= {file: replace(each, days=needed[file.name]) for file, each in read(companions).items()}
     return [[results[file] for file in job.files] for job in jobs]
+
+
+def _read_ahead(file: InputFile) -> None:
+    """Has the disk fetch a file while others are parsed."""
+    if hasattr(os, "posix_fadvise") and not file.fault:
+        with suppress(OSError), open(file.path, "rb", buffering=0) as stored:  # noqa: PTH123
+            os.posix_fadvise(stored.fileno(), 0, BLOCK_BYTES, os.POSIX_FADV_WILLNEED)
 
 
 def days_spanned(files: Iterable[ReadFile[Any]]) -> range | None:

@@ -1,5 +1,6 @@
 """A Jinja environment that masks and escapes every value that a template prints, so that neither can be forgotten."""
 
+from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +10,7 @@ from markupsafe import Markup, escape
 
 from generator.masking import mask
 
-_CACHED_TYPES = (str, int)
+_OTHER_CACHED_TYPES = (StrEnum, int)
 
 
 def _masked(value: Any) -> Any:
@@ -53,4 +54,4 @@ class MaskingEnvironment(jinja2.Environment):
     def printed(value: Any) -> str:
         if type(value) is Markup:
             return value
-        return _as_html(value) if isinstance(value, _CACHED_TYPES) else escape(value)
+        return _as_html(value) if type(value) is str or isinstance(value, _OTHER_CACHED_TYPES) else escape(value)

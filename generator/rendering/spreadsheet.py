@@ -1,7 +1,7 @@
 """CSV that a spreadsheet opens as text, never as a formula."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -52,9 +52,12 @@ def quoted_texts(texts: pa.Array) -> pa.Array:
 
 def csv_lines(table: pa.Table, prepare: Callable[[pa.Array], pa.Array]) -> pa.Array:
     """A line for each row. `prepare` makes fields of the distinct values of a text column."""
-    fields = [_fields(column.combine_chunks(), prepare) for column in table.columns]
-    fields[-1] = pc.binary_join_element_wise(fields[-1], LINE_END, "")
-    return pc.binary_join_element_wise(*fields, ",")
+    return joined_lines([_fields(column.combine_chunks(), prepare) for column in table.columns])
+
+
+def joined_lines(fields: Sequence[pa.Array]) -> pa.Array:
+    line_end, nothing, comma = (pa.scalar(text, fields[0].type) for text in (LINE_END, "", ","))
+    return pc.binary_join_element_wise(*fields[:-1], pc.binary_join_element_wise(fields[-1], line_end, nothing), comma)
 
 
 def _fields(column: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> pa.Array:

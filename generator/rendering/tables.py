@@ -8,12 +8,13 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from markupsafe import Markup
 from numpy.typing import NDArray
 
 from generator.rendering.links import Links, outside
 from generator.rendering.scripts import data_script
-from generator.rendering.spreadsheet import BOM, LINE_END, header
+from generator.rendering.spreadsheet import BOM, as_bytes, header, joined_lines
 from generator.rendering.values import NUMBER_KINDS, csv_label, written
 from generator.reports.parts import Column, Kind, Table, Tone, source_link
 
@@ -73,9 +74,8 @@ class FormattedColumn:
             for code, link in zip(self.codes[rows].tolist(), self.link_codes[rows].tolist(), strict=True)
         ]
 
-    @cached_property
-    def fields(self) -> NDArray[np.object_]:
-        return np.array(self.plain, dtype=object)
+    def fields(self) -> pa.Array:
+        return pa.array(self.plain, pa.large_string()).take(self.codes)
 
     def data(self) -> dict[str, Any]:
         return {
@@ -127,12 +127,14 @@ class FormattedTable:
             Markup("".join(row)) for row in zip(*(column.cells(rows, cell) for column in self.columns), strict=True)
         ]
 
-    def csv(self, rows: Rows) -> Iterator[bytes]:
+    def csv(self, rows: Rows) -> Iterator[bytes | memoryview]:
         yield self._header.encode()
         for start in range(0, len(rows), _ROWS_A_WRITE):
-            some = rows[start : start + _ROWS_A_WRITE]
-            fields = (column.fields[column.codes[some]].tolist() for column in self.columns)
-            yield (LINE_END.join(map(",".join, zip(*fields, strict=True))) + LINE_END).encode()
+            yield as_bytes(self._lines.take(rows[start : start + _ROWS_A_WRITE]).cast(pa.string()))
+
+    @cached_property
+    def _lines(self) -> pa.Array:
+        return joined_lines([column.fields() for column in self.columns])
 
     def script(self) -> bytes:
         parts = self._split.codes.tolist() if self.split_by else None

@@ -88,7 +88,7 @@ class Book:
         theme = own.files(self.settings.theme) if self.settings.theme else []
         names = {source.file for source in self.sources} | {file.name for file in own.files(SETTINGS_FILE) + theme}
         faulty = {p.file for p in self.context.problems if not p.days or overlap(p.days, self._widest_window())}
-        return sorted(names.union(faulty, *(report.companions for report in self.reports)))
+        return sorted(names | faulty)
 
     def absences(self) -> list[str]:
         """What is said of each report that has no data in the period that a site opens on."""

@@ -69,8 +69,6 @@ class Report(ABC, Generic[Record]):
         self.context, self.settings = context, context.request.settings
         self.stored_days: range | None = None
         """From the first to the last day in the whole folder."""
-        self.companions: set[str] = set()
-        """Files that must be there although they have no record in the days wanted."""
 
     def window(self, period: Period) -> range:
         """The days that the figures of a period depend on."""

@@ -130,7 +130,10 @@ def test_a_site_is_not_written_among_the_inputs(content):
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     reader, terminal = pty.openpty()
     shown = b""
-    with spawn("check", SAMPLE, stderr=terminal, env={"TERM": "xterm"}) as process, open(reader, "rb", 0) as screen:
+    with (
+        spawn("check", SAMPLE, stderr=terminal, env={"TERM": "xterm"}) as process,
+        os.fdopen(reader, "rb", 0) as screen,
+    ):
         os.close(terminal)
         while b"Reading" not in shown:
             shown += screen.read(4096)

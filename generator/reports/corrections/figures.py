@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from generator.formats import iso_day
-from generator.reports.corrections.read import STATUSES, Log
+from generator.reports.corrections.read import STATUSES, Entry, Log
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
 from generator.reports.groups import Group
 from generator.reports.parts import from_pattern
@@ -31,18 +31,10 @@ TOOK_BANDS = {
 _SETTINGS = {"": "Off", "send": "Send automatically", "approve": "Hold for approval", "unknown": "Not in groups.json"}
 
 
-class _Row(NamedTuple):
+class _LogRow(NamedTuple):
     day: int
     group_id: str
     file: str
-    id: str
-    ondate: int
-    change: str
-    changes: int | None
-    received: int | None
-    status: str
-    sent_at: int | None
-    message: str
 
 
 class _GroupRow(NamedTuple):
@@ -57,7 +49,10 @@ class _GroupRow(NamedTuple):
 
 def all_entries(logs: Sequence[Log]) -> pd.DataFrame:
     """Every entry of every log, in order of day."""
-    frame = frame_of(_Row, [(log.day, log.group, log.file, *entry) for log in logs for entry in log.entries])
+    entries = frame_of(Entry, [entry for log in logs for entry in log.entries]).rename(columns={"sent": "sent_at"})
+    origins = frame_of(_LogRow, [(log.day, log.group, log.file) for log in logs])
+    origins = origins.iloc[np.repeat(np.arange(len(logs)), np.array([len(log.entries) for log in logs], int))]
+    frame = pd.concat([origins.reset_index(drop=True), entries], axis=1)
     figure = frame["status"].map({status: figure for status, (figure, _) in STATUSES.items()})
     took = (frame["sent_at"] - frame["received"]).where(figure == "sent")
     return frame.assign(took=took, corrections=1, **{name: figure == name for name in FIGURES})

@@ -144,7 +144,8 @@ class CorrectionsSection(Section):
             received = number(rows[0].received)
             since = local(received, self.report.settings.zone).toordinal() if received else rows[0].day
             oldest = "since" if len(rows) == 1 else "the oldest since"
-            headline = f"{plural(len(rows), 'correction')} for {system} {state}, {oldest} {day_before(since, self.period.days[-1])}"
+            age = f"{oldest} {day_before(since, self.period.days[-1])}"
+            headline = f"{plural(len(rows), 'correction')} for {system} {state}, {age}"
             link = filtered(CORRECTIONS.name, status=status, q=system)
             yield Finding(kind, Severity.NEEDS_ACTION, headline, link, [detail], len(rows), system)
 

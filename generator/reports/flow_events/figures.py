@@ -32,7 +32,7 @@ class _ReportRow(NamedTuple):
     flows: str
     first: int | None
     last: int | None
-    rows: int | None
+    rows: int
     status: str
     completed: int | None
 
@@ -147,7 +147,7 @@ class Figures:
             listing(sorted({names.flow(flow) for flow in flows}), 20),
             span.start,
             span.stop if download else span.stop - 1,
-            sum(piece.rows for piece in report.pieces) or None,
+            sum(piece.rows for piece in report.pieces),
             status if report.is_whole or (download and not download.is_whole) else "not read in full",
             instant(download.completed) if download and download.completed else None,
         )

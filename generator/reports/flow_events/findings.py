@@ -30,11 +30,11 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
     for key, row in zip(new.index, new.to_dict("records"), strict=True):
         flows = sorted({figures.facts.store.names.flow(flow) for flow in flow_ids[grouped.indices[key]]})
         where = listing([excerpt(flow, 60) for flow in flows], 2)
-        code = key[CAUSE.index("code")]
+        code, first = key[CAUSE.index("code")], day_before(row["first"], period.days[-1])
         yield Finding(
             "new-error",
             Severity.ONGOING if row["last"] >= event_days[-1] - 1 else Severity.WATCH,
-            f"A new error appeared in {where} on {day_before(row['first'], period.days[-1])}, {plural(row['errors'], 'time')} so far",
+            f"A new error appeared in {where} on {first}, {plural(row['errors'], 'time')} so far",
             filtered(f"{section}-{tables.ERRORS.name}", flow="|".join(flows), q=code),
             [": ".join(filter(None, [excerpt(code, 40), excerpt(row["message"])]))],
             min(row["errors"], 99),

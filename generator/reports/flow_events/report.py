@@ -5,7 +5,7 @@ from functools import cached_property
 
 from generator.periods import Period
 from generator.reading.problems import NO_SYSTEM, Problem
-from generator.reading.reader import ReadFile, days_spanned, overlap
+from generator.reading.reader import ReadFile, days_spanned
 from generator.reading.scan import Scan
 from generator.reports.flow_events.download import Download
 from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
@@ -94,20 +94,17 @@ class FlowEvents(Report[Record]):
         """Each file of events with the record of its download, if it has one; and records that have no such file."""
         names = {file.file.name for file in files}
         downloads: dict[str, Download] = {}
-        for file in (file for file in files if file.days and overlap(file.days, self.wanted_days)):
+        for file in files:
             for download in (record for record in file.records if isinstance(record, Download)):
                 if (events_file := f"{file.file.name.rpartition('/')[0]}/{download.file}") in names:
                     downloads[events_file] = download
-                    self.companions.add(events_file)
                     continue
                 if download.file:
                     reason = f"Its download, {download.file!r}, is not there. Restore that file, or remove this one."
                     problems.append(Problem(file.file.name, reason, days=file.days, system=NO_SYSTEM))
                 yield StoredReport(file.file.name, file.sha256, [], download, download.is_whole and not download.file)
         for file in sorted(files, key=lambda file: (len(file.file.name), file.file.name)):
-            # A file with no event in the days wanted must count the same whether or not the cache passed over it.
-            is_wanted = file.days and overlap(file.days, self.wanted_days)
-            pieces = [record for record in file.records if is_wanted and isinstance(record, Piece)]
+            pieces = [record for record in file.records if isinstance(record, Piece)]
             if (record := downloads.get(file.file.name)) or pieces:
                 is_whole = not file.faults and (record is None or record.is_whole)
                 yield StoredReport(file.file.name, file.sha256, pieces, record, is_whole)
