@@ -12,6 +12,7 @@ from generator.periods import MONTHS, Day
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NOTHING = "–"
+_is_safe = re.compile(r"[A-Za-z0-9_-]{1,64}").fullmatch
 
 
 def count(number: float) -> str:
@@ -141,7 +142,7 @@ def inert_markdown(text: str) -> str:
 
 def safe_name(text: str) -> str:
     """Input text as part of a file name or an address. Different texts get different names, bar their case."""
-    if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", text) and mask(text) == text:
+    if _is_safe(text) and mask(text) == text:
         return text
     readable = re.sub(r"[^A-Za-z0-9]+", "-", mask(text))[:40].strip("-")
     return f"{readable}-{_fingerprint(text)}".lstrip("-")

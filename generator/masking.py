@@ -33,13 +33,13 @@ _SECRETS = [
     )
 ]
 
-_HINTS = (
+HINTS = (
     "@|%40|pass|pwd|secret|token|credential|sig|auth|key|session|cookie|bearer|basic"
     "|eyj|akia|asia|aiza|gh[pousr]_|github_pat_|glpat-|k_live_|k_test_|xox"
 )
-HINT = f"(?i){_HINTS}"
+HINT = f"(?i){HINTS}"
 """For Arrow to run over a column: text without a match holds no secret."""
-_has_hint = re.compile(_HINTS).search
+_has_hint = re.compile(HINTS).search
 
 
 @lru_cache(maxsize=1 << 15)

@@ -48,7 +48,7 @@ def main() -> None:
     \b
     Exit codes:
       0  done
-      1  failed, and nothing was changed; or verify found a difference
+      1  failed, and nothing was lost; or verify found a difference
       2  wrong usage or settings
       3  done, but some input could not be read
       4  check: a target was missed

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from email.header import Header
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
@@ -105,7 +106,9 @@ def _address(message: EmailMessage, subject: str, envelope: Envelope) -> None:
         part.set_boundary(f"=_{number}_{token}")
     message["X-Mailer"] = f"Tallybook {__version__}"
     # "=?" would start an encoded word, through which input could choose what the header decodes to.
-    message["Subject"] = "".join(filter(str.isprintable, subject)).replace("=?", "= ?")
+    subject = "".join(filter(str.isprintable, subject)).replace("=?", "= ?")
+    # The newer way to set a header can fold it with an empty encoded word, which mail programs show as it is.
+    message.set_raw("Subject", Header(subject, header_name="Subject").encode())
     message["From"] = envelope.sender
     if envelope.recipients:
         message["To"] = ", ".join(envelope.recipients)

@@ -15,7 +15,7 @@ from generator.rendering.presenter import Presenter
 from generator.rendering.tables import FormattedTable, TableView
 from generator.rendering.theme import Theme
 from generator.reports.book import Book
-from generator.reports.parts import Calendar, Chart, DetailPage, Download, Table
+from generator.reports.parts import Block, Calendar, Chart, DetailPage, Download, Table
 from generator.reports.report import Report, Section, newest_text
 from generator.reports.sources import source_blocks
 
@@ -60,10 +60,11 @@ class _TabPresenter(_SitePresenter):
         script = f"{table.name}.js" if len(table.rows) else ""
         return TableView(table, [], len(table.rows), csv=f"{table.name}.csv" * bool(script), script=script)
 
-    def write_scripts(self) -> None:
-        for name, formatted in self.formatted.items():
-            if len(formatted.table.rows):
-                self.folder.write(f"{self.directory}{name}.js", formatted.script())
+    def finish(self, blocks: Sequence[Block]) -> None:
+        """Writes the script files of tables that no further view needs, and lets go of them."""
+        for table in blocks:
+            if isinstance(table, Table) and len((formatted := self.formatted.pop(table.name)).table.rows):
+                self.folder.write(f"{self.directory}{table.name}.js", formatted.script())
 
 
 @dataclass(eq=False, kw_only=True)
@@ -73,7 +74,7 @@ class _DetailPresenter(_SitePresenter):
     folder: SiteFolder
     csv: str
 
-    def view(self, block: Any) -> Any:
+    def view(self, block: Block) -> Any:
         if isinstance(block, Download):
             formatted = self._formatted(block.table)
             self.folder.write(self.csv, formatted.csv(formatted.select(block.table.where)[1]))
@@ -107,7 +108,8 @@ class Pages:
         has_systems = self._section(period, self._book.system, name).report.has_systems
         formatted: dict[str, FormattedTable] = {}
         has_chart = False
-        for system in self._views(has_systems):
+        systems = self._views(has_systems)
+        for system in systems:
             section = self._section(period, system, name)
             place = Place(period, name, name, system, has_systems)
             presenter = self._tab_presenter(place, f"{period.name}/", formatted)
@@ -118,7 +120,8 @@ class Pages:
                 path = f"{period.name}/{page_name(tab.name, presenter.system)}"
                 views = [presenter.view(block) for block in tab.blocks]
                 self._write(path, "section.html", replace(place, tab=tab.name), tab=tab, views=views, **shared)
-        presenter.write_scripts()
+                if system == systems[-1]:
+                    presenter.finish(tab.blocks)
         return has_chart
 
     def details(self, report: Report[Any], pages: Sequence[DetailPage], some: range) -> None:
@@ -145,9 +148,9 @@ class Pages:
         book = self._book
         place = Place(book.opening_period, "sources", root="")
         presenter = self._tab_presenter(place, "", {})
-        views = [presenter.view(block) for block in source_blocks(book.sources, book.ignored)]
-        self._write("sources.html", "sources.html", place, views=views)
-        presenter.write_scripts()
+        blocks = source_blocks(book.sources, book.ignored)
+        self._write("sources.html", "sources.html", place, views=[presenter.view(block) for block in blocks])
+        presenter.finish(blocks)
         sections = {section.report: section for section in reversed(book.sections(place.period, book.system))}
         cards = [(report, sections[report].cards()) for report in book.reports]
         self._write("help.html", "help.html", replace(place, section="help"), reports=cards)

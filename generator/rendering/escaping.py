@@ -1,5 +1,6 @@
 """A Jinja environment that masks and escapes every value that a template prints, so that neither can be forgotten."""
 
+import re
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any
@@ -8,9 +9,10 @@ import jinja2
 from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup, escape
 
-from generator.masking import mask
+from generator.masking import HINTS, mask
 
 _OTHER_CACHED_TYPES = (StrEnum, int)
+_needs_care = re.compile(f"[<>&\"']|{HINTS}").search
 
 
 def _masked(value: Any) -> Any:
@@ -19,6 +21,8 @@ def _masked(value: Any) -> Any:
 
 @lru_cache(maxsize=1 << 14, typed=True)
 def _as_html(value: str | int) -> str:
+    if type(value) is str and not _needs_care(value.lower()):
+        return value
     return str(escape(_masked(value)))
 
 

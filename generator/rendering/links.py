@@ -57,6 +57,8 @@ class PublishedLinks:
         if not self.address or not link:
             return ""
         root = re.sub(r"(?:/index\.html|/)?(?:[?#].*)?$", "", self.address, count=1) + "/"
+        if root.endswith((".html/", ".htm/")):
+            return self.address  # A page, such as the bookmark that `publish` keeps: nothing is known to lie below it.
         if self.period is None and not link.startswith("/"):
             link = "/index.html"
         return SiteLinks(root, self.period or "")(link)

@@ -64,6 +64,8 @@ def _fields(column: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> pa.Arr
     is_text = pa.types.is_string(column.type)
     if not (is_text or pa.types.is_dictionary(column.type)):
         return column.cast(pa.string()).fill_null("")
+    if is_text and not column.buffers()[-1]:
+        return column  # All blank.
     encoded = column.dictionary_encode()
     prepared = prepare(distinct := encoded.dictionary)
     return column if is_text and prepared is distinct else prepared.take(encoded.indices)

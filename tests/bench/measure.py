@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import psutil
 
-SAMPLE_SECONDS = 0.05
+SAMPLE_SECONDS = 0.1
+"""Sampling takes time from a command that uses both cores, so it is not done more often."""
 
 
 @dataclass(frozen=True, order=True)

@@ -34,6 +34,7 @@ def test_the_digest_stands_alone_with_the_verdict_and_findings_of_last_week(tmp_
     message = written(tmp_path, SAMPLE, "--link", "https://example.com/reports/index.html")
     summary = figures(SAMPLE, "--period", "last-week")
     assert message["Subject"] == f"Kestrel Quay Energy, 26 Oct to 1 Nov 2026: {summary['verdict']}"
+    assert b"?q??=" not in (tmp_path / "mail.eml").read_bytes()
     html, plain = bodies(message)
     for body in (html, plain):
         assert all(finding["text"] in body for finding in summary["findings"])
@@ -103,3 +104,24 @@ def test_wrong_usage_sends_and_writes_nothing(content, tmp_path, monkeypatch, ar
     content.settings(LISTS)
     assert message in run("email", content.path, *arguments, expect=2).stderr
     assert not (tmp_path / "x.eml").exists()
+
+
+def test_a_link_to_a_bookmark_page_is_not_taken_for_a_folder(tmp_path):
+    html, _ = bodies(written(tmp_path, SAMPLE, "--link", "https://example.com/latest.html"))
+    assert set(re.findall(r'href="([^"]+)"', html)) == {"https://example.com/latest.html"}
+
+
+def test_each_list_gets_its_digest_over_tls_and_a_refused_recipient_is_named(content, mail_server):
+    server = mail_server()
+    content.write("site.toml", server.toml + LISTS)
+    content.report("2026-10-28", "failed")
+    content.report("2026-10-28", "sent", system="Beta")
+    run("email", content.path, "--as-of", "2026-11-02")
+    assert [(each.recipients, each.encrypted, "Alpha" in bodies(each.message)[1]) for each in server.received] == [
+        (["ops@example.com"], True, True),
+        (["beta@example.com"], True, False),
+    ]
+    server.replies["ops@example.com"] = "550 No such mailbox"
+    result = run("email", content.path, "--as-of", "2026-11-02", expect=1)
+    assert re.search("ops@example.com: .*No such mailbox", result.stderr)
+    assert len(server.received) == 3

@@ -93,6 +93,12 @@ def test_a_period_before_all_the_content_blames_no_feed():
     assert [finding["kind"] for finding in figures(SAMPLE, "--period", "2025-01")["findings"]] == ["no-data"]
 
 
+def test_an_empty_deliveries_folder_does_not_fail_those_who_have_only_executions(content):
+    (content.path / "deliveries").mkdir()
+    content.executions(execution("a"))
+    assert "Nothing needs attention" in run("check", content.path).stdout
+
+
 def test_content_with_no_report_at_all_fails_check(content):
     assert "no data" in run("check", content.path, expect=4).stdout
 

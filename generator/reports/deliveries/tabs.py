@@ -83,6 +83,8 @@ class DeliveriesSection(Section):
         return (finding for history in self._histories if self._has_reported for finding in feed_findings(history))
 
     def measures(self) -> Mapping[str, float | None]:
+        if not self._histories and not self.stored_days:
+            return {}  # An empty folder, as `init` leaves it: no feed is known that could be silent.
         return {
             "min_sent_percent": self._counts.percent,
             "max_cutoff_missed": self.summary["cutoff_missed"] if self.summary["cutoff_checked"] else None,

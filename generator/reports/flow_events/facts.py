@@ -127,7 +127,7 @@ class Facts:
         if not len(rows):
             return None, None
         median, p95 = pc.quantile(self._taken.take(rows).flatten(), [0.5, 0.95], interpolation="linear").to_pylist()
-        return median, p95
+        return median, p95 and round(p95, 6)
 
     def notable(self, days: range, *, newest_first: bool = False) -> Iterator[pa.Table]:
         """The errors and ignored events of these days, a slice at a time."""

@@ -98,7 +98,7 @@ def _is_repeat(events: pa.Table, times: NDArray[np.int64], parts: Sequence[pa.Ta
     if not len(rows := _contested(times, parts)):
         return is_repeat
     candidates = _take(events, rows)
-    fields = (candidates[name].cast(pa.string()).fill_null("") for name in COLUMNS)
+    fields = [_as_text(candidates[name]) for name in COLUMNS if _has_values(candidates[name])]
     # No field holds a zero byte, so rows are equal exactly when these keys are.
     identity = pc.binary_join_element_wise(*fields, "\0").combine_chunks().dictionary_encode().indices.to_numpy()
     report = candidates["report"].to_numpy()
@@ -106,6 +106,14 @@ def _is_repeat(events: pa.Table, times: NDArray[np.int64], parts: Sequence[pa.Ta
     lacks_flow = pc.equal(candidates["_flowId"], "").to_numpy()
     is_repeat[rows] = _rank_within(identity, nth_in_file, preference=lacks_flow) > 0
     return is_repeat
+
+
+def _has_values(column: pa.ChunkedArray) -> bool:
+    return any(len(chunk.buffers()[-1] or b"") for chunk in column.chunks)
+
+
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return column if pa.types.is_string(column.type) else column.cast(pa.string()).fill_null("")
 
 
 def _contested(times: NDArray[np.int64], parts: Sequence[pa.Table]) -> NDArray[np.intp]:
