@@ -35,7 +35,7 @@ def read_period(request: Request, today: date, *, allow_open: bool, allow_unread
     if period.name == "this-month":
         period = periods.named(f"{period.first:%Y-%m}", request.as_of)
     # An as-of day in the future does not end a period, unless it is a sample's, whose whole calendar is made up.
-    today = min(request.as_of, request.settings.as_of or today)
+    today = min(request.as_of, max(today, request.settings.as_of or today))
     has_ended = period.last < today
     if today < period.first:
         raise UsageError(f"The period starts on {period.first}, and today is {today}. Choose an earlier one.")

@@ -181,6 +181,13 @@ def test_a_lost_seal_is_not_papered_over(original, archive):
     assert "has lost 2020-10-r2" in seal(original / "content", archive, expect=1)
 
 
+def test_the_option_overrides_the_as_of_day_of_site_toml(content, fresh):
+    settings = content / "site.toml"
+    settings.write_text(f"as_of = 2020-10-31\n{settings.read_text()}")
+    seal(content, fresh, "--period", "2020-10", as_of="2020-11-01")
+    assert record_of(fresh / "2020-10-r1")["ended"]
+
+
 def test_a_rotten_seal_does_not_count_as_sealed(original, archive):
     flip(archive / "2020-10-r2/data/site/index.html")
     assert "damaged (changed: data/site/index.html)" in seal(original / "content", archive, expect=1)
