@@ -43,6 +43,7 @@ class Book:
         self.sources: list[Source] = []
         self.overview: Callable[[Period, str | None], Overview] = cache(self._overview)
         self.sections: Callable[[Period, str | None], list[Section]] = cache(self._sections)
+        self._counted: Callable[[Period | None, str | None], list[Problem]] = cache(self._count_problems)
 
         group_files = [read_file(file, self.settings, read_groups) for file in finder.files(GROUPS_FILE)]
         self.context = Context(request, Directory(group for file in group_files for group in file.records))
@@ -100,7 +101,9 @@ class Book:
 
     def unreadable(self, period: Period | None = None, system: str | None = None) -> list[Problem]:
         """What counts against a period (or any period) and a system."""
-        system = system or self.system
+        return self._counted(period, system or self.system)
+
+    def _count_problems(self, period: Period | None, system: str | None) -> list[Problem]:
         periods = [period] if period else self.request.periods
         counted = [
             replace(problem, file=mask(problem.file), reason=mask(problem.reason))

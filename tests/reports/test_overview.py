@@ -111,6 +111,15 @@ def test_only_a_reason_that_earlier_days_lacked_is_new(content):
     assert [(each["kind"], each["details"]) for each in found] == [("new-error", ["NEW: Closed"])]
 
 
+def test_many_new_reasons_in_one_flow_are_one_finding(content):
+    quiet = [event(f"2026-10-{day}T12:00:00Z") for day in (28, 29, 30)]
+    errors = [event("2026-10-31T12:00:00Z", type="error", message=f"No {name}", _flowId="Orders") for name in "vwxyz"]
+    content.events("a.csv", quiet + errors)
+    (finding,) = content.figures("--from", "2026-10-28", "--to", "2026-10-31")["findings"]
+    assert finding["text"] == "5 new errors appeared in Orders from 31 Oct, 5 times so far."
+    assert finding["details"][-1] == "And 2 more new reasons."
+
+
 def test_a_day_on_which_a_flow_mostly_fails_is_found_even_for_an_old_reason(content):
     content.events("a.csv", [event("2026-11-03T12:00:00Z", type="error", _flowId="Orders")] * 12)
     assert content.findings("--from", "2026-11-03", "--to", "2026-11-03") == ["Orders had many errors on 3 Nov."]

@@ -10,6 +10,7 @@ from generator.reports.flow_events.figures import Figures
 from generator.reports.frames import during
 from generator.reports.parts import Finding, Severity, filtered
 
+REASONS_NAMED = 3
 DAYS_TO_CALL_NEW = 3
 """A reason is new only if this many earlier days had events and not the reason."""
 FAILING_PERCENT, FAILING_ERRORS = 20, 10
@@ -17,27 +18,32 @@ FAILING_PERCENT, FAILING_ERRORS = 20, 10
 
 
 def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Finding]:
+    """One finding for each flow, however many new reasons it has."""
     window = range(period.before().days.start, period.days.stop)
     event_days = during(figures.facts.steps, window)["day"].unique()
     causes = during(figures.facts.causes, window)
-    grouped = causes.groupby(CAUSE)
-    table = grouped.agg(
-        first=("day", "min"), last=("day", "max"), errors=("errors", "sum"), message=("message", "last")
-    )
-    table["quiet_days"] = event_days.searchsorted(table["first"].to_numpy())
-    new = table[(table["first"] >= period.days.start) & (table["quiet_days"] >= DAYS_TO_CALL_NEW)]
-    flow_ids = causes["_flowId"].to_numpy()
-    for key, row in zip(new.index, new.to_dict("records"), strict=True):
-        flows = sorted({figures.facts.store.names.flow(flow) for flow in flow_ids[grouped.indices[key]]})
-        where = listing([excerpt(flow, 60) for flow in flows], 2)
-        code, first = key[CAUSE.index("code")], day_before(row["first"], period.days[-1])
+    first_seen = causes.groupby(CAUSE)["day"].transform("min").to_numpy()
+    is_new = (first_seen >= period.days.start) & (event_days.searchsorted(first_seen) >= DAYS_TO_CALL_NEW)
+    for flow_id, rows in causes[is_new].groupby("_flowId"):
+        flow = figures.facts.store.names.flow(str(flow_id))
+        reasons = rows.drop_duplicates(CAUSE, keep="last").iloc[::-1]
+        codes, errors = reasons["code"].tolist(), int(rows["errors"].sum())
+        details = [
+            ": ".join(filter(None, [excerpt(code, 40), excerpt(message)]))
+            for code, message in zip(codes[:REASONS_NAMED], reasons["message"], strict=False)
+        ]
+        if others := len(codes[REASONS_NAMED:]):
+            details.append(f"And {plural(others, 'more new reason')}.")
+        first = day_before(int(rows["day"].iloc[0]), period.days[-1])
+        what = f"{count(len(codes))} new errors" if codes[1:] else "A new error"
         yield Finding(
             "new-error",
-            Severity.ONGOING if row["last"] >= event_days[-1] - 1 else Severity.WATCH,
-            f"A new error appeared in {where} on {first}, {plural(row['errors'], 'time')} so far",
-            filtered(f"{section}-{tables.ERRORS.name}", flow="|".join(flows), q=code),
-            [": ".join(filter(None, [excerpt(code, 40), excerpt(row["message"])]))],
-            min(row["errors"], 99),
+            Severity.ONGOING if rows["day"].iloc[-1] >= event_days[-1] - 1 else Severity.WATCH,
+            f"{what} appeared in {excerpt(flow, 60)} {'from' if codes[1:] else 'on'} {first}, "
+            f"{plural(errors, 'time')} so far",
+            filtered(f"{section}-{tables.ERRORS.name}", flow=flow, q=codes[0] if len(set(codes)) == 1 else ""),
+            details,
+            min(errors, 99),
         )
 
 

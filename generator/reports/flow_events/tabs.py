@@ -87,7 +87,7 @@ class FlowEventsSection(Section):
                 "Events",
                 count(figures["events"]),
                 "One for each record and step, so events are not records. Overlapping downloads count once.",
-                "one a record and step",
+                "one per record and step",
                 link=self._tab_name(tables.BY_FLOW),
                 headline=Headline("Flow events", figures["events"]),
             ),
