@@ -1,14 +1,18 @@
 """Work shared with a second process, which sees all that the first has in memory."""
 
+import io
 import multiprocessing
 import os
 import pickle
 import sys
+import tempfile
 import threading
 import traceback
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -40,10 +44,24 @@ def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item]
         with _Claims(function, items) as claims:
             for index in claims:
                 results[index] = function(items[index])
+                results.update(claims.workers_results())
                 advance(index - previous)
                 previous = index
-            results |= claims.workers_results()
+            claims.wait()
+            results.update(claims.workers_results())
         return [results[index] for index in range(len(items))]
+
+
+def streamed(label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """As `spread`, but a result at a time, and in threads: for work that is Arrow's and not Python's."""
+    with progress(label, len(items)) as advance, ThreadPoolExecutor(PROCESSES) as threads:
+        futures = (threads.submit(function, item) for item in items)
+        under_way = deque(islice(futures, PROCESSES))
+        while under_way:
+            result = under_way.popleft().result()
+            under_way.extend(islice(futures, 1))
+            advance(1)
+            yield result
 
 
 class _Claims:
@@ -59,6 +77,9 @@ class _Claims:
             return_free_memory()  # Or else both processes would hold what the last step freed.
             context = multiprocessing.get_context("fork")
             self._next = context.Value("q", 1)
+            # Results go through a file, since a pipe would stall the worker whenever this process is busy.
+            self._results = tempfile.TemporaryFile()
+            self._written, self._read = context.RawValue("q", 0), 0
             self._pipe, sender = context.Pipe(duplex=False)
             self._worker = context.Process(target=self._work, args=[sender], daemon=True)
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -71,6 +92,7 @@ class _Claims:
             self._worker.kill()
             self._worker.join()
             self._pipe.close()
+            self._results.close()
 
     def __iter__(self) -> Iterator[int]:
         if not self._is_shared:
@@ -83,24 +105,32 @@ class _Claims:
             self._next.value = min(index + 1, len(self._items))
         return index
 
-    def workers_results(self) -> dict[int, Any]:
-        if not self._is_shared:
-            return {}
+    def workers_results(self) -> Iterator[tuple[int, Any]]:
+        """Those that are new since the last call."""
+        if self._is_shared and (size := self._written.value - self._read):
+            stream = io.BytesIO(os.pread(self._results.fileno(), size, self._read))
+            self._read += size
+            while stream.tell() < size:
+                yield pickle.load(stream)
+
+    def wait(self) -> None:
         try:
-            outcome: dict[int, bytes] | BaseException = self._pipe.recv()
+            error: BaseException | None = self._pipe.recv() if self._is_shared else None
         except EOFError:
             raise TallybookError("A worker process was stopped, perhaps for want of memory. Try again.") from None
-        if isinstance(outcome, BaseException):
-            raise outcome
-        return {index: pickle.loads(outcome.pop(index)) for index in list(outcome)}
+        if error:
+            raise error
 
     def _work(self, sender: Connection) -> None:
         global _is_worker
         _is_worker = True
         threading.Thread(target=_end_with_parent, daemon=True).start()
         try:
-            # Pickled one by one, while the other process still has work, and not all at the end while it waits.
-            sender.send({index: pickle.dumps(self._function(self._items[index])) for index in self})
+            for index in self:
+                pickle.dump((index, self._function(self._items[index])), self._results)
+                self._results.flush()
+                self._written.value = self._results.tell()
+            sender.send(None)
         except BaseException as error:
             self._next.value = len(self._items)
             error.add_note(traceback.format_exc())  # A traceback does not survive pickling.

@@ -1,20 +1,25 @@
 """The output of `events`: CSV, written as it is read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import pyarrow as pa
 
 from generator.rendering import spreadsheet
 from generator.reports.flow_events.listing import ADDED_COLUMNS
 from generator.reports.flow_events.read import COLUMNS
+from generator.workers import streamed
+
+Batch = Callable[[], pa.Table | None]
 
 SIGNATURE = ",".join(ADDED_COLUMNS).encode()
 
 
-def event_csv(batches: Iterable[pa.Table], *, raw: bool) -> Iterator[bytes | memoryview]:
+def event_csv(batches: Sequence[Batch], *, raw: bool) -> Iterator[bytes | memoryview]:
     """`raw` leaves out what only spreadsheets need: the byte order mark and the formula guard."""
     yield (("" if raw else spreadsheet.BOM) + spreadsheet.header((*COLUMNS, *ADDED_COLUMNS))).encode()
-    for batch in batches:
-        yield spreadsheet.as_bytes(
-            spreadsheet.csv_lines(batch, spreadsheet.quoted_texts if raw else spreadsheet.guarded_texts)
-        )
+    prepare = spreadsheet.quoted_texts if raw else spreadsheet.guarded_texts
+
+    def lines(batch: Batch) -> bytes | memoryview:
+        return spreadsheet.as_bytes(spreadsheet.csv_lines(events, prepare)) if (events := batch()) else b""
+
+    yield from filter(None, streamed("Writing events", lines, batches))

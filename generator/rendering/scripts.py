@@ -2,6 +2,9 @@
 
 import msgspec
 
+Script = tuple[bytes, ...]
+"""In pieces, since joining them would copy a large one."""
 
-def data_script(data: object) -> bytes:
-    return b"tallybookData(" + msgspec.json.encode(data) + b");\n"
+
+def data_script(data: object) -> Script:
+    return b"tallybookData(", msgspec.json.encode(data), b");\n"

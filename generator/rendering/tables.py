@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, cast
 from zoneinfo import ZoneInfo
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -13,7 +14,7 @@ from markupsafe import Markup
 from numpy.typing import NDArray
 
 from generator.rendering.links import Links, outside
-from generator.rendering.scripts import data_script
+from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import BOM, as_bytes, header, joined_lines
 from generator.rendering.values import NUMBER_KINDS, csv_label, written
 from generator.reports.parts import Column, Kind, Table, Tone, source_link
@@ -74,11 +75,16 @@ class FormattedColumn:
             for code, link in zip(self.codes[rows].tolist(), self.link_codes[rows].tolist(), strict=True)
         ]
 
-    def fields(self) -> pa.Array:
-        return pa.array(self.plain, pa.large_string()).take(self.codes)
+    @cached_property
+    def _fields(self) -> pa.Array:
+        return pa.array(self.plain, pa.large_string())
 
-    def data(self) -> dict[str, Any]:
-        return {
+    def fields(self, rows: Rows) -> pa.Array:
+        return self._fields.take(self.codes[rows])
+
+    def data(self) -> msgspec.Raw:
+        """Encoded at once, so that only one column's lists are in memory at a time."""
+        data = {
             "codes": self.codes.tolist(),
             "shown": self.shown,
             "plain": None if self.plain is self.shown else self.plain,
@@ -86,6 +92,7 @@ class FormattedColumn:
             "addresses": self.addresses or None,
             "linkCodes": self.link_codes.tolist() if self.column.link else None,
         }
+        return msgspec.Raw(msgspec.json.encode(data))
 
 
 @dataclass(eq=False)
@@ -130,13 +137,10 @@ class FormattedTable:
     def csv(self, rows: Rows) -> Iterator[bytes | memoryview]:
         yield self._header.encode()
         for start in range(0, len(rows), _ROWS_A_WRITE):
-            yield as_bytes(self._lines.take(rows[start : start + _ROWS_A_WRITE]).cast(pa.string()))
+            some = rows[start : start + _ROWS_A_WRITE]
+            yield as_bytes(joined_lines([column.fields(some) for column in self.columns]).cast(pa.string()))
 
-    @cached_property
-    def _lines(self) -> pa.Array:
-        return joined_lines([column.fields() for column in self.columns])
-
-    def script(self) -> bytes:
+    def script(self) -> Script:
         parts = self._split.codes.tolist() if self.split_by else None
         return data_script({"header": self._header, "parts": parts, "columns": [c.data() for c in self.columns]})
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from generator import masking
 from generator.formats import duration
-from generator.rendering.scripts import data_script
+from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import rewritten
 
 ROWS_A_FILE = 4000
@@ -49,10 +49,10 @@ class TraceIndex:
         self._order = np.argsort(numbers, kind="stable")
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(numbers, minlength=self.files))])
 
-    def head(self) -> bytes:
+    def head(self) -> Script:
         return data_script({"files": self.files, "masked": masking.MASK})
 
-    def file(self, number: int) -> bytes:
+    def file(self, number: int) -> Script:
         assert self._entries
         rows = self._entries.take(self._order[self._starts[number] : self._starts[number + 1]])
         label = rows["label"].chunk(0) if len(rows) else rows["label"].combine_chunks()

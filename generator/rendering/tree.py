@@ -35,9 +35,10 @@ class TreeView:
     @property
     def shared_facts(self) -> dict[tuple[Fact, ...], Markup]:
         """Most branches have the same few facts, so each set of them is rendered once."""
-        distinct = {flat.branch.facts for flat in self.branches}
+        distinct, fact = {flat.branch.facts for flat in self.branches}, self.theme.macro("fact")
         return {
-            facts: Markup(self.theme.render("blocks/facts.html", facts=facts, href=self.links)) for facts in distinct
+            facts: Markup("".join([fact(f.label, f.text, self.links(f.link), f.copyable) for f in facts]))
+            for facts in distinct
         }
 
 

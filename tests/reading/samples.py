@@ -12,9 +12,9 @@ from generator.reports.corrections.read import LogReader
 from generator.reports.deliveries.read import read_reports
 from generator.reports.executions.read import read_executions
 from generator.reports.flow_events.read import COLUMNS, Piece, read_events
-from generator.reports.flow_events.spill import Spill
 from generator.reports.groups import read_groups
 from generator.reports.notes import read_note
+from generator.reports.spill import Spill
 from generator.settings import Settings
 from tests.commands import run, tree
 

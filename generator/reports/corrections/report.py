@@ -49,8 +49,9 @@ class Corrections(Report[Log]):
     def combine(self, files: Sequence[ReadFile[Log]]) -> Iterable[Problem]:
         copies = (log for file in files for log in file.records)
         system_of = self.context.directory.system_of
-        self._logs, problems = latest_copies(copies, lambda log: log.group, lambda log: system_of(log.group))
-        self._entries = all_entries(self._logs)
+        logs, problems = latest_copies(copies, lambda log: log.group, lambda log: system_of(log.group))
+        self._entries = all_entries(logs)
+        self._logs = [log._replace(entries=()) for log in logs]  # The frame holds them in far less memory.
         return problems
 
     def sections(self, period: Period, system: str | None) -> list[CorrectionsSection]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ def trigger_name(trigger_id: str, names: Mapping[str, str]) -> str:
     return names.get(trigger_id, trigger_id or "Unknown trigger")
 
 
+@cache
 def page_path(day: int, page: int) -> str:
     return f"executions/{iso_day(day)}{f'-{page + 1}' if page else ''}.html"
 
@@ -41,12 +42,12 @@ def page_numbers(executions: Sequence[Execution]) -> list[int]:
     return pages
 
 
-def history(executions: Sequence[Execution], triggers: Mapping[str, str]) -> pd.DataFrame:
+def history(executions: Sequence[Execution], pages: Sequence[int], triggers: Mapping[str, str]) -> pd.DataFrame:
     frame = frame_of(Execution, executions).drop(columns="detail")
-    pages = zip(executions, page_numbers(executions), strict=True)
+    placed = zip(executions, pages, strict=True)
     message = frame["errors"].where(frame["errors"] != "", frame["logged_error"])
     return frame.assign(
-        link=pd.array([f"/{page_path(each.day, page)}#{safe_name(each.id)}" for each, page in pages], dtype="str"),
+        link=pd.array([f"/{page_path(each.day, page)}#{safe_name(each.id)}" for each, page in placed], dtype="str"),
         trigger=each_of(frame["trigger_id"], lambda trigger: trigger_name(trigger, triggers)),
         trigger_type=frame["trigger_type"].replace(_TRIGGER_TYPES),
         took=frame["completed"] - frame["created"],

@@ -18,6 +18,7 @@ from generator.reports.executions.tree import TreeBuilder
 from generator.reports.frames import during
 from generator.reports.parts import Block, DetailPage, Tree
 from generator.reports.report import Report
+from generator.reports.spill import Spill, Spilled
 
 
 class Executions(Report[Execution | SavedLog]):
@@ -61,8 +62,16 @@ class Executions(Report[Execution | SavedLog]):
             elif execution.status != COMPLETE and not execution.logged_error:
                 logged = first_error(line for log in logs for line in log.lines)
                 by_id[execution_id] = execution._replace(logged_error=logged)
-        self._executions = sorted(by_id.values(), key=lambda execution: execution[:3])
-        self._history = history(self._executions, self.settings.executions.triggers)
+        executions = sorted(by_id.values(), key=lambda execution: execution[:3])
+        pages = page_numbers(executions)
+        self._history = history(executions, pages, self.settings.executions.triggers)
+        days = set(self.context.days)
+        self._spill = Spill()
+        self._pages = {
+            place: self._spill.put_records([execution for execution, _ in on_page])
+            for place, on_page in groupby(zip(executions, pages, strict=True), lambda pair: (pair[0].day, pair[1]))
+            if place[0] in days
+        }
         return problems
 
     def sections(self, period: Period, system: str | None) -> list[ExecutionsSection]:
@@ -73,22 +82,19 @@ class Executions(Report[Execution | SavedLog]):
         return [ExecutionsSection(self, period, Figures(self._history, period.days, stuck_before))]
 
     def detail_pages(self) -> list[DetailPage]:
-        builder, days = TreeBuilder(self.settings, self._saved_logs), set(self.context.days)
-        placed = zip(self._executions, page_numbers(self._executions), strict=True)
+        builder = TreeBuilder(self.settings, self._saved_logs)
         return [
             DetailPage(
                 page_path(day, page),
                 f"Executions of {full_day(day)}" + f", page {page + 1}" * (page > 0),
                 day,
-                partial(_blocks, builder, [execution for execution, _ in on_page]),
+                partial(self._blocks, builder, spilled),
             )
-            for (day, page), on_page in groupby(placed, lambda pair: (pair[0].day, pair[1]))
-            if day in days
+            for (day, page), spilled in self._pages.items()
         ]
 
-
-def _blocks(builder: TreeBuilder, executions: Sequence[Execution]) -> list[Block]:
-    return [Tree([builder.branch(execution) for execution in executions])]
+    def _blocks(self, builder: TreeBuilder, spilled: Spilled) -> list[Block]:
+        return [Tree([builder.branch(execution) for execution in self._spill.get_records(spilled, Execution)])]
 
 
 def _better(one: Execution, other: Execution) -> Execution:

@@ -109,9 +109,8 @@ def _status(written: Loose) -> tuple[str, Tone]:
 
 @lru_cache(maxsize=256)
 def _origin(trigger_type: str, trigger_id: str, file: str) -> tuple[Fact, ...]:
-    return Fact("Trigger", f"{trigger_type} {trigger_id}".strip() or "not stored"), Fact(
-        "File", file, source_link(file)
-    )
+    trigger = f"{trigger_type} {trigger_id}".strip() or "not stored"
+    return Fact("Trigger", trigger), Fact("File", file, source_link(file))
 
 
 @cache

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from generator.periods import Day
 from generator.reading.times import midnight
-from generator.reports.flow_events.spill import Spilled
 from generator.reports.flow_events.store import Store
 from generator.reports.reasons import reason_of
+from generator.reports.spill import Spilled
 
 STEP = ["_flowId", "_exportId", "_importId", "oIndex"]
 CAUSE = ["source", "code", "classification", "reason"]
@@ -123,10 +123,12 @@ class Facts:
         self.causes: pd.DataFrame = _by_day([each.causes for each in slices], causes).to_pandas()
 
     def percentiles(self, rows: NDArray[np.intp]) -> tuple[float | None, float | None]:
-        """The median and 95th percentile of the time that the events of these rows of `steps` took."""
+        """The median and 95th percentile of the time that the events of these ascending rows of `steps` took."""
         if not len(rows):
             return None, None
-        median, p95 = pc.quantile(self._taken.take(rows).flatten(), [0.5, 0.95], interpolation="linear").to_pylist()
+        is_one_run = rows[-1] - rows[0] == len(rows) - 1
+        taken = self._taken[rows[0] : rows[-1] + 1] if is_one_run else self._taken.take(rows)
+        median, p95 = pc.quantile(taken.flatten(), [0.5, 0.95], interpolation="linear").to_pylist()
         return median, p95 and round(p95, 6)
 
     def notable(self, days: range, *, newest_first: bool = False) -> Iterator[pa.Table]:

@@ -20,7 +20,7 @@ from generator.reading.tables import Batch, Layout, read_batches
 from generator.reading.times import EARLIEST_INSTANT, LATEST_INSTANT, Times
 from generator.reports.flow_events.download import Download
 from generator.reports.flow_events.names import Resource
-from generator.reports.flow_events.spill import Spill, Spilled
+from generator.reports.spill import Spill, Spilled
 
 COLUMNS = (
     *("traceKey", "time", "type", "timeTaken", "_flowJobId", "_exportId", "_importId", "oIndex", "_connectionId"),

@@ -13,12 +13,12 @@ from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.holdings import Holdings
 from generator.reports.flow_events.names import Names, Resource
 from generator.reports.flow_events.read import Piece, read_events
-from generator.reports.flow_events.spill import Spill
 from generator.reports.flow_events.store import Store, StoredReport
 from generator.reports.flow_events.tables import TABLES
 from generator.reports.flow_events.tabs import PRODUCTION, FlowEventsSection
 from generator.reports.parts import Ledger
 from generator.reports.report import Context, Report
+from generator.reports.spill import Spill
 from generator.workers import spread
 
 Record = Piece | Download | Resource

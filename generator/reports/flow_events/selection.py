@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,7 +10,6 @@ import pyarrow.compute as pc
 from generator.errors import UsageError, suggest
 from generator.formats import plural, span
 from generator.periods import Period
-from generator.progress import progress
 from generator.reports.flow_events.coverage import coverage, gaps, gaps_text
 from generator.reports.flow_events.listing import listed
 from generator.reports.flow_events.report import FlowEvents
@@ -30,15 +30,17 @@ class EventListing(FlowEvents):
     def window(self, period: Period) -> range:
         return period.days
 
-    def events(self, selection: Selection) -> Iterator[pa.Table]:
-        """Refuses a name that is not known at once, before any event is asked for."""
+    def batches(self, selection: Selection) -> list[Callable[[], pa.Table | None]]:
+        """In order of time. Refuses a name that is not known at once, before any event is asked for."""
         store = self._store(selection)
-        return self._batches(store, _chosen_flows(store, selection), selection.trace_key)
+        self._listed: list[int] = []
+        batch = partial(self._batch, store, _chosen_flows(store, selection), selection.trace_key)
+        return [partial(batch, instants) for instants in store.slices(self.line.instants(self.wanted_days))]
 
     def remarks(self, selection: Selection) -> Iterator[str]:
         """How many events were listed, and what the stored reports do not cover."""
         days = self.wanted_days
-        yield f"{plural(self._listed, 'event')}, {span(days[0], days[-1])}."
+        yield f"{plural(sum(self._listed), 'event')}, {span(days[0], days[-1])}."
         states = coverage(self._store(selection), self.line, days)
         if missing := gaps(states, self.context.request.as_of.toordinal()):
             yield gaps_text(missing)
@@ -50,19 +52,16 @@ class EventListing(FlowEvents):
             raise UsageError(f"There is no environment {name!r}. {suggest(name, self.stores)}")
         return self.stores[name]
 
-    def _batches(self, store: Store, flows: set[str] | None, trace_key: str | None) -> Iterator[pa.Table]:
-        self._listed = 0
-        slices = store.slices(self.line.instants(self.wanted_days))
-        with progress("Writing events", len(slices)) as advance:
-            for events in map(store.events, slices):
-                advance(1)
-                if events and trace_key is not None:
-                    events = events.filter(pc.equal(events["traceKey"], trace_key))
-                if events and flows is not None:
-                    events = events.filter(pc.is_in(events["_flowId"], pa.array(sorted(flows), pa.string())))
-                if events:
-                    self._listed += len(events)
-                    yield listed(events, store.names, self.line.zone)
+    def _batch(self, store: Store, flows: set[str] | None, trace_key: str | None, instants: range) -> pa.Table | None:
+        events = store.events(instants)
+        if events and trace_key is not None:
+            events = events.filter(pc.equal(events["traceKey"], trace_key))
+        if events and flows is not None:
+            events = events.filter(pc.is_in(events["_flowId"], pa.array(sorted(flows), pa.string())))
+        if not events:
+            return None
+        self._listed.append(len(events))
+        return listed(events, store.names, self.line.zone)
 
 
 def _chosen_flows(store: Store, selection: Selection) -> set[str] | None:

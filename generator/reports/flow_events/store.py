@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from generator.reports.flow_events.download import Download
 from generator.reports.flow_events.names import Names
 from generator.reports.flow_events.read import COLUMNS, ROWS_A_MARK, Piece
-from generator.reports.flow_events.spill import Spill
+from generator.reports.spill import Spill
 
 ROWS_A_SLICE = 80_000
 
@@ -62,10 +62,7 @@ class Store:
         if not parts:
             return None
         events = pa.concat_tables(parts)
-        times = events["time"].to_numpy()
-        kept = np.flatnonzero(~_is_repeat(events, times, parts))
-        order = kept[np.argsort(times[kept], kind="stable")]
-        events = _take(events, order)
+        events = _take(events, _order_without_repeats(events))
         return _with_flows(events, self.names.flows_of(events))
 
     def _parts(self, instants: range) -> Iterator[pa.Table]:
@@ -92,20 +89,38 @@ def _take(table: pa.Table, order: NDArray[np.intp]) -> pa.Table:
     return pa.concat_tables(table.slice(order[start], stop - start) for start, stop in pairwise(starts))
 
 
-def _is_repeat(events: pa.Table, times: NDArray[np.int64], parts: Sequence[pa.Table]) -> NDArray[np.bool_]:
+def _order_without_repeats(events: pa.Table) -> NDArray[np.intp]:
+    """`events` are in order of report. Only rows of an instant that two files have can be copies."""
+    times = events["time"].to_numpy()
+    order = np.argsort(times, kind="stable")
+    report = events["report"].to_numpy()[order]
+    if report.min() == report.max():
+        return order
+    starts = np.flatnonzero(np.diff(times[order], prepend=0))
+    sizes = np.diff(starts, append=len(order))
+    is_in_later_file: NDArray[np.bool_] = report != np.repeat(report[starts], sizes)
+    is_contested = np.repeat(is_in_later_file[starts + sizes - 1], sizes)
+    if not is_contested.any():
+        return order
+    # Downloads that overlap nearly always agree row for row, which is quick to see.
+    rows = events.drop_columns("report")
+    originals, copies = order[is_contested & ~is_in_later_file], order[is_in_later_file]
+    if len(originals) == len(copies) and _take(rows, originals).equals(_take(rows, copies)):
+        return order[~is_in_later_file]
+    contested, is_repeat = np.sort(order[is_contested]), np.zeros(len(order), bool)
+    is_repeat[contested] = _is_repeat(_take(events, contested))
+    return order[~is_repeat[order]]
+
+
+def _is_repeat(candidates: pa.Table) -> NDArray[np.bool_]:
     """Marks rows so that each distinct row is left as often as the file that has it most often."""
-    is_repeat = np.zeros(len(events), bool)
-    if not len(rows := _contested(times, parts)):
-        return is_repeat
-    candidates = _take(events, rows)
     fields = [_as_text(candidates[name]) for name in COLUMNS if _has_values(candidates[name])]
     # No field holds a zero byte, so rows are equal exactly when these keys are.
     identity = pc.binary_join_element_wise(*fields, "\0").combine_chunks().dictionary_encode().indices.to_numpy()
     report = candidates["report"].to_numpy()
     nth_in_file = _rank_within(identity, report)
     lacks_flow = pc.equal(candidates["_flowId"], "").to_numpy()
-    is_repeat[rows] = _rank_within(identity, nth_in_file, preference=lacks_flow) > 0
-    return is_repeat
+    return _rank_within(identity, nth_in_file, preference=lacks_flow) > 0
 
 
 def _has_values(column: pa.ChunkedArray) -> bool:
@@ -114,17 +129,6 @@ def _has_values(column: pa.ChunkedArray) -> bool:
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column if pa.types.is_string(column.type) else column.cast(pa.string()).fill_null("")
-
-
-def _contested(times: NDArray[np.int64], parts: Sequence[pa.Table]) -> NDArray[np.intp]:
-    """The rows at times that two files cover. No other row can have a copy."""
-    spans: dict[int, tuple[int, int]] = {}
-    for part in parts:
-        number, first, last = part["report"][0].as_py(), part["time"][0].as_py(), part["time"][-1].as_py()
-        known = spans.get(number, (first, last))
-        spans[number] = min(first, known[0]), max(last, known[1])
-    firsts, lasts = np.sort(np.array(list(spans.values())), axis=0).T
-    return np.flatnonzero(firsts.searchsorted(times, "right") - lasts.searchsorted(times, "left") > 1)
 
 
 def _rank_within(
