@@ -1,25 +1,39 @@
-"""Tables and records set aside on disk, so that memory does not grow with the number of records."""
+"""Events and records set aside on disk, so that memory does not grow with their number."""
 
 import mmap
 import os
 import tempfile
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, NamedTuple, TypeVar
 
 import msgspec
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from generator import workers
 
 Record = TypeVar("Record")
+
+_ROWS_A_BATCH = 4096
+"""The least that can be unpacked. A shuffled file gives each slice of time only a few rows of each of its tables."""
+# Packing takes a fifth of the room, and less time than the system takes to find that room.
+_PACKING = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+_UNPACKING = pa.ipc.IpcReadOptions(use_threads=False)
 
 
 class Spilled(NamedTuple):
     process: int
     offset: int
     length: int
+
+
+class SpilledRows(NamedTuple):
+    place: Spilled
+    firsts: NDArray[np.int64]
+    """The first time in each batch."""
 
 
 def _discard(file: IO[bytes]) -> None:
@@ -36,34 +50,40 @@ class Spill:
         for file in self._files:
             weakref.finalize(self, _discard, file)
 
-    def put(self, table: pa.Table) -> Spilled:
-        def write(file: IO[bytes]) -> None:
-            with pa.ipc.new_stream(file, table.schema) as stream:
-                stream.write_table(table)
+    def put_rows(self, table: pa.Table) -> SpilledRows:
+        """`table` is in order of its column `time`."""
+        packed = pa.BufferOutputStream()
+        with pa.ipc.new_file(packed, table.schema, options=_PACKING) as stream:
+            stream.write_table(table.combine_chunks(), _ROWS_A_BATCH)
+        return SpilledRows(self._append(packed.getvalue()), table["time"].to_numpy()[::_ROWS_A_BATCH].copy())
 
-        return self._append(write)
-
-    def get(self, spilled: Spilled) -> pa.Table:
-        """Mapped, not copied: only the rows that are used are read."""
-        return pa.ipc.open_stream(pa.py_buffer(self._mapped(spilled))).read_all()
+    def rows(self, spilled: SpilledRows, instants: range) -> pa.Table | None:
+        """Those of these instants, if there are any."""
+        start, stop = spilled.firsts.searchsorted([instants.start, instants.stop])
+        if not stop:
+            return None
+        batches = pa.ipc.open_file(pa.py_buffer(self._mapped(spilled.place)), options=_UNPACKING)
+        table = pa.Table.from_batches(map(batches.get_batch, range(max(start - 1, 0), stop)))
+        start, stop = table["time"].to_numpy().searchsorted([instants.start, instants.stop])
+        return table[start:stop] or None
 
     def put_records(self, records: Sequence[object]) -> Spilled:
-        return self._append(lambda file: file.write(msgspec.msgpack.encode(records)))
+        return self._append(msgspec.msgpack.encode(records))
 
-    def get_records(self, spilled: Spilled, kind: type[Record]) -> list[Record]:
+    def records(self, spilled: Spilled, kind: type[Record]) -> list[Record]:
         return msgspec.msgpack.decode(self._mapped(spilled), type=list[kind])  # type: ignore[valid-type]
 
-    def _append(self, write: Callable[[IO[bytes]], object]) -> Spilled:
+    def _append(self, data: bytes) -> Spilled:
         process = workers.process_number()
         file = self._files[process]
         try:
             end = file.seek(0, os.SEEK_END)
             offset = file.seek(end + -end % mmap.ALLOCATIONGRANULARITY)
-            write(file)
+            file.write(data)
             file.flush()
         except OSError as error:
             raise OSError(error.errno, error.strerror or str(error), tempfile.gettempdir()) from None
-        return Spilled(process, offset, file.tell() - offset)
+        return Spilled(process, offset, len(data))
 
     def _mapped(self, spilled: Spilled) -> mmap.mmap:
         number = self._files[spilled.process].fileno()

@@ -164,7 +164,7 @@ def read(folder, name, data, **settings):
 def _events(scan):
     spill = Spill()
     for record in read_events(scan, range(2**62), spill):
-        yield from spill.get(record.spilled).to_pylist() if isinstance(record, Piece) else [record]
+        yield from spill.rows(record.spilled, range(2**62)).to_pylist() if isinstance(record, Piece) else [record]
 
 
 _READERS = {

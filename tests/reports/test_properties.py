@@ -2,7 +2,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from generator.formats import share
@@ -49,6 +49,9 @@ def test_order_naming_and_duplication_of_files_change_nothing(days, random):
 
 @settings(max_examples=30)
 @given(st.lists(st.tuples(rows, st.booleans()), min_size=1, max_size=4))
+@example([([(0, "a", "export")], True), ([(0, "b", "export")], True)])
+@example([([(0, "a", "export")] * 2, True), ([(0, "a", "export")], True), ([(0, "a", "export")], True)])
+@example([([(0, "a", "export")], True), ([(0, "a", "export")] * 2, True)])
 def test_an_event_counts_as_often_as_the_file_that_has_it_most(files):
     start = milliseconds("2026-11-03T12:00:00Z")
     truth = Counter()

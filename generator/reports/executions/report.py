@@ -94,7 +94,7 @@ class Executions(Report[Execution | SavedLog]):
         ]
 
     def _blocks(self, builder: TreeBuilder, spilled: Spilled) -> list[Block]:
-        return [Tree([builder.branch(execution) for execution in self._spill.get_records(spilled, Execution)])]
+        return [Tree([builder.branch(execution) for execution in self._spill.records(spilled, Execution)])]
 
 
 def _better(one: Execution, other: Execution) -> Execution:

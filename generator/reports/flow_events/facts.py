@@ -17,7 +17,7 @@ from generator.periods import Day
 from generator.reading.times import midnight
 from generator.reports.flow_events.store import Store
 from generator.reports.reasons import reason_of
-from generator.reports.spill import Spilled
+from generator.reports.spill import SpilledRows
 
 STEP = ["_flowId", "_exportId", "_importId", "oIndex"]
 CAUSE = ["source", "code", "classification", "reason"]
@@ -56,7 +56,7 @@ class Reduced(NamedTuple):
     """By day, step and type: how many events, and the time that each took."""
     runs: pa.Table
     causes: pa.Table
-    notable: Spilled
+    notable: SpilledRows
     """The errors and ignored events, whole."""
 
 
@@ -81,7 +81,7 @@ def reduce_slice(store: Store, line: DayLine, instants: range) -> Reduced | None
         first=("time", "min"),
         last=("time", "max"),
     )
-    return Reduced(instants, steps, runs, _causes(notable, line), store.spill.put(notable))
+    return Reduced(instants, steps, runs, _causes(notable, line), store.spill.put_rows(notable))
 
 
 def _causes(notable: pa.Table, line: DayLine) -> pa.Table:
@@ -135,11 +135,8 @@ class Facts:
         """The errors and ignored events of these days, a slice at a time."""
         wanted = self.line.instants(days)
         for instants, spilled in reversed(self._notable) if newest_first else self._notable:
-            if instants.start < wanted.stop and wanted.start < instants.stop:
-                table = self.store.spill.get(spilled)
-                start, stop = table["time"].to_numpy().searchsorted([wanted.start, wanted.stop])
-                if stop > start:
-                    yield table[start:stop]
+            if wanted.start < instants.stop and (table := self.store.spill.rows(spilled, wanted)):
+                yield table
 
 
 def _by_day(tables: Sequence[pa.Table], columns: Sequence[str]) -> pa.Table:

@@ -20,7 +20,7 @@ from generator.reading.tables import Batch, Layout, read_batches
 from generator.reading.times import EARLIEST_INSTANT, LATEST_INSTANT, Times
 from generator.reports.flow_events.download import Download
 from generator.reports.flow_events.names import Resource
-from generator.reports.spill import Spill, Spilled
+from generator.reports.spill import Spill, SpilledRows
 
 COLUMNS = (
     *("traceKey", "time", "type", "timeTaken", "_flowJobId", "_exportId", "_importId", "oIndex", "_connectionId"),
@@ -52,7 +52,7 @@ class Piece(NamedTuple):
     rows: int
     flows: pa.Table
     """The distinct values of `PLACING_COLUMNS` that it takes to tell which flows it has."""
-    spilled: Spilled | None
+    spilled: SpilledRows | None
     """Only the rows in the days wanted are kept."""
     marks: NDArray[np.int64]
     """The time of every `ROWS_A_MARK`th kept row, by which to cut the work into even parts."""
@@ -99,7 +99,7 @@ def _piece(events: pa.Table, scan: Scan, wanted: range, spill: Spill) -> Piece:
     else:
         flows = pa.table(dict.fromkeys(PLACING_COLUMNS, named))
     start, stop = times.searchsorted([wanted.start, wanted.stop])
-    spilled = spill.put(events[start:stop].combine_chunks()) if stop > start else None
+    spilled = spill.put_rows(events[start:stop]) if stop > start else None
     return Piece(first, last, len(events), flows, spilled, times[start:stop:ROWS_A_MARK].copy())
 
 

@@ -67,14 +67,11 @@ class Store:
 
     def _parts(self, instants: range) -> Iterator[pa.Table]:
         for number, piece in self._pieces:
-            if piece.spilled and piece.first < instants.stop and piece.last >= instants.start:
-                table = self.spill.get(piece.spilled)
-                start, stop = table["time"].to_numpy().searchsorted([instants.start, instants.stop])
-                if stop > start:
-                    table = table[start:stop]
-                    if only := self.reports[number].only_flow:
-                        table = _with_flows(table, pc.if_else(pc.equal(table["_flowId"], ""), only, table["_flowId"]))
-                    yield table.append_column("report", pa.array(np.full(stop - start, number, np.int32)))
+            is_near = piece.first < instants.stop and piece.last >= instants.start
+            if is_near and piece.spilled and (table := self.spill.rows(piece.spilled, instants)):
+                if only := self.reports[number].only_flow:
+                    table = _with_flows(table, pc.if_else(pc.equal(table["_flowId"], ""), only, table["_flowId"]))
+                yield table.append_column("report", pa.array(np.full(len(table), number, np.int32)))
 
 
 def _with_flows(events: pa.Table, flows: pa.ChunkedArray) -> pa.Table:
