@@ -146,6 +146,7 @@ def other_commands(name, bench):
     yield Row(f"seal on `{name}`", bench.time("seal", *whole, "--as-of", LAST + timedelta(1), "--archive", OUT))
     archive = bench.output
     yield Row(f"verify that archive of `{name}`", bench.time("verify", archive))
+    yield Row(f"verify that archive of `{name}`, with `--recompute`", bench.time("verify", archive, "--recompute"))
     yield Row(f"publish that archive of `{name}` to a folder", bench.time("publish", archive, OUT))
 
 

@@ -95,6 +95,15 @@ def test_missing_files_leave_the_plain_table_and_chart(page, site):
     assert len(rows(page)) == 20
 
 
+def test_plotly_waits_while_the_reader_types(page, site):
+    page.add_init_script("window.typing = setInterval(() => dispatchEvent(new KeyboardEvent('keydown')), 1)")
+    visit(page, site, "last-7-days/deliveries-by-day.html")
+    page.evaluate("tablesLoaded.then(nextPaint)")
+    assert page.locator('script[src$="plotly.min.js"]').count() == 0
+    page.evaluate("clearInterval(typing)")
+    expect(page.locator(".chart.drawn")).to_be_visible(timeout=30_000)
+
+
 def test_plotly_draws_the_figures_of_the_table_and_paper_gets_the_plain_chart(page, site):
     settle(visit(page, site, "last-7-days/deliveries-by-day.html"))
     expect(page.locator(".plain-chart")).to_be_hidden()

@@ -1,4 +1,13 @@
 // Plotly's chart in place of the plain one. Its script is large, so it loads last; if it cannot, the plain one stays.
+const QUIET_MILLISECONDS = 1500;
+let lastInput = -Infinity;
+for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (lastInput = performance.now()), true);
+
+/** Running Plotly's script holds the page up, so it waits while the reader is typing or clicking. */
+async function quiet() {
+  while (performance.now() - lastInput < QUIET_MILLISECONDS) await new Promise((resolve) => setTimeout(resolve, 100));
+}
+
 for (const source of document.querySelectorAll('.chart script[type="application/json"]')) {
   const chart = source.closest(".chart");
   const { data, layout } = JSON.parse(source.textContent);
@@ -26,8 +35,10 @@ for (const source of document.querySelectorAll('.chart script[type="application/
   }
 
   tablesLoaded
+    .then(quiet)
     .then(() => loadScript(`${ROOT}assets/plotly.min.js`))
     .then(nextPaint) // Running the script and drawing are both long, so input gets a turn between them.
+    .then(quiet)
     .then(
       () => {
         draw();
