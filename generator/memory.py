@@ -3,9 +3,13 @@
 import ctypes
 import os
 import sys
+import time
 
 _TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3
 """glibc's numbers for these settings."""
+_SECONDS_BETWEEN_RETURNS = 0.5
+
+_returned_at = 0.0
 
 
 def reuse_buffers() -> None:
@@ -18,9 +22,17 @@ def reuse_buffers() -> None:
 
 
 def return_free_memory() -> None:
+    global _returned_at
+    _returned_at = time.monotonic()
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
     _call_glibc("malloc_trim", 0)
+
+
+def return_free_memory_at_times() -> None:
+    """For long loops. glibc often cannot reuse a freed buffer of Arrow's, so its heap grows with the input."""
+    if time.monotonic() - _returned_at > _SECONDS_BETWEEN_RETURNS:
+        return_free_memory()
 
 
 def _call_glibc(name: str, *arguments: int) -> None:

@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from generator.errors import TallybookError
-from generator.memory import return_free_memory
+from generator.memory import return_free_memory, return_free_memory_at_times
 from generator.progress import progress
 
 Item = TypeVar("Item")
@@ -61,6 +61,7 @@ def streamed(label: str, function: Callable[[Item], Result], items: Sequence[Ite
             result = under_way.popleft().result()
             under_way.extend(islice(futures, 1))
             advance(1)
+            return_free_memory_at_times()
             yield result
 
 
@@ -100,6 +101,7 @@ class _Claims:
         return chain([] if _is_worker else [0], iter(self._claim, len(self._items)))
 
     def _claim(self) -> int:
+        return_free_memory_at_times()
         with self._next.get_lock():
             index: int = self._next.value
             self._next.value = min(index + 1, len(self._items))

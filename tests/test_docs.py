@@ -83,9 +83,7 @@ def anchors(page):
 def is_dead(page, link):
     path, _, anchor = link.partition("#")
     target = page.parent / path if path else page
-    if not target.exists():
-        return target != DOCS / "performance.md"
-    return bool(anchor) and anchor not in anchors(target)
+    return not target.exists() or (bool(anchor) and anchor not in anchors(target))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from generator.formats import excerpt, listing
+from generator.memory import return_free_memory_at_times
 from generator.reading import limits
 from generator.reading.delimited import Delimited, Rows, as_table
 from generator.reading.finding import InputFile
@@ -62,6 +63,7 @@ def read_batches(scan: Scan, layout: Layout, most_rows: int) -> Iterator[Batch]:
             raise Unreadable(f"It has more than the limit of {most_rows:,} rows. Split it by days.")
         named, kept = header.select(table, layout)
         yield Batch(named, cache(partial(_lines_kept, lines, kept)), scan.faults)
+        return_free_memory_at_times()
 
 
 def read_rows(scan: Scan, layout: Layout, use: Callable[[dict[str, str]], Result]) -> Iterator[Result]:
