@@ -51,4 +51,4 @@ def build(
         import webbrowser
 
         webbrowser.open(start.resolve().as_uri())
-    finish(book)
+    finish(book.unreadable())

@@ -25,5 +25,5 @@ def check(content: Path, system: str | None, form: str, **choice: Unpack[PeriodC
     book = read_book(request)
     overview = book.overview(book.opening_period, book.system)
     say(summary_text(overview, form))
-    is_incomplete = report_unreadable(book)
+    is_incomplete = report_unreadable(book.unreadable())
     sys.exit(Exit.TARGET_MISSED if overview.missed_targets else Exit.INCOMPLETE if is_incomplete else Exit.DONE)

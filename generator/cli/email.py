@@ -41,7 +41,7 @@ def email(
         made = mailings(request, lists, datetime.combine(request.as_of, time(), settings.zone), attach=attach)
         for path in save_mailings(made, out):
             say(f"Wrote {path}")
-        finish(*(mailing.book for mailing in made))
+        finish(problem for mailing in made for problem in mailing.book.unreadable())
         return
 
     if settings.as_of:
@@ -55,7 +55,7 @@ def email(
     addressed = sum(len(each.recipients) for each in lists.values())
     say(f"Sent to {addressed - len(refusals)} of {addressed} recipients.")
     if refusals:
-        report_unreadable(*(mailing.book for mailing in made))
+        report_unreadable(problem for mailing in made for problem in mailing.book.unreadable())
         refused = "".join(f"\n  {refusal.recipient}: {refusal.reason}" for refusal in refusals)
         raise TallybookError(f"These were refused; correct them and send to them with --recipient:{refused}")
-    finish(*(mailing.book for mailing in made))
+    finish(problem for mailing in made for problem in mailing.book.unreadable())

@@ -52,4 +52,4 @@ def events(
         sys.stdout.buffer.writelines(chunks)
     for remark in listing.remarks(selection):
         warn(remark)
-    finish(book)
+    finish(book.unreadable())

@@ -1,18 +1,23 @@
 """How a command that read the content ends."""
 
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import Protocol
 
 from generator.cli.terminal import warn
 from generator.errors import Exit
 
-if TYPE_CHECKING:
-    from generator.reports.book import Book
+
+class UnreadableFile(Protocol):
+    @property
+    def file(self) -> str: ...
+    @property
+    def reason(self) -> str: ...
 
 
-def report_unreadable(*books: "Book") -> bool:
+def report_unreadable(unreadable: Iterable[UnreadableFile]) -> bool:
     """Names each file that could not be read, and says whether there was one."""
-    problems = {(problem.file, problem.reason): None for book in books for problem in book.unreadable()}
+    problems = {(problem.file, problem.reason): None for problem in unreadable}
     if problems:
         warn("Incomplete: some input could not be read.")
     for file, reason in problems:
@@ -20,6 +25,6 @@ def report_unreadable(*books: "Book") -> bool:
     return bool(problems)
 
 
-def finish(*books: "Book") -> None:
-    if report_unreadable(*books):
+def finish(unreadable: Iterable[UnreadableFile]) -> None:
+    if report_unreadable(unreadable):
         sys.exit(Exit.INCOMPLETE)

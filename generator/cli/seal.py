@@ -55,4 +55,4 @@ def seal(
         say(f"{record.period.title} is sealed already as {folder}, and its records have not changed.")
     say("Keep this digest outside the archive, for `verify --expect`.")
     say(f"Newest digest: {done.newest_digest}")
-    finish(reading.book)
+    finish(reading.unreadable)

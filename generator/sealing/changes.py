@@ -37,7 +37,7 @@ def changes_since(seal: Seal, live: Reading, scratch: Path) -> tuple[Changes, bo
     if not changed:
         return changes, False
     days = live.period.days
-    within = {stored_name(source.file) for source in live.book.sources if source.first in days and source.last in days}
+    within = {stored_name(source.file) for source in live.found.sources if source.first in days and source.last in days}
     if changed & within or seal.is_withheld:
         return changes, True
 
@@ -49,7 +49,7 @@ def changes_since(seal: Seal, live: Reading, scratch: Path) -> tuple[Changes, bo
 def _names_and_looks(live: Reading) -> set[str]:
     """Files with no dated record in them, which are lists of names and groups; and the theme."""
     theme = live.theme_folder
-    undated = {source.file for source in live.book.sources if source.first is None}
+    undated = {source.file for source in live.found.sources if source.first is None}
     return undated | {name for name in live.files if theme and PurePosixPath(name).is_relative_to(theme)}
 
 

@@ -1,12 +1,13 @@
 """Reading one period in the way that a seal does: under its lasting name, as of its last day, with no cache."""
 
+import gc
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -15,10 +16,24 @@ from generator.errors import UsageError
 from generator.outputs.checksums import stays_inside
 from generator.periods import Period
 from generator.reports.book import Book, read_book
+from generator.reports.sources import Source
 from generator.request import Request
 from generator.sealing.bag import UnreadableInput
 from generator.sealing.inputs import live_inputs
 from generator.settings import load_settings
+
+
+class Found(NamedTuple):
+    """All that sealing needs of a book."""
+
+    summary: dict[str, Any]
+    sources: list[Source]
+    inputs: list[str]
+    input_folders: list[str]
+
+
+def _found(book: Book, period: Period) -> Found:
+    return Found(plain(book.summary(period)), book.sources, book.inputs, book.input_folders)
 
 
 @dataclass(frozen=True)
@@ -31,12 +46,14 @@ class Reading:
         return self.request.periods[0]
 
     @cached_property
-    def book(self) -> Book:
-        return read_book(self.request)
+    def found(self) -> Found:
+        found = _found(read_book(self.request), self.period)
+        gc.collect()  # A book refers to itself, and a seal needs the room for a second one.
+        return found
 
-    @cached_property
+    @property
     def summary(self) -> dict[str, Any]:
-        return plain(self.book.summary(self.period))
+        return self.found.summary
 
     @property
     def unreadable(self) -> list[UnreadableInput]:
@@ -44,14 +61,14 @@ class Reading:
 
     @cached_property
     def files(self) -> dict[str, Path | None]:
-        names = set(self.book.inputs) - set(self.folders)
+        names = set(self.found.inputs) - set(self.folders)
         return live_inputs(self.request.content, sorted(map(posixpath.normpath, names)))
 
     @cached_property
     def folders(self) -> list[str]:
         """Those that matter even when empty: a report's, the theme's, or one whose name misspells a report's."""
-        misspelt = (name for name in self.book.inputs if "/" not in name and (self.request.content / name).is_dir())
-        return sorted({*self.book.input_folders, *misspelt, self.theme_folder} - {""})
+        misspelt = (name for name in self.found.inputs if "/" not in name and (self.request.content / name).is_dir())
+        return sorted({*self.found.input_folders, *misspelt, self.theme_folder} - {""})
 
     @property
     def theme_folder(self) -> str:
