@@ -2,10 +2,11 @@
 
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import IO, BinaryIO, Literal
 
 from generator.errors import UsageError
 
@@ -45,3 +46,12 @@ def _require_signature(path: Path, signature: bytes) -> None:
         if not start or signature in start:
             return
     raise UsageError(f"{path} exists, and Tallybook did not write it. Move it away, or choose another --out.")
+
+
+def write_temporary(file: IO[bytes], data: bytes) -> None:
+    """`file` has no name, so an error names its folder."""
+    try:
+        file.write(data)
+        file.flush()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, tempfile.gettempdir()) from None

@@ -17,6 +17,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from generator.errors import TallybookError
+from generator.files import write_temporary
 from generator.memory import return_free_memory, return_free_memory_at_times
 from generator.progress import progress
 
@@ -129,8 +130,7 @@ class _Claims:
         threading.Thread(target=_end_with_parent, daemon=True).start()
         try:
             for index in self:
-                pickle.dump((index, self._function(self._items[index])), self._results)
-                self._results.flush()
+                write_temporary(self._results, pickle.dumps((index, self._function(self._items[index]))))
                 self._written.value = self._results.tell()
             sender.send(None)
         except BaseException as error:

@@ -14,6 +14,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from generator import workers
+from generator.files import write_temporary
 
 Record = TypeVar("Record")
 
@@ -76,13 +77,9 @@ class Spill:
     def _append(self, data: bytes) -> Spilled:
         process = workers.process_number()
         file = self._files[process]
-        try:
-            end = file.seek(0, os.SEEK_END)
-            offset = file.seek(end + -end % mmap.ALLOCATIONGRANULARITY)
-            file.write(data)
-            file.flush()
-        except OSError as error:
-            raise OSError(error.errno, error.strerror or str(error), tempfile.gettempdir()) from None
+        end = file.seek(0, os.SEEK_END)
+        offset = file.seek(end + -end % mmap.ALLOCATIONGRANULARITY)
+        write_temporary(file, data)
         return Spilled(process, offset, len(data))
 
     def _mapped(self, spilled: Spilled) -> mmap.mmap:

@@ -36,6 +36,8 @@ def measure(command, env, good_exits=(0,)):
         while not ended.wait(SAMPLE_SECONDS):
             samples.append(tree_memory(process))
 
+    if hasattr(os, "sync"):
+        os.sync()  # Or else this command would wait for the disk to take what the last one wrote.
     start = time.perf_counter()
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     with psutil.Popen(list(map(str, command)), env=os.environ | env, **pipes) as process:
