@@ -33,7 +33,7 @@ def email(
     request = make_request(content, "last-week", system, **choice)
     settings = request.settings
 
-    from generator.outputs.mailing import chosen_lists, mailings, save_mailings
+    from generator.outputs.mailing import chosen_lists, mailings, save_mailings, unreadable_in
     from generator.outputs.smtp import send
 
     lists = chosen_lists(request, recipients, names, link)
@@ -41,7 +41,7 @@ def email(
         made = mailings(request, lists, datetime.combine(request.as_of, time(), settings.zone), attach=attach)
         for path in save_mailings(made, out):
             say(f"Wrote {path}")
-        finish(problem for mailing in made for problem in mailing.book.unreadable())
+        finish(unreadable_in(made))
         return
 
     if settings.as_of:
@@ -55,7 +55,7 @@ def email(
     addressed = sum(len(each.recipients) for each in lists.values())
     say(f"Sent to {addressed - len(refusals)} of {addressed} recipients.")
     if refusals:
-        report_unreadable(problem for mailing in made for problem in mailing.book.unreadable())
+        report_unreadable(unreadable_in(made))
         refused = "".join(f"\n  {refusal.recipient}: {refusal.reason}" for refusal in refusals)
         raise TallybookError(f"These were refused; correct them and send to them with --recipient:{refused}")
-    finish(problem for mailing in made for problem in mailing.book.unreadable())
+    finish(unreadable_in(made))

@@ -1,15 +1,12 @@
 """The output of `events`: CSV, written as it is read."""
 
-from collections.abc import Callable, Iterator, Sequence
-
-import pyarrow as pa
+from collections.abc import Iterator, Sequence
 
 from generator.rendering import spreadsheet
 from generator.reports.flow_events.listing import ADDED_COLUMNS
 from generator.reports.flow_events.read import COLUMNS
+from generator.reports.flow_events.selection import Batch
 from generator.workers import streamed
-
-Batch = Callable[[], pa.Table | None]
 
 SIGNATURE = ",".join(ADDED_COLUMNS).encode()
 

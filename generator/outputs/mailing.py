@@ -12,6 +12,7 @@ from generator.errors import UsageError, suggest
 from generator.files import replacing_file
 from generator.formats import file_names
 from generator.outputs.digest import SIGNATURE, Envelope, digest
+from generator.reading.problems import Problem
 from generator.rendering.links import outside
 from generator.rendering.theme import theme_of
 from generator.reports.book import Book, read_book
@@ -79,3 +80,7 @@ def _checked(address: str) -> str:
     except (ValueError, IndexError, AttributeError, MessageError):
         pass
     raise UsageError(f"{address!r} is not one e-mail address. Write it as ops@example.com, or Ops <ops@example.com>.")
+
+
+def unreadable_in(made: Sequence[Mailing]) -> list[Problem]:
+    return [problem for mailing in made for problem in mailing.book.unreadable()]

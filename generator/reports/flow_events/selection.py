@@ -15,6 +15,9 @@ from generator.reports.flow_events.listing import listed
 from generator.reports.flow_events.report import FlowEvents
 from generator.reports.flow_events.store import Store
 
+Batch = Callable[[], pa.Table | None]
+"""Gives the chosen events of one slice of time, if it has any."""
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -30,7 +33,7 @@ class EventListing(FlowEvents):
     def window(self, period: Period) -> range:
         return period.days
 
-    def batches(self, selection: Selection) -> list[Callable[[], pa.Table | None]]:
+    def batches(self, selection: Selection) -> list[Batch]:
         """In order of time. Refuses a name that is not known at once, before any event is asked for."""
         store = self._store(selection)
         self._listed: list[int] = []
