@@ -214,8 +214,8 @@ def test_an_order_that_the_vendor_has_forgotten_is_placed_again(site, celigo):
     [
         (Reply(403), "the link has expired"),
         (Reply(200, HEADER * 100, breaks_off=True), "the connection to the download host failed"),
-        (Reply(200, gzip.compress(HEADER * 100)[:-4]), "cut short or damaged"),
-        (Reply(200, gzip.compress(HEADER)[:-4], {"Content-Encoding": "gzip"}), "cut short or damaged"),
+        (Reply(200, gzip.compress(HEADER * 100, mtime=0)[:-4]), "cut short or damaged"),
+        (Reply(200, gzip.compress(HEADER, mtime=0)[:-4], {"Content-Encoding": "gzip"}), "cut short or damaged"),
         (Reply(200, b"<html>Blocked</html>"), "not an event report"),
     ],
 )
@@ -230,7 +230,7 @@ def test_a_bad_download_is_never_stored_and_is_tried_with_a_fresh_link(site, cel
     assert len({call.query["signature"] for call in celigo.files.calls}) == 5
 
 
-@pytest.mark.parametrize(("body", "suffix"), [(b"", ""), (gzip.compress(b""), ""), (HEADER, "csv")])
+@pytest.mark.parametrize(("body", "suffix"), [(b"", ""), (gzip.compress(b"", mtime=0), ""), (HEADER, "csv")])
 def test_a_download_without_events_counts_as_cover(site, celigo, body, suffix):
     celigo.files.fail("", Reply(200, body))
     site.pull()
