@@ -18,10 +18,10 @@ lint: .venv/installed-dev
 
 # For example: make bench ARGS="--only month --seed 1"
 bench: .venv/installed-dev
-	$(BIN)/python -m tests.bench.run $(ARGS)
+	$(BIN)/python -m benchmarks.run $(ARGS)
 
 sample: .venv/installed-dev
-	$(BIN)/python -m tests.sample.make_sample content
+	$(BIN)/python -m tools.sample.make_sample content
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Tallybook needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'

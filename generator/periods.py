@@ -43,6 +43,11 @@ class Period:
         return between(first, eve if is_whole else min(first + length, eve))
 
 
+def overlap(one: range, other: range) -> range:
+    """Returns what two runs of days or instants share, which is empty, and so false, if they do not meet."""
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
 def between(first: date, last: date) -> Period:
     if last < first:
         raise UsageError(f"The period ends ({last}) before it starts ({first}). Swap --from and --to.")

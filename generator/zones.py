@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.formats import local
+from generator.wording import local
 
 _DAY, _QUARTER_HOUR = 86_400_000, 900_000
 

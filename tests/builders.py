@@ -5,7 +5,7 @@ import io
 import json
 from datetime import date, datetime, timedelta
 
-from generator.reports.flow_events.read import COLUMNS
+from generator.records.events import COLUMNS
 from tests.commands import figures, run
 
 AS_OF = date(2026, 11, 5)

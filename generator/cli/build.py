@@ -25,8 +25,8 @@ def build(
     **choice: Unpack[PeriodChoice],
 ) -> None:
     """Build the site from a content folder."""
-    from generator.formats import excerpt
     from generator.periods import OPENING_PERIOD
+    from generator.wording import excerpt
 
     request = make_request(content, OPENING_PERIOD if single_file else None, system, **choice)
     if single_file:

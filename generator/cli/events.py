@@ -34,8 +34,8 @@ def events(
 
     from generator.files import replacing_file
     from generator.outputs.event_stream import SIGNATURE, event_csv
-    from generator.reports.book import read_book
     from generator.reports.flow_events.selection import EventListing, Selection
+    from generator.service.book import read_book
 
     book = read_book(request, [EventListing])
     if not book.reports or not isinstance(listing := book.reports[0], EventListing):

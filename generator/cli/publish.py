@@ -35,13 +35,13 @@ def publish(
     """
     from generator.publishing import publish as publishing
     from generator.publishing.parcels import parcels_of
-    from generator.publishing.targets import open_store
+    from generator.publishing.targets import open_storage
     from generator.sealing.index import INDEX_PAGE, LATEST_PAGE
 
     if base_url and not base_url.startswith(("http://", "https://")):
         raise UsageError("--base-url must start with https:// or http://.")
     parcels = parcels_of(source)
-    with closing(open_store(target, source, now().date(), ssh_config)) as store:
+    with closing(open_storage(target, source, now().date(), ssh_config)) as store:
         done = publishing.publish(parcels, store, keep_days, dry_run=dry_run)
 
     entry = parcels[-1].entry

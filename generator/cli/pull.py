@@ -14,7 +14,7 @@ from generator.errors import UsageError
 
 if TYPE_CHECKING:
     from generator.periods import Period
-    from generator.pulling.job import Outcome
+    from generator.pulling.puller import PullResult
 
 
 @click.command()
@@ -26,8 +26,9 @@ def pull(content: Path, **choice: Unpack[options.PeriodChoice]) -> None:
     Name the sources in site.toml, as [pull.opendatadsl] and [pull.celigo.ENVIRONMENT]. Credentials come from the
     environment: ODSL_EMAIL with ODSL_API_KEY, or ODSL_TOKEN; and CELIGO_TOKEN, or the variable that token_env names.
     """
-    from generator.pulling.sources import exit_code, pull_sources
+    from generator.pulling.remotes import exit_code, pull_remotes
     from generator.settings import SETTINGS_FILE, load_settings
+    from generator.sources import SOURCES
 
     settings = load_settings(content)
     if settings.as_of:
@@ -37,8 +38,9 @@ def pull(content: Path, **choice: Unpack[options.PeriodChoice]) -> None:
     request = options.make_request(content, _since_last_month, **choice)
     days = f"{request.periods[0].first} to {request.periods[0].last}"
 
+    remotes = [remote for source in SOURCES for remote in source.remotes(settings)]
     outcomes = []
-    for outcome in pull_sources(request, started, announce=lambda source: say(f"Pulling {source}, {days}")):
+    for outcome in pull_remotes(request, remotes, started, announce=lambda source: say(f"Pulling {source}, {days}")):
         _tell(outcome)
         outcomes.append(outcome)
     sys.exit(exit_code(outcomes))
@@ -50,7 +52,7 @@ def _since_last_month(as_of: date) -> "Period":
     return periods.between(periods.named("last-month", as_of).first, as_of)
 
 
-def _tell(outcome: "Outcome") -> None:
+def _tell(outcome: "PullResult") -> None:
     for note in outcome.notes:
         warn(f"Note: {outcome.source}: {note}")
     for problem in sorted(outcome.problems):

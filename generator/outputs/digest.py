@@ -14,16 +14,16 @@ from typing import NamedTuple
 import css_inline
 
 from generator import __version__
-from generator.formats import excerpt, listing, plural, span
 from generator.outputs.single_file import single_file
 from generator.periods import Day
 from generator.rendering.calendar import DayHead, day_head, latest_days
 from generator.rendering.links import PublishedLinks
 from generator.rendering.tables import FormattedTable
 from generator.rendering.theme import Theme
-from generator.reports.book import Book
-from generator.reports.overview import MOST_FINDINGS, Overview
 from generator.reports.parts import Calendar, Mark, Table
+from generator.service.book import Book
+from generator.service.overview import MOST_FINDINGS, Overview
+from generator.wording import excerpt, listing, plural, span
 
 SIGNATURE = b"X-Mailer: Tallybook"
 MOST_BYTES = 76_000

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from generator.records.events import COLUMNS
 from generator.rendering import spreadsheet
 from generator.reports.flow_events.listing import ADDED_COLUMNS
-from generator.reports.flow_events.read import COLUMNS
 from generator.reports.flow_events.selection import Batch
 from generator.workers import streamed
 

@@ -6,12 +6,12 @@ from itertools import chain, groupby
 
 import pyarrow as pa
 
-from generator.formats import iso_day
 from generator.outputs.folder import SiteFolder
 from generator.periods import Day
 from generator.rendering import spreadsheet
 from generator.rendering.trace_index import TraceIndex, index_entries
 from generator.reports.parts import Ledger
+from generator.wording import iso_day
 
 
 def write_ledgers(ledgers: Sequence[Ledger], folder: SiteFolder) -> None:

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from generator.errors import UsageError, suggest
 from generator.files import replacing_file
-from generator.formats import file_names
 from generator.outputs.digest import SIGNATURE, Envelope, digest
 from generator.reading.problems import Problem
-from generator.rendering.links import outside
+from generator.rendering.links import safe_url
 from generator.rendering.theme import theme_of
-from generator.reports.book import Book, read_book
 from generator.request import Request
+from generator.service.book import Book, read_book
 from generator.settings.email import RecipientList
+from generator.wording import file_names
 
 UNSENT_SENDER = "tallybook@localhost"
 
@@ -32,7 +32,7 @@ class Mailing:
 def chosen_lists(
     request: Request, recipients: Sequence[str], names: Sequence[str], link: str
 ) -> dict[str, RecipientList]:
-    if link and not outside(link):
+    if link and not safe_url(link):
         raise UsageError("--link must be an http(s) address with no credential in it.")
     lists, base_url = request.settings.email.lists, request.settings.base_url
     if unknown := next((name for name in names if name not in lists), None):

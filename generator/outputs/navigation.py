@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from generator.formats import file_names, span
 from generator.periods import Period
 from generator.rendering.links import SiteLinks
-from generator.reports.book import Book
+from generator.service.book import Book
+from generator.wording import file_names, span
 
 OVERVIEW = "index"
 

@@ -14,10 +14,10 @@ from generator.rendering.links import page_name
 from generator.rendering.presenter import Presenter
 from generator.rendering.tables import FormattedTable, TableView
 from generator.rendering.theme import Theme
-from generator.reports.book import Book
-from generator.reports.parts import Block, Calendar, Chart, DetailPage, Download, Table
+from generator.reports.parts import Block, Calendar, Chart, CsvLink, DetailPage, Table
 from generator.reports.report import Report, Section, newest_text
-from generator.reports.sources import source_blocks
+from generator.service.book import Book
+from generator.service.used_files import source_blocks
 
 ROWS_A_PAGE = 200
 
@@ -75,7 +75,7 @@ class _DetailPresenter(_SitePresenter):
     csv: str
 
     def view(self, block: Block) -> Any:
-        if isinstance(block, Download):
+        if isinstance(block, CsvLink):
             formatted = self._formatted(block.table)
             self.folder.write(self.csv, formatted.csv(formatted.select(block.table.where)[1]))
         return super().view(block)

@@ -11,11 +11,11 @@ from generator.periods import Day
 from generator.rendering.links import LinksInFile, anchor_for
 from generator.rendering.presenter import Presenter
 from generator.rendering.theme import Theme, theme_of
-from generator.reports.book import Book, read_book
 from generator.reports.parts import Block, Mark, Panel, Remark, Tab, TraceSearch
 from generator.reports.report import Section
-from generator.reports.sources import source_blocks
 from generator.request import Request
+from generator.service.book import Book, read_book
+from generator.service.used_files import source_blocks
 
 SIGNATURE = b'<meta name="generator" content="Tallybook'
 ROWS_A_TABLE = 40

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from generator import __version__
-from generator.errors import UsageError
 from generator.masking import mask
 from generator.outputs.checksums import write_checksums
 from generator.outputs.folder import SiteFolder
@@ -14,9 +13,8 @@ from generator.outputs.pages import Pages
 from generator.outputs.staging import Notify, replacing_site
 from generator.outputs.summary import as_json
 from generator.rendering.theme import Theme, plotly_script, theme_of
-from generator.reports.book import REPORTS, Book, read_book
-from generator.reports.notes import NOTES_FOLDER
 from generator.request import Request
+from generator.service.book import Book, read_book, require_outside_inputs
 
 SITE_FORMAT = 1
 _DETAIL_PAGES_A_JOB = 8
@@ -24,9 +22,7 @@ _DETAIL_PAGES_A_JOB = 8
 
 def build_site(request: Request, out: Path, notify: Notify) -> Book:
     """Writes the site aside, and then swaps it in."""
-    read_folders = [request.content / name for name in (NOTES_FOLDER, *(report.folder for report in REPORTS))]
-    if any(out.resolve().is_relative_to(folder.resolve()) for folder in read_folders):
-        raise UsageError(f"{out} is among the input files, so the next build would read it. Choose another --out.")
+    require_outside_inputs(out, request, "--out")
     with replacing_site(out, notify) as folder:
         return write_site(request, folder)
 

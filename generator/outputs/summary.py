@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from generator.rendering.links import PublishedLinks
-from generator.reports.overview import Overview
+from generator.service.overview import Overview
 
 
 def as_json(value: Mapping[str, Any]) -> str:

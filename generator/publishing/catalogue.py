@@ -10,7 +10,7 @@ from contextlib import suppress
 import msgspec
 
 from generator.errors import UsageError
-from generator.publishing.store import Store
+from generator.publishing.storage import Storage
 from generator.sealing import index
 from generator.sealing.index import CATALOGUE, SNAPSHOTS, Entry
 from generator.sealing.integrity import in_threads
@@ -19,7 +19,7 @@ MOST_REWRITES = 10
 
 
 class Catalogue:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Storage) -> None:
         self._store = store
         self._cards: dict[str, Entry | None] = {}
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from generator.publishing.store import Store
+from generator.publishing.storage import Storage
 
 
-class FolderStore(Store):
+class FolderStorage(Storage):
     def __init__(self, root: Path, today: date) -> None:
         self.root = root.resolve()
         super().__init__(self.root.as_uri(), today)

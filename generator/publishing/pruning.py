@@ -6,13 +6,13 @@ from datetime import timedelta
 from pathlib import PurePosixPath
 
 from generator.outputs.checksums import CHECKSUMS_FILE, digest_of, parse_checksums
-from generator.publishing.store import PARTIALS, Store
+from generator.publishing.storage import PARTIALS, Storage
 from generator.sealing.index import SHORT_DIGEST, SNAPSHOT_NAME, SNAPSHOTS, Entry, newest
 from generator.sealing.integrity import in_threads
 
 
 def expired_snapshots(
-    store: Store, entries: Collection[Entry], keep_days: int, spared: set[str]
+    store: Storage, entries: Collection[Entry], keep_days: int, spared: set[str]
 ) -> dict[str, set[str]]:
     """Each folder with the files that Tallybook put there. Uploads that were never finished are among them."""
     snapshots = [entry for entry in entries if not entry.seal]
@@ -32,7 +32,7 @@ def expired_snapshots(
     return expired
 
 
-def delete_snapshot(store: Store, folder: str, files: set[str]) -> None:
+def delete_snapshot(store: Storage, folder: str, files: set[str]) -> None:
     # Only what a listing finds, which never leads through a link to somewhere else.
     paths = [f"{folder}/{path}" for path in files & store.sizes(folder).keys()]
     in_threads("Pruning", store.delete, paths, store.threads)
@@ -43,7 +43,7 @@ def delete_snapshot(store: Store, folder: str, files: set[str]) -> None:
     store.delete_if_empty(folder)
 
 
-def delete_abandoned_partials(store: Store) -> None:
+def delete_abandoned_partials(store: Storage) -> None:
     """Those of today and yesterday may belong to a run that is still going."""
     for name in store.listing(PARTIALS):
         if re.fullmatch(r"[-0-9]{11}[0-9a-f]{16}\.partial(\.old)?", name) and name < str(store.today - timedelta(1)):

@@ -10,7 +10,7 @@ from generator.outputs.checksums import digest_of
 from generator.publishing.catalogue import Catalogue
 from generator.publishing.parcels import Parcel
 from generator.publishing.pruning import delete_abandoned_partials, delete_snapshot, expired_snapshots
-from generator.publishing.store import Store
+from generator.publishing.storage import Storage
 from generator.sealing.index import Entry, newest
 from generator.sealing.integrity import in_threads
 
@@ -24,7 +24,7 @@ class Publication:
     latest: Entry
 
 
-def publish(parcels: Sequence[Parcel], store: Store, keep_days: int | None, *, dry_run: bool) -> Publication:
+def publish(parcels: Sequence[Parcel], store: Storage, keep_days: int | None, *, dry_run: bool) -> Publication:
     catalogue = Catalogue(store)
     catalogue.require_own_pages()
     entries = catalogue.entries()
@@ -52,7 +52,7 @@ def publish(parcels: Sequence[Parcel], store: Store, keep_days: int | None, *, d
     return Publication(len(sizes), sum(sizes), list(expired), newest(entries.values()))
 
 
-def _pending_files(parcel: Parcel, store: Store, entries: dict[str, Entry]) -> dict[str, int]:
+def _pending_files(parcel: Parcel, store: Storage, entries: dict[str, Entry]) -> dict[str, int]:
     """The files still to send, with their sizes. A file appears only when whole, so one that is there is done."""
     entry = parcel.entry
     if other := next((other for other in entries.values() if other.system != entry.system), None):
@@ -80,7 +80,7 @@ def _placed(entry: Entry, entries: dict[str, Entry]) -> Entry:
     return msgspec.structs.replace(entry, order=last.order + (last.folder != entry.folder))
 
 
-def _upload(parcel: Parcel, paths: list[str], store: Store) -> None:
+def _upload(parcel: Parcel, paths: list[str], store: Storage) -> None:
     def send(path: str) -> None:
         store.write(f"{parcel.entry.folder}/{path}", parcel.read(path))
 

@@ -13,7 +13,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from generator.errors import TallybookError, UsageError
-from generator.publishing.store import Store
+from generator.publishing.storage import Storage
 
 # The built-in table, because the machine's own differs from one machine to the next.
 _TYPES = mimetypes.MimeTypes().types_map[True] | {
@@ -29,7 +29,7 @@ def content_type(path: str) -> str:
     return f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
 
 
-class S3Store(Store):
+class S3Storage(Storage):
     threads = 8
 
     def __init__(self, url: str, today: date) -> None:

@@ -15,7 +15,7 @@ from urllib.parse import unquote, urlsplit
 import paramiko
 
 from generator.errors import TallybookError, UsageError
-from generator.publishing.store import Store
+from generator.publishing.storage import Storage
 
 CHUNK_BYTES = 32768
 # On the command line these win over any configuration: never ask, and never trust a host that is not known.
@@ -72,7 +72,7 @@ class SshChannel:
         self._output.close()
 
 
-class SftpStore(Store):
+class SftpStorage(Storage):
     def __init__(self, url: str, today: date, ssh_config: Path | None) -> None:
         super().__init__(url, today)
         self._command, self._root = _parse(url, ssh_config)

@@ -5,23 +5,23 @@ from datetime import date
 from pathlib import Path
 
 from generator.errors import UsageError
-from generator.publishing.folder import FolderStore
-from generator.publishing.store import Store
+from generator.publishing.folder import FolderStorage
+from generator.publishing.storage import Storage
 
 _FORMS = "Give a folder, sftp://user@host/folder or s3://bucket/folder."
 
 
-def open_store(target: str, source: Path, today: date, ssh_config: Path | None) -> Store:
+def open_storage(target: str, source: Path, today: date, ssh_config: Path | None) -> Storage:
     scheme = target.partition("://")[0].lower() if "://" in target else None
     try:
         if scheme == "sftp":
-            from generator.publishing.sftp import SftpStore
+            from generator.publishing.sftp import SftpStorage
 
-            return SftpStore(target, today, ssh_config)
+            return SftpStorage(target, today, ssh_config)
         if scheme == "s3":
-            from generator.publishing.s3 import S3Store
+            from generator.publishing.s3 import S3Storage
 
-            return S3Store(target, today)
+            return S3Storage(target, today)
     except ModuleNotFoundError as error:
         raise UsageError(
             f"Publishing to {scheme}:// needs {error.name}. In Tallybook's checkout, run: pip install '.[{scheme}]'"
@@ -34,4 +34,4 @@ def open_store(target: str, source: Path, today: date, ssh_config: Path | None) 
     root, source = Path(target).resolve(), source.resolve()
     if root.is_relative_to(source) or source.is_relative_to(root):
         raise UsageError(f"One of {source} and {root} is inside the other. Publish to a separate folder.")
-    return FolderStore(root, today)
+    return FolderStorage(root, today)

@@ -15,7 +15,7 @@ import platformdirs
 
 from generator import __version__
 from generator.files import replacing_file
-from generator.reading.finding import InputFile
+from generator.reading.discovery import InputFile
 from generator.settings import Settings
 
 FOLDERS_REMEMBERED = 50

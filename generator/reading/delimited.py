@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from generator.formats import plural
 from generator.reading import limits
 from generator.reading.problems import Faults, Unreadable
+from generator.wording import plural
 
 Rows = tuple[pa.Table, Callable[[], Sequence[int]]]
 """Text columns named by position, and a way to find the line of each row."""
@@ -60,11 +60,11 @@ class Delimited:
             if not (text := self._without_long_lines(pending + (block or b""), line)):
                 continue
             marks = _Marks(text)
-            if (table := self._quickly(text, marks)) is not None:
+            if (table := self._parse_with_arrow(text, marks)) is not None:
                 pending = b""
                 yield table, partial(marks.first_lines, line)
             else:
-                rows, lines, pending = self._carefully(text, line, is_last=block is None)
+                rows, lines, pending = self._parse_row_by_row(text, line, is_last=block is None)
                 yield as_table(rows, self._width), partial(list, lines)
             line += marks.line_ends - pending.count(b"\n")
 
@@ -80,7 +80,7 @@ class Delimited:
             text = text[:start] + (text[end:] if end >= 0 else b"")
         return text
 
-    def _quickly(self, text: bytes, marks: _Marks) -> pa.Table | None:
+    def _parse_with_arrow(self, text: bytes, marks: _Marks) -> pa.Table | None:
         if b"\0" in text or (len(marks.quotes) and not self._has_sound_quotes(text, marks)):
             return None
         try:
@@ -118,7 +118,7 @@ class Delimited:
             for start, end, after in spans
         )
 
-    def _carefully(self, text: bytes, line: int, is_last: bool) -> tuple[list[list[str]], list[int], bytes]:
+    def _parse_row_by_row(self, text: bytes, line: int, is_last: bool) -> tuple[list[list[str]], list[int], bytes]:
         """The good rows, their lines, and the start of a record that goes on in the next block."""
         lines = [each.decode() for each in text.splitlines(keepends=True)]
         rows: list[list[str]] = []

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from generator.formats import plural
 from generator.reading import limits
+from generator.wording import plural
 
 CAUSES_KEPT = 5
 LINES_KEPT = 1000

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from generator.periods import overlap
 from generator.reading.cache import DayCache
-from generator.reading.finding import InputFile
+from generator.reading.discovery import InputFile
 from generator.reading.problems import Faults, Unreadable
 from generator.reading.scan import BLOCK_BYTES, Scan
 from generator.settings import Settings
@@ -31,7 +32,7 @@ class ReadFile(Generic[Record]):
 
 
 @dataclass(frozen=True)
-class Job:
+class FolderReading:
     files: Sequence[InputFile]
     read: Callable[[Scan], Iterable[Any]]
     """Yields what to keep of a file."""
@@ -55,7 +56,7 @@ def read_file(file: InputFile, settings: Settings, read: Callable[[Scan], Iterab
     return ReadFile(file, scan.sha256, dict(scan.records), scan.days, records, scan.faults or None, scan.companions)
 
 
-def read_all(jobs: Sequence[Job], settings: Settings, cache: DayCache | None) -> list[list[ReadFile[Any]]]:
+def read_all(jobs: Sequence[FolderReading], settings: Settings, cache: DayCache | None) -> list[list[ReadFile[Any]]]:
     """The files of each job. A sound one outside the window comes back with its days alone, cached or not."""
     jobs_by_file = {file: job for job in jobs for file in job.files}
 
@@ -96,7 +97,3 @@ def _read_ahead(file: InputFile) -> None:
 def days_spanned(files: Iterable[ReadFile[Any]]) -> range | None:
     spans = [file.days for file in files if file.days]
     return range(min(days.start for days in spans), max(days.stop for days in spans)) if spans else None
-
-
-def overlap(one: range, other: range) -> range:
-    return range(max(one.start, other.start), min(one.stop, other.stop))

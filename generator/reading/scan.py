@@ -16,7 +16,7 @@ from typing import Any, Literal
 
 from generator.periods import Day
 from generator.reading import limits
-from generator.reading.finding import InputFile
+from generator.reading.discovery import InputFile
 from generator.reading.problems import Faults, Unreadable
 from generator.reading.times import Times
 from generator.settings import Settings
@@ -60,7 +60,7 @@ class Scan:
                 return hashlib.file_digest(stored, "sha256").hexdigest()
         return self._hash.hexdigest()
 
-    def saw(self, first: Day, last: Day | None = None, *, records: int = 1, owner: str = "") -> None:
+    def record_days(self, first: Day, last: Day | None = None, *, records: int = 1, owner: str = "") -> None:
         """Notes records of these days."""
         self.records[owner] += records
         stop = (last or first) + 1

@@ -12,14 +12,14 @@ from typing import TypeVar
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.formats import excerpt, listing
 from generator.memory import return_free_memory_at_times
 from generator.reading import limits
 from generator.reading.delimited import Delimited, Rows, as_table
-from generator.reading.finding import InputFile
+from generator.reading.discovery import InputFile
 from generator.reading.problems import BadRecord, Faults, Unreadable
 from generator.reading.scan import Scan
 from generator.settings import Settings
+from generator.wording import excerpt, listing
 
 Result = TypeVar("Result")
 

@@ -6,9 +6,9 @@ from datetime import date, datetime, time
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from generator.formats import excerpt, local
 from generator.periods import FIRST_YEAR, LAST_YEAR, MONTHS, Day
 from generator.reading.problems import BadRecord, Unreadable
+from generator.wording import excerpt, local
 
 Order = Literal["dmy", "mdy"]
 

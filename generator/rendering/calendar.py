@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from generator.formats import WEEKDAYS, weekday
 from generator.periods import MONTHS, Day
 from generator.rendering.links import Links
 from generator.rendering.tables import TableView
 from generator.reports.parts import Calendar, CalendarRow, Cell, Mark
+from generator.wording import WEEKDAYS, weekday
 
 DAYS_IN_ONE_BLOCK = 31
 _FOUR_WEEKS = 28

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from generator.formats import count
 from generator.masking import mask
-from generator.reports.parts import Chart, Tone
+from generator.reports.parts import Chart
+from generator.tones import Tone
+from generator.wording import count
 
 MOST_TICKS = 8
 _MOST_BARS_WITH_GAPS = 120

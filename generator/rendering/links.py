@@ -16,7 +16,7 @@ class Links(Protocol):
     def __call__(self, link: str) -> str: ...
 
 
-def outside(link: str) -> str:
+def safe_url(link: str) -> str:
     """An address with a credential in it would be useless once masked, so it is no link."""
     return link if _is_web_address(link) and mask(link) == link else ""
 
@@ -37,7 +37,7 @@ class SiteLinks:
         if link.startswith("/"):
             return self.root + link[1:]
         if not link or "://" in link:
-            return outside(link)
+            return safe_url(link)
         tab, mark, fragment = link.partition("#")
         return f"{self.root}{self.period}/{page_name(tab, self.system)}{mark}{fragment}"
 
@@ -72,7 +72,7 @@ class LinksInFile:
 
     def __call__(self, link: str) -> str:
         if "://" in link:
-            return outside(link)
+            return safe_url(link)
         page = link.partition("#")[0]
         return next((f"#{anchor}" for anchor in map(anchor_for, (link, page)) if anchor in self.anchors), "")
 

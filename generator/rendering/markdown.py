@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from generator.masking import mask
-from generator.rendering.links import outside
+from generator.rendering.links import safe_url
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,7 +18,7 @@ def _parser() -> "MarkdownIt":
 
     # An image would be a request that leaves the site, and a heading would break the outline of the page.
     parser = MarkdownIt("commonmark", {"html": False}).disable("image")
-    parser.validateLink = lambda url: bool(outside(url))  # type: ignore[method-assign]
+    parser.validateLink = lambda url: bool(safe_url(url))  # type: ignore[method-assign]
     parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
     parser.add_render_rule("heading_close", lambda *_: "</strong></p>")
     return parser

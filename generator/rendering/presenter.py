@@ -10,7 +10,7 @@ from generator.rendering.links import Links
 from generator.rendering.tables import FormattedTable, Rows, TableView
 from generator.rendering.theme import Theme
 from generator.rendering.tree import TreeView
-from generator.reports.parts import Block, Calendar, Chart, Download, Panel, Table, Tree
+from generator.reports.parts import Block, Calendar, Chart, CsvLink, Panel, Table, Tree
 
 
 class PartView(NamedTuple):
@@ -42,7 +42,7 @@ class Presenter:
                 return TreeView(block, self.links, self.theme)
             case Panel():
                 return PartView("blocks/panel.html", block, self.table(block.table) if block.table else None)
-            case Download():
+            case CsvLink():
                 return PartView("blocks/download.html", block, self.table(block.table))
             case _:
                 return PartView(f"blocks/{type(block).__name__.lower()}.html", block)

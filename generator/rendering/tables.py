@@ -13,11 +13,12 @@ import pyarrow as pa
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from generator.rendering.links import Links, outside
+from generator.rendering.links import Links, safe_url
 from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import BOM, as_bytes, header, joined_lines
-from generator.rendering.values import NUMBER_KINDS, csv_label, written
-from generator.reports.parts import Column, Kind, Table, Tone, source_link
+from generator.rendering.values import NUMBER_KINDS, csv_label, format_values
+from generator.reports.parts import Column, Kind, Table, source_link
+from generator.tones import Tone
 
 Rows = NDArray[np.intp]
 CellTemplate = Callable[[str, str, str, str], str]
@@ -46,7 +47,7 @@ class FormattedColumn:
     def __init__(self, column: Column, rows: pd.DataFrame, zone: ZoneInfo, links: Links) -> None:
         self.column, self.style = column, style_of(column)
         self.codes, values = _coded(rows[column.key])
-        shown, plain = written(column.kind, values, zone)
+        shown, plain = format_values(column.kind, values, zone)
         self.shown = ["", *shown]
         self.plain = self.shown if plain is shown else ["", *plain]
         self.link_codes, self.addresses = self.codes, []
@@ -56,7 +57,7 @@ class FormattedColumn:
         elif column.kind is Kind.FILE:
             self.addresses = ["", *(links(source_link(name)) for name in shown)]
         elif column.kind is Kind.URL:
-            self.addresses = ["", *map(outside, values.tolist())]
+            self.addresses = ["", *map(safe_url, values.tolist())]
 
     @cached_property
     def tones(self) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from generator import __version__, formats
+from generator import __version__, wording
 from generator.errors import UsageError
 from generator.files import packaged
 from generator.masking import mask
@@ -52,14 +52,14 @@ class Theme:
         )
         self._jinja.globals |= {"version": __version__, "legend": LEGEND}
         self._jinja.filters |= {
-            "day": lambda day: formats.full_day(day.toordinal() if isinstance(day, date) else day),
-            "span": lambda days: formats.span(days[0], days[-1]),
-            "count": formats.count,
-            "plural": formats.plural,
-            "excerpt": formats.excerpt,
+            "day": lambda day: wording.full_day(day.toordinal() if isinstance(day, date) else day),
+            "span": lambda days: wording.span(days[0], days[-1]),
+            "count": wording.count,
+            "plural": wording.plural,
+            "excerpt": wording.excerpt,
             "masked": mask,
             "markdown": note_html,
-            "inert": formats.inert_markdown,
+            "inert": wording.inert_markdown,
         }
         self.macro: Callable[[str], Callable[..., str]] = cache(self._macro)
 

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from generator import masking
-from generator.formats import duration
 from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import rewritten
+from generator.wording import duration
 
 ROWS_A_FILE = 4000
 _OWN_COLUMNS = ("key", "time", "took")

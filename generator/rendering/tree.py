@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from generator.rendering.links import Links
 from generator.rendering.theme import Theme
-from generator.reports.parts import Branch, Fact, Tone, Tree
+from generator.reports.parts import Branch, Fact, Tree
+from generator.tones import Tone
 
 
 class FlatBranch(NamedTuple):

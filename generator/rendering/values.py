@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from generator import formats
+from generator import wording
 from generator.rendering.spreadsheet import guarded_texts, masked_texts
 from generator.reports.parts import Column, Kind
 from generator.zones import offsets
@@ -25,11 +25,11 @@ def _plain_number(number: float, digits: int) -> str:
 
 
 _SHOWN_AND_PLAIN: dict[Kind, tuple[Callable[[Any], str], Callable[[Any], str]]] = {
-    Kind.COUNT: (formats.count, lambda number: _plain_number(number, 2)),
-    Kind.SHARE: (formats.share, lambda percent: _plain_number(formats.rounded_percent(percent, 2), 2)),
-    Kind.DURATION: (formats.duration, lambda milliseconds: _plain_number(milliseconds / 1000, 6)),
-    Kind.CLOCK: (formats.clock, formats.clock),
-    Kind.DAY: (lambda day: formats.full_day(int(day)), lambda day: formats.iso_day(int(day))),
+    Kind.COUNT: (wording.count, lambda number: _plain_number(number, 2)),
+    Kind.SHARE: (wording.share, lambda percent: _plain_number(wording.rounded_percent(percent, 2), 2)),
+    Kind.DURATION: (wording.duration, lambda milliseconds: _plain_number(milliseconds / 1000, 6)),
+    Kind.CLOCK: (wording.clock, wording.clock),
+    Kind.DAY: (lambda day: wording.full_day(int(day)), lambda day: wording.iso_day(int(day))),
 }
 
 
@@ -37,7 +37,7 @@ def csv_label(column: Column) -> str:
     return column.label + {Kind.SHARE: " (%)", Kind.DURATION: " (s)"}.get(column.kind, "")
 
 
-def written(kind: Kind, values: Any, zone: ZoneInfo) -> tuple[list[str], list[str]]:
+def format_values(kind: Kind, values: Any, zone: ZoneInfo) -> tuple[list[str], list[str]]:
     """The distinct `values` of a column, which are in order, as shown, and as CSV fields."""
     if kind in TEXT_KINDS:
         shown = masked_texts(pa.array(values, pa.large_string()) if len(values) else pa.array([], pa.string()))
@@ -55,7 +55,7 @@ def _instants(instants: NDArray[np.int64], zone: ZoneInfo, end: int) -> tuple[li
     seconds = (instants + shifts) // 1000
     clocks = _listed(pa.array(seconds, pa.timestamp("s")).cast(pa.string()))
     days = (seconds // 86_400 + _FIRST_DAY_OF_1970).tolist()
-    shown = [f"{formats.full_day(day)} {clock[11:end]}" for day, clock in zip(days, clocks, strict=True)]
+    shown = [f"{wording.full_day(day)} {clock[11:end]}" for day, clock in zip(days, clocks, strict=True)]
     plain = [
         f"{clock[:10]}T{clock[11:]}{_zone_text(shift)}" for clock, shift in zip(clocks, shifts.tolist(), strict=True)
     ]

@@ -5,9 +5,10 @@ from typing import Any, get_type_hints
 
 import pandas as pd
 
-from generator.formats import full_day, short_day
 from generator.periods import Day
-from generator.reports.parts import Chart, Series, Tone
+from generator.reports.parts import Chart, Series
+from generator.tones import Tone
+from generator.wording import full_day, short_day
 
 EVERY_SYSTEM = ""
 """The `scope` of rows that sum over all systems."""

@@ -16,22 +16,8 @@ import pyarrow as pa
 
 from generator.masking import mask
 from generator.periods import Day
-
-
-class Tone(StrEnum):
-    """A meaning, which the theme gives a colour."""
-
-    PLAIN = "plain"
-    GOOD = "good"
-    WARN = "warn"
-    BAD = "bad"
-    ABSENT = "absent"
-    HELD = "held"
-    MUTED = "muted"
-    FAINT = "faint"
-    ACCENT = "accent"
-    SOFT = "soft"
-    PALE = "pale"
+from generator.records.notes import Note
+from generator.tones import Tone
 
 
 class Kind(Enum):
@@ -192,14 +178,6 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Note:
-    days: range
-    system: str | None
-    markdown: str
-    file: str
-
-
-@dataclass(frozen=True)
 class Remark:
     text: str
     command: str = ""
@@ -249,7 +227,7 @@ class Tree:
 
 
 @dataclass(frozen=True)
-class Download:
+class CsvLink:
     """A table that is offered as a CSV file, and not shown."""
 
     table: Table
@@ -260,7 +238,7 @@ class TraceSearch:
     environment: str
 
 
-Block = Table | Chart | Calendar | Remark | Note | Panel | Tree | Download | TraceSearch
+Block = Table | Chart | Calendar | Remark | Note | Panel | Tree | CsvLink | TraceSearch
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
-from generator.formats import local, moment, span
-from generator.periods import Day, Period
+from generator.periods import Day, Period, overlap
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
-from generator.reading.scan import Scan
 from generator.reading.times import days_in_name
-from generator.reports.groups import Directory
-from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Note, Tab, Table
+from generator.records.notes import Note
+from generator.reports.directory import Directory
+from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Tab, Table
 from generator.request import Request
+from generator.wording import local, moment, span
 
 Record = TypeVar("Record")
 
@@ -43,7 +43,7 @@ class Context:
         return [
             note
             for note in self.notes
-            if note.days.start < days.stop and days.start < note.days.stop
+            if overlap(note.days, days)
             if not (system and note.system) or note.system.casefold() == system.casefold()
         ]
 
@@ -80,8 +80,8 @@ class Report(ABC, Generic[Record]):
         return range(min(days.start for days in windows), max(days.stop for days in windows))
 
     @abstractmethod
-    def read(self, scan: Scan) -> Iterable[Record]:
-        """One file, reduced. This runs in either process, so it must change nothing but `scan`."""
+    def keep(self, records: Iterable[Any]) -> Iterable[Record]:
+        """Yields what to keep of one file's records. This may run in any process, so it must change nothing."""
 
     @abstractmethod
     def combine(self, files: Sequence[ReadFile[Record]]) -> Iterable[Problem]:
@@ -101,10 +101,6 @@ class Report(ABC, Generic[Record]):
         days = days_in_name(name)
         if len(days) > 1 or (days and (self.name_slack or ".json" in name.lower())):
             return range(min(days) - self.name_slack, max(days) + self.name_slack + 1)
-        return None
-
-    def owner_by_name(self, name: str) -> str | None:
-        """The daily report or group that a file's name gives."""
         return None
 
 

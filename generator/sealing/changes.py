@@ -10,12 +10,12 @@ import msgspec
 from generator import __version__
 from generator.outputs.checksums import Digests, digest_of, read_checksums
 from generator.outputs.site import write_site
-from generator.reports.sources import SOURCES
 from generator.sealing.bag import Changes, Seal
 from generator.sealing.figures import compare_figures
 from generator.sealing.inputs import digest_inputs, make_content, sealed_inputs, stored_name
 from generator.sealing.integrity import compare_files
 from generator.sealing.reading import Reading
+from generator.service.used_files import SOURCES
 
 _DAYS_COVERED = re.compile(rb"The content covers [^.<]*\.")
 

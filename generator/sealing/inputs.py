@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from generator.outputs.checksums import Digests, digest_file, digest_of, stays_inside
-from generator.reading.finding import Finder
+from generator.reading.discovery import Finder
 from generator.sealing.bag import INPUTS, RECORD, DamagedError, Seal
 from generator.sealing.integrity import FileChange, in_threads
 

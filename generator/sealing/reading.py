@@ -15,11 +15,11 @@ from generator import periods
 from generator.errors import UsageError
 from generator.outputs.checksums import stays_inside
 from generator.periods import Period
-from generator.reports.book import Book, read_book
-from generator.reports.sources import Source
 from generator.request import Request
 from generator.sealing.bag import UnreadableInput
 from generator.sealing.inputs import live_inputs
+from generator.service.book import Book, read_book
+from generator.service.used_files import UsedFile
 from generator.settings import load_settings
 
 
@@ -27,7 +27,7 @@ class Found(NamedTuple):
     """All that sealing needs of a book."""
 
     summary: dict[str, Any]
-    sources: list[Source]
+    sources: list[UsedFile]
     inputs: list[str]
     input_folders: list[str]
 

@@ -11,7 +11,6 @@ from generator import __version__, periods
 from generator.errors import TallybookError, UsageError
 from generator.outputs.site import write_site
 from generator.outputs.staging import Notify, is_site, workspace
-from generator.reports.notes import NOTES_FOLDER
 from generator.request import Request
 from generator.sealing import bag, index
 from generator.sealing.archive import WORK_FOLDER, newest_revisions, read_seals, seal_folders
@@ -21,6 +20,7 @@ from generator.sealing.figures import compare_figures
 from generator.sealing.inputs import make_content, rename_awkward
 from generator.sealing.integrity import compare_files, digest_folder
 from generator.sealing.reading import Reading, plain, request_for
+from generator.service.book import require_outside_inputs
 
 
 @dataclass(frozen=True)
@@ -85,9 +85,7 @@ def seal_period(reading: Reading, archive: Path, key: Path | None, notify: Notif
 
 
 def _require_archive(archive: Path, reading: Reading) -> None:
-    read_folders = (reading.request.content / name for name in (NOTES_FOLDER, *reading.folders))
-    if any(archive.resolve().is_relative_to(folder.resolve()) for folder in read_folders):
-        raise UsageError(f"{archive} is among the input files, so builds would read it. Choose another --archive.")
+    require_outside_inputs(archive, reading.request, "--archive")
     if any(bag.is_seal(folder) or is_site(folder) for folder in (archive, *archive.resolve().parents)):
         raise UsageError(f"{archive} is a seal or a site, or is inside one. Choose another --archive.")
     if not archive.exists():

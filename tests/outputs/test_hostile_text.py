@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from generator.reports.flow_events.read import COLUMNS
+from generator.records.events import COLUMNS
 from tests.builders import Content, correction, event, execution, item
 from tests.commands import run, tree
 

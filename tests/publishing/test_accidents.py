@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from generator.publishing.folder import FolderStore
-from generator.publishing.s3 import S3Store
-from generator.publishing.sftp import SftpStore
+from generator.publishing.folder import FolderStorage
+from generator.publishing.s3 import S3Storage
+from generator.publishing.sftp import SftpStorage
 from tests.commands import tree
 from tests.publishing.test_publish import folder_of, latest, snapshots
 from tests.sealing.accidents import start
@@ -32,7 +32,7 @@ def test_readers_see_only_whole_snapshots_whenever_publish_stops(folder, sites, 
 def cut_after(monkeypatch):
     """Lets so many writes through, in every kind of store, and fails the rest."""
     allowed = []
-    for store in (FolderStore, SftpStore, S3Store):
+    for store in (FolderStorage, SftpStorage, S3Storage):
 
         def write(self, path, data, write=store.write):
             if allowed and not next(allowed[0], False):
@@ -78,15 +78,15 @@ def test_runs_at_once_all_end_up_in_the_index(request, kind, sites, archive):
 
 
 def test_a_run_that_is_overtaken_mends_the_pages_it_wrote(bucket, sites, monkeypatch):
-    write = S3Store.write
+    write = S3Storage.write
 
     def overtaken(store, path, data):
         if path == "latest.html":
-            monkeypatch.setattr(S3Store, "write", write)
+            monkeypatch.setattr(S3Storage, "write", write)
             bucket.publish(sites[12])
         write(store, path, data)
 
-    monkeypatch.setattr(S3Store, "write", overtaken)
+    monkeypatch.setattr(S3Storage, "write", overtaken)
     bucket.publish(sites[10])
     assert latest(bucket) == folder_of(sites[12])
     assert verify(bucket.folder).count(": OK") == 3

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 from generator.cli import options
-from generator.pulling import event_reports, session
+from generator.pulling import session
+from generator.sources.celigo import event_reports
 from tests.commands import run, tree
 from tests.pulling.vendors import Celigo, OpenDataDsl
 

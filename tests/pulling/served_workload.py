@@ -2,7 +2,7 @@
 
 usage: python -m tests.pulling.served_workload WORKLOAD TARGET
 
-WORKLOAD is a folder that tests/bench/workload.py wrote. Prints the timings as JSON.
+WORKLOAD is a folder that benchmarks/workload.py wrote. Prints the timings as JSON.
 """
 
 import csv

@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 import pytest
 
-from generator.reports.flow_events.download import Download
+from generator.records.downloads import Download
 from tests.commands import spawn
 from tests.pulling.vendors import Celigo, Reply, span_of
 

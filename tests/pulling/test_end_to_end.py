@@ -1,4 +1,4 @@
-from tests.bench import workload
+from benchmarks import workload
 from tests.commands import assert_holds, run
 from tests.pulling.served_workload import pull_workload, read_json
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from generator.pulling.celigo import api_address
+from generator.sources.celigo.pull import api_address
 from tests.commands import run
 
 

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generator.pulling.windows import Span, plan
-from generator.reports.flow_events.download import Download
+from generator.records.downloads import Download
+from generator.sources.celigo.windows import Span, plan
 
 INTEGRATIONS = {"a": "shop", "b": "shop", "c": "warehouse"}
 HOUR = timedelta(hours=1)

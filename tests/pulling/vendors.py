@@ -17,7 +17,7 @@ from itertools import count
 from operator import itemgetter
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from tests.bench.workload import COLUMNS
+from benchmarks.workload import COLUMNS
 
 EMAIL, API_KEY, ODSL_TOKEN = "ops@example.com", "odsl-key-5f1c", "odsl-token-77aa"
 

@@ -5,17 +5,13 @@ import io
 import json
 
 import openpyxl
+import pyarrow as pa
 
-from generator.reading.finding import Finder
+from generator.reading.discovery import Finder
 from generator.reading.reader import read_file
-from generator.reports.corrections.read import LogReader
-from generator.reports.deliveries.read import read_reports
-from generator.reports.executions.read import read_executions
-from generator.reports.flow_events.read import COLUMNS, Piece, read_events
-from generator.reports.groups import read_groups
-from generator.reports.notes import read_note
-from generator.reports.spill import Spill
+from generator.records.events import COLUMNS
 from generator.settings import Settings
+from generator.sources import read_records
 from tests.commands import run, tree
 
 WEEK = ("--from", "2026-11-02", "--to", "2026-11-08", "--as-of", "2026-11-09")
@@ -157,21 +153,10 @@ def built(content, site, expect=0):
 def read(folder, name, data, **settings):
     """The records of one file, and its faults or None."""
     (file,) = Finder(write(folder, {name: data}), ()).files(name)
-    result = read_file(file, Settings(**settings), _READERS[name.partition("/")[0]])
+    result = read_file(file, Settings(**settings), _plain_records)
     return result.records, result.faults
 
 
-def _events(scan):
-    spill = Spill()
-    for record in read_events(scan, range(2**62), spill):
-        yield from spill.rows(record.spilled, range(2**62)).to_pylist() if isinstance(record, Piece) else [record]
-
-
-_READERS = {
-    "groups.json": read_groups,
-    "deliveries": read_reports,
-    "corrections": lambda scan: LogReader(scan).logs(),
-    "flow-events": _events,
-    "executions": read_executions,
-    "notes": read_note,
-}
+def _plain_records(scan):
+    for record in read_records(scan):
+        yield from record.sort_by("time").to_pylist() if isinstance(record, pa.Table) else [record]

@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 
 from generator import periods
-from generator.reports.book import REPORTS, read_book
 from generator.reports.parts import Table
 from generator.request import Request
+from generator.service.book import REPORTS, read_book
 from generator.settings import load_settings
 from tests.commands import SAMPLE, run
 

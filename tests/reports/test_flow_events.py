@@ -5,8 +5,8 @@ import shlex
 import pandas as pd
 import pytest
 
+from generator.records.events import COLUMNS
 from generator.reports.flow_events import figures
-from generator.reports.flow_events.read import COLUMNS
 from tests.builders import event, milliseconds, read_csv
 from tests.commands import run
 

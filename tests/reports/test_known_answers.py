@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from benchmarks import workload
 from generator.reading import scan
 from generator.reports.flow_events import store
-from tests.bench import workload
 from tests.commands import assert_holds, figures, run
 
 

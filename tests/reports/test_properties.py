@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from generator.formats import share
+from generator.wording import share
 from tests.builders import STATES, Content, event, milliseconds, weekdays
 
 statuses = st.lists(st.sampled_from([*STATES, "parked"]), max_size=6)

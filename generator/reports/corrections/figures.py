@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from generator.formats import iso_day
-from generator.reports.corrections.read import STATUSES, Entry, Log
+from generator.records.corrections import STATUSES, Entry, Log
+from generator.records.groups import Group
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
-from generator.reports.groups import Group
 from generator.reports.parts import from_pattern
+from generator.wording import iso_day
 
 FIGURES = list(dict.fromkeys(figure for figure, _ in STATUSES.values()))
 WAITING = "waiting for approval"

@@ -7,13 +7,12 @@ from generator.errors import UsageError, suggest
 from generator.periods import Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
-from generator.reading.scan import Scan
+from generator.records.corrections import STATUSES, Log
+from generator.reports.copies import latest_copies
 from generator.reports.corrections.figures import Figures, all_entries
-from generator.reports.corrections.read import LOG_ID, STATUSES, Log, LogReader
+from generator.reports.corrections.section import CorrectionsSection
 from generator.reports.corrections.tables import TABLES
-from generator.reports.corrections.tabs import CorrectionsSection
 from generator.reports.report import Context, Report, with_look_back
-from generator.reports.stored import latest_copies
 from generator.settings import SETTINGS_FILE
 
 
@@ -39,12 +38,8 @@ class Corrections(Report[Log]):
                 place = f"{context.request.content / SETTINGS_FILE}: corrections.statuses.{theirs}"
                 raise UsageError(f"{place} cannot be {ours!r}. {suggest(ours, STATUSES)}")
 
-    def owner_by_name(self, name: str) -> str | None:
-        found = LOG_ID.search(name.rpartition("/")[2])
-        return found["group"] if found else None
-
-    def read(self, scan: Scan) -> Iterable[Log]:
-        return (log for log in LogReader(scan).logs() if log.day in self.wanted_days)
+    def keep(self, records: Iterable[Log]) -> Iterable[Log]:
+        return (log for log in records if log.day in self.wanted_days)
 
     def combine(self, files: Sequence[ReadFile[Log]]) -> Iterable[Problem]:
         copies = (log for file in files for log in file.records)

@@ -1,7 +1,8 @@
 """The columns of the corrections report's tables."""
 
-from generator.reports.corrections.read import STATUSES
-from generator.reports.parts import Column, Kind, Table, Tone
+from generator.records.corrections import STATUSES
+from generator.reports.parts import Column, Kind, Table
+from generator.tones import Tone
 
 _ITEM = Column("id", "Data item", Kind.CODE, "The curve or timeseries that was corrected.")
 _GROUP = Column("group", "Group", Kind.TEXT, "The group that sends it.")

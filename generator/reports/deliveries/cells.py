@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
-from generator.formats import NOTHING, clock, count, local, moment, named_day, plural, share
 from generator.periods import Day
+from generator.records.items import SENT, STATUSES, DailyReport
 from generator.reports.deliveries.figures import day_link
-from generator.reports.deliveries.records import SENT, STATUSES, DailyReport
 from generator.reports.parts import Cell, Fact, Mark, source_link
+from generator.wording import NOTHING, clock, count, local, moment, named_day, plural, share
 
 
 def report_cell(report: DailyReport, label: str, zone: ZoneInfo) -> Cell:

@@ -9,13 +9,13 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from generator.formats import iso_day, safe_name
 from generator.periods import Day
 from generator.reading.times import minutes_into
-from generator.reports.deliveries.records import Counts, DailyReport, Feed
+from generator.records.groups import Group
+from generator.records.items import Counts, DailyReport, Feed
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
-from generator.reports.groups import Group
 from generator.reports.reasons import reason_of
+from generator.wording import iso_day, safe_name
 
 COUNTS = list(Counts._fields)
 NO_GROUP = "(no group)"

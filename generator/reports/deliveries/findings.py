@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from generator.formats import day_before, excerpt, full_day, listing, named_day, plural, short_day
 from generator.periods import Day
+from generator.records.items import WAITING, DailyReport
 from generator.reports.deliveries.cells import cutoff_text
 from generator.reports.deliveries.figures import day_link
 from generator.reports.deliveries.history import History
-from generator.reports.deliveries.records import WAITING, DailyReport
 from generator.reports.parts import Finding, Severity
+from generator.wording import day_before, excerpt, full_day, listing, named_day, plural, short_day
 
 ITEMS_NAMED = 3
 

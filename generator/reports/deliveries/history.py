@@ -7,9 +7,9 @@ from itertools import takewhile
 from statistics import median_low
 from zoneinfo import ZoneInfo
 
-from generator.formats import local, weekday
 from generator.periods import Day
-from generator.reports.deliveries.records import DailyReport, Feed
+from generator.records.items import DailyReport, Feed
+from generator.wording import local, weekday
 
 _WORKING_WEEK = frozenset(range(5))
 

@@ -4,22 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 
-from generator.formats import WEEKDAYS, full_day, iso_day, natural_order, safe_name, weekday
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
-from generator.reading.scan import Scan
+from generator.records.items import DailyReport, Feed
+from generator.reports.copies import latest_copies
 from generator.reports.deliveries import tables
 from generator.reports.deliveries.cells import empty_cell, report_cell, report_facts
 from generator.reports.deliveries.figures import Facts, Figures
 from generator.reports.deliveries.history import History
-from generator.reports.deliveries.read import REPORT_ID, read_reports
-from generator.reports.deliveries.records import DailyReport, Feed
-from generator.reports.deliveries.tabs import DeliveriesSection
-from generator.reports.groups import report_key
-from generator.reports.parts import Block, CalendarRow, Cell, DetailPage, Download, Fact, Mark, Panel
+from generator.reports.deliveries.section import DeliveriesSection
+from generator.reports.parts import Block, CalendarRow, Cell, CsvLink, DetailPage, Fact, Mark, Panel
 from generator.reports.report import LOOK_BACK_DAYS, Context, Report, with_look_back
-from generator.reports.stored import latest_copies
+from generator.wording import WEEKDAYS, full_day, iso_day, natural_order, safe_name, weekday
 
 
 class Deliveries(Report[DailyReport]):
@@ -50,12 +47,8 @@ class Deliveries(Report[DailyReport]):
     def window(self, period: Period) -> range:
         return range(min(super().window(period).start, with_look_back(period).start), period.days.stop)
 
-    def owner_by_name(self, name: str) -> str | None:
-        found = REPORT_ID.search(name.rpartition("/")[2])
-        return report_key(found["key"]) if found else None
-
-    def read(self, scan: Scan) -> Iterable[DailyReport]:
-        return (report for report in read_reports(scan) if report.day in self.wanted_days)
+    def keep(self, records: Iterable[DailyReport]) -> Iterable[DailyReport]:
+        return (report for report in records if report.day in self.wanted_days)
 
     def combine(self, files: Sequence[ReadFile[DailyReport]]) -> Iterable[Problem]:
         directory = self.context.directory
@@ -71,7 +64,7 @@ class Deliveries(Report[DailyReport]):
         reports, problems = latest_copies(copies, lambda report: report.feed, lambda report: report.feed.system)
         for report in reports:
             for group in report.groups:
-                directory.saw(group.id, report.day, group.name, report.feed.system)
+                directory.note_group(group.id, report.day, group.name, report.feed.system)
 
         self._reports = [report for report in reports if self.context.includes(report.feed.system)]
         self._by_feed = {
@@ -178,7 +171,7 @@ class Deliveries(Report[DailyReport]):
         panels = sorted(self._panels(day, period), key=lambda panel: panel.cell.mark in (Mark.ALL_SENT, Mark.NO_REPORT))
         blocks: list[Block] = [*self.context.notes_on(range(day, day + 1), None), *panels]
         if any(panel.table for panel in panels):
-            blocks.append(Download(tables.NOT_SENT.of(self._facts.unsent, ("day", day))))
+            blocks.append(CsvLink(tables.NOT_SENT.of(self._facts.unsent, ("day", day))))
         return blocks
 
     def _panels(self, day: Day, period: Period) -> Iterator[Panel]:

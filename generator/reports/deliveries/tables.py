@@ -1,7 +1,8 @@
 """The columns of the delivery history's tables."""
 
-from generator.reports.deliveries.records import FAILED, HELD_BACK, NO_DATA, SENT, STATUSES, WAITING, Status
-from generator.reports.parts import Column, Kind, Table, Tone
+from generator.records.items import FAILED, HELD_BACK, NO_DATA, SENT, STATUSES, WAITING, Status
+from generator.reports.parts import Column, Kind, Table
+from generator.tones import Tone
 
 
 def _count(status: Status) -> Column:

@@ -7,10 +7,10 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from generator.formats import iso_day, safe_name
-from generator.reports.executions.read import FAILURES, IN_PROGRESS, STATUSES, Execution
+from generator.records.runs import FAILURES, IN_PROGRESS, STATUSES, Execution
 from generator.reports.frames import during, each_of, flags, frame_of, joined_names
 from generator.reports.reasons import reason_of
+from generator.wording import iso_day, safe_name
 
 FIGURES = [*(figure for figure, _ in STATUSES.values()), "other"]
 EXECUTIONS_A_PAGE = 200

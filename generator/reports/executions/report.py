@@ -4,21 +4,20 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import groupby
 
-from generator.formats import full_day
-from generator.periods import Period
+from generator.periods import Period, overlap
 from generator.reading.problems import NO_SYSTEM, Problem
-from generator.reading.reader import ReadFile, overlap
-from generator.reading.scan import Scan
+from generator.reading.reader import ReadFile
 from generator.reading.times import midnight
+from generator.records.runs import COMPLETE, IN_PROGRESS, Execution, SavedLog, first_error
 from generator.reports.executions.figures import Figures, history, page_numbers, page_path
-from generator.reports.executions.read import COMPLETE, IN_PROGRESS, Execution, SavedLog, first_error, read_executions
+from generator.reports.executions.section import ExecutionsSection
 from generator.reports.executions.tables import TABLES
-from generator.reports.executions.tabs import ExecutionsSection
 from generator.reports.executions.tree import TreeBuilder
 from generator.reports.frames import during
 from generator.reports.parts import Block, DetailPage, Tree
 from generator.reports.report import Report
 from generator.reports.spill import Spill, Spilled
+from generator.wording import full_day
 
 
 class Executions(Report[Execution | SavedLog]):
@@ -39,8 +38,8 @@ class Executions(Report[Execution | SavedLog]):
         "unless show_payloads is on. Running a task again happens on the platform.",
     )
 
-    def read(self, scan: Scan) -> Iterable[Execution | SavedLog]:
-        return (each for each in read_executions(scan) if isinstance(each, SavedLog) or each.day in self.wanted_days)
+    def keep(self, records: Iterable[Execution | SavedLog]) -> Iterable[Execution | SavedLog]:
+        return (each for each in records if isinstance(each, SavedLog) or each.day in self.wanted_days)
 
     def combine(self, files: Sequence[ReadFile[Execution | SavedLog]]) -> Iterable[Problem]:
         by_id: dict[str, Execution] = {}

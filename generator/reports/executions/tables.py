@@ -1,7 +1,8 @@
 """The columns of the executions report's tables."""
 
-from generator.reports.executions.read import STATUSES
-from generator.reports.parts import Column, Kind, Table, Tone
+from generator.records.runs import STATUSES
+from generator.reports.parts import Column, Kind, Table
+from generator.tones import Tone
 
 _STATUS = Column(
     "status",

@@ -7,11 +7,9 @@ from operator import itemgetter
 
 import msgspec
 
-from generator.formats import duration, local, safe_name
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.times import Times
-from generator.reports.executions.figures import trigger_name
-from generator.reports.executions.read import (
+from generator.records.runs import (
     FAILURES,
     STATUSES,
     Detail,
@@ -26,9 +24,12 @@ from generator.reports.executions.read import (
     message_text,
     status_of,
 )
-from generator.reports.parts import Branch, Fact, Tone, from_pattern, source_link
-from generator.reports.stored import Loose, text
+from generator.records.values import Loose, text
+from generator.reports.executions.figures import trigger_name
+from generator.reports.parts import Branch, Fact, from_pattern, source_link
 from generator.settings import Settings
+from generator.tones import Tone
+from generator.wording import duration, local, safe_name
 
 _decode_detail = msgspec.json.Decoder(Detail).decode
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
-from generator.formats import listing, spans
-from generator.periods import Day
-from generator.reports.flow_events.download import Download
+from generator.periods import Day, overlap
+from generator.records.downloads import Download
+from generator.records.flows import Names
 from generator.reports.flow_events.facts import DayLine
-from generator.reports.flow_events.names import Names
-from generator.reports.flow_events.store import Store, StoredReport
+from generator.reports.flow_events.store import EventStore, StoredReport
+from generator.wording import listing, spans
 
 COVERED, PARTLY, NOT_DOWNLOADED = "covered", "partly downloaded", "not downloaded"
 _A_DAY = 86_400_000
@@ -28,21 +28,21 @@ def time_range(report: StoredReport) -> range | None:
     return range(min(piece.first for piece in report.pieces), max(piece.last for piece in report.pieces) + 1)
 
 
-def coverage(store: Store, line: DayLine, days: range) -> dict[Day, str]:
+def coverage(store: EventStore, line: DayLine, days: range) -> dict[Day, str]:
     period = line.instants(days)
-    ranges = [(report, span) for report in store.reports if (span := time_range(report)) and _meet(span, period)]
+    ranges = [(report, span) for report in store.reports if (span := time_range(report)) and overlap(span, period)]
     recorded = [(report.download, span) for report, span in ranges if report.download]
     whole = [(report.download, span) for report, span in ranges if report.download and report.is_whole]
     states = {}
     for day in days:
         today = line.instants(range(day, day + 1))
-        present = [report for report, span in ranges if _meet(span, today) and (report.pieces or report.is_whole)]
+        present = [report for report, span in ranges if overlap(span, today) and (report.pieces or report.is_whole)]
         if not present:
             states[day] = NOT_DOWNLOADED
         elif any(report.is_whole and not report.download for report in present):
             states[day] = COVERED  # Nothing records what it was asked for, so it is taken at its word.
         else:
-            on_the_day = [(download, span) for download, span in whole if _meet(span, today)]
+            on_the_day = [(download, span) for download, span in whole if overlap(span, today)]
             flows = _expected_flows(recorded, today, store.names)
             spans_of = ([span for download, span in on_the_day if flow in download.flow_ids] for flow in flows)
             states[day] = COVERED if flows and all(_fill(spans, today) for spans in spans_of) else PARTLY
@@ -63,17 +63,13 @@ def _expected_flows(recorded: Sequence[tuple[Download, range]], today: range, na
     flows: dict[str, set[str]] = {}
     earlier: dict[str, Sequence[str]] = {}
     for download, span in sorted(recorded, key=lambda pair: pair[1].stop):
-        if _meet(span, today):
+        if overlap(span, today):
             flows.setdefault(download.integration_id, set()).update(download.flow_ids)
         elif span.stop <= today.start:
             earlier[download.integration_id] = [
                 flow for flow in download.flow_ids if names.existed_at(flow, today.stop + _A_DAY)
             ]
     return {flow for each in {**earlier, **flows}.values() for flow in each}
-
-
-def _meet(one: range, other: range) -> bool:
-    return one.start < other.stop and other.start < one.stop
 
 
 def _fill(spans: Iterable[range], whole: range) -> bool:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from generator.periods import Day
 from generator.reading.times import midnight
-from generator.reports.flow_events.store import Store
+from generator.reports.flow_events.store import EventStore
 from generator.reports.reasons import reason_of
 from generator.reports.spill import SpilledRows
 
@@ -60,7 +60,7 @@ class Reduced(NamedTuple):
     """The errors and ignored events, whole."""
 
 
-def reduce_slice(store: Store, line: DayLine, instants: range) -> Reduced | None:
+def reduce_slice(store: EventStore, line: DayLine, instants: range) -> Reduced | None:
     if (events := store.events(instants)) is None:
         return None
     flags = {name: pc.equal(events["type"], kind) for name, kind in _FLAGS.items()}
@@ -109,7 +109,7 @@ def _grouped(table: pa.Table, keys: list[str], **aggregates: tuple[str, str]) ->
 class Facts:
     """The facts of one environment, in order of day."""
 
-    def __init__(self, store: Store, line: DayLine, slices: Sequence[Reduced]) -> None:
+    def __init__(self, store: EventStore, line: DayLine, slices: Sequence[Reduced]) -> None:
         self.store, self.line = store, line
         self._notable = [(each.instants, each.notable) for each in slices]
         steps = _by_day([each.steps for each in slices], ["day", *STEP, "type", "events", "taken"])

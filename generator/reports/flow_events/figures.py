@@ -10,13 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.formats import listing
-from generator.periods import Day
+from generator.periods import Day, overlap
 from generator.reports.flow_events.coverage import NOT_DOWNLOADED, coverage, instant, time_range
 from generator.reports.flow_events.facts import CAUSE, STEP, Facts
 from generator.reports.flow_events.store import StoredReport
 from generator.reports.frames import during, each_of, frame_of
 from generator.reports.parts import from_pattern
+from generator.wording import listing
 
 MOST_ERRORS_LISTED = 100_000
 _COUNTS = ["events", "errors", "ignored"]
@@ -130,7 +130,7 @@ class Figures:
         rows = [
             self._report_row(report, span)
             for report in self.facts.store.reports
-            if (span := time_range(report)) and span.start < period.stop and period.start < span.stop
+            if (span := time_range(report)) and overlap(span, period)
         ]
         return frame_of(_ReportRow, rows).sort_values("first", ascending=False, kind="stable")
 

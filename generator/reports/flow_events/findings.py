@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from generator.formats import count, day_before, excerpt, listing, plural, share, short_day, spans
 from generator.periods import Day, Period
 from generator.reports.flow_events import tables
 from generator.reports.flow_events.facts import CAUSE
 from generator.reports.flow_events.figures import Figures
 from generator.reports.frames import during
 from generator.reports.parts import Finding, Severity, filtered
+from generator.wording import count, day_before, excerpt, listing, plural, share, short_day, spans
 
 REASONS_NAMED = 3
 DAYS_TO_CALL_NEW = 3

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.reports.flow_events.names import Names
-from generator.reports.flow_events.read import COLUMNS
+from generator.records.events import COLUMNS
+from generator.records.flows import Names
 from generator.zones import offsets
 
 ADDED_COLUMNS = ("localTime", "integration", "childIntegration", "flow", "step", "connection", "_flowId")

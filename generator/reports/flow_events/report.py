@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+import pyarrow as pa
+
 from generator.periods import Period
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.reading.reader import ReadFile, days_spanned
-from generator.reading.scan import Scan
-from generator.reports.flow_events.download import Download
+from generator.records.downloads import Download
+from generator.records.flows import Names, Resource
 from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
 from generator.reports.flow_events.figures import Figures
-from generator.reports.flow_events.holdings import Holdings
-from generator.reports.flow_events.names import Names, Resource
-from generator.reports.flow_events.read import Piece, read_events
-from generator.reports.flow_events.store import Store, StoredReport
+from generator.reports.flow_events.pieces import Piece, set_aside
+from generator.reports.flow_events.retention import Retention
+from generator.reports.flow_events.section import PRODUCTION, FlowEventsSection
+from generator.reports.flow_events.store import EventStore, StoredReport
 from generator.reports.flow_events.tables import TABLES
-from generator.reports.flow_events.tabs import PRODUCTION, FlowEventsSection
 from generator.reports.parts import Ledger
 from generator.reports.report import Context, Report
 from generator.reports.spill import Spill
@@ -45,10 +46,11 @@ class FlowEvents(Report[Record]):
         super().__init__(context)
         self._spill = Spill()
         self.line = DayLine(self.wanted_days, self.settings.zone)
-        self.stores: dict[str, Store] = {}
+        self.stores: dict[str, EventStore] = {}
 
-    def read(self, scan: Scan) -> Iterable[Record]:
-        return read_events(scan, self.line.instants(self.wanted_days), self._spill)
+    def keep(self, records: Iterable[pa.Table | Download | Resource]) -> Iterable[Record]:
+        wanted = self.line.instants(self.wanted_days)
+        return (set_aside(each, wanted, self._spill) if isinstance(each, pa.Table) else each for each in records)
 
     def combine(self, files: Sequence[ReadFile[Record]]) -> Iterable[Problem]:
         by_environment: dict[str, list[ReadFile[Record]]] = {PRODUCTION: []}
@@ -59,20 +61,20 @@ class FlowEvents(Report[Record]):
         for environment, own in by_environment.items():
             names = Names(record for file in own for record in file.records if isinstance(record, Resource))
             reports = list(self._stored_reports(own, problems))
-            self.stores[environment] = Store(environment, names, reports, self._spill, days_spanned(own))
+            self.stores[environment] = EventStore(environment, names, reports, self._spill, days_spanned(own))
         return problems
 
     def sections(self, period: Period, system: str | None) -> list[FlowEventsSection]:
         region = self.settings.flow_events.region
         vendor_site = "https://integrator.io" if region == "us" else f"https://{region}.integrator.io"
         return [
-            FlowEventsSection(self, period, Figures(facts, period.days, vendor_site), self._holdings)
+            FlowEventsSection(self, period, Figures(facts, period.days, vendor_site), self._retention)
             for facts in self._facts.values()
         ]
 
     def ledgers(self) -> list[Ledger]:
         # With no events there is still an index, so that the search can say so.
-        return list(self._holdings.ledgers()) or [Ledger("events", lambda: iter(()))]
+        return list(self._retention.ledgers()) or [Ledger("events", lambda: iter(()))]
 
     @cached_property
     def _facts(self) -> dict[str, Facts]:
@@ -87,8 +89,8 @@ class FlowEvents(Report[Record]):
         }
 
     @cached_property
-    def _holdings(self) -> Holdings:
-        return Holdings(self._facts, self.context.days, self.settings.flow_events.max_events)
+    def _retention(self) -> Retention:
+        return Retention(self._facts, self.context.days, self.settings.flow_events.max_events)
 
     def _stored_reports(self, files: Sequence[ReadFile[Record]], problems: list[Problem]) -> Iterator[StoredReport]:
         """Each file of events with the record of its download, if it has one; and records that have no such file."""

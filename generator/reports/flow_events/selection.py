@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from generator.errors import UsageError, suggest
-from generator.formats import plural, span
 from generator.periods import Period
 from generator.reports.flow_events.coverage import coverage, gaps, gaps_text
 from generator.reports.flow_events.listing import listed
 from generator.reports.flow_events.report import FlowEvents
-from generator.reports.flow_events.store import Store
+from generator.reports.flow_events.store import EventStore
+from generator.wording import plural, span
 
 Batch = Callable[[], pa.Table | None]
 """Gives the chosen events of one slice of time, if it has any."""
@@ -50,12 +50,14 @@ class EventListing(FlowEvents):
         if not self._listed and (stored := self.stored_days):
             yield f"The content covers {span(stored[0], stored[-1])}."
 
-    def _store(self, selection: Selection) -> Store:
+    def _store(self, selection: Selection) -> EventStore:
         if (name := selection.environment.lower()) not in self.stores:
             raise UsageError(f"There is no environment {name!r}. {suggest(name, self.stores)}")
         return self.stores[name]
 
-    def _batch(self, store: Store, flows: set[str] | None, trace_key: str | None, instants: range) -> pa.Table | None:
+    def _batch(
+        self, store: EventStore, flows: set[str] | None, trace_key: str | None, instants: range
+    ) -> pa.Table | None:
         events = store.events(instants)
         if events and trace_key is not None:
             events = events.filter(pc.equal(events["traceKey"], trace_key))
@@ -67,7 +69,7 @@ class EventListing(FlowEvents):
         return listed(events, store.names, self.line.zone)
 
 
-def _chosen_flows(store: Store, selection: Selection) -> set[str] | None:
+def _chosen_flows(store: EventStore, selection: Selection) -> set[str] | None:
     if selection.integration is None and not selection.flows:
         return None
     names = store.names

@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from generator.reports.flow_events.download import Download
-from generator.reports.flow_events.names import Names
-from generator.reports.flow_events.read import COLUMNS, ROWS_A_MARK, Piece
+from generator.records.downloads import Download
+from generator.records.events import COLUMNS
+from generator.records.flows import Names
+from generator.reports.flow_events.pieces import ROWS_A_MARK, Piece
 from generator.reports.spill import Spill
 
 ROWS_A_SLICE = 80_000
@@ -33,7 +34,7 @@ class StoredReport(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Store:
+class EventStore:
     environment: str
     names: Names
     reports: Sequence[StoredReport]

@@ -1,7 +1,8 @@
 """The columns of the flow events report's tables. Each environment puts its own name before theirs."""
 
 from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, PARTLY
-from generator.reports.parts import Column, Kind, Table, Tone
+from generator.reports.parts import Column, Kind, Table
+from generator.tones import Tone
 
 _INTEGRATIONS = (
     Column("integration", "Integration", Kind.TEXT, "The flow's integration, or that one's parent.", control=True),

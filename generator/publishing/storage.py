@@ -1,0 +1,53 @@
+"""The few things that publishing asks of a place. Everything else is the same code for all of them."""
+
+import secrets
+from abc import ABC, abstractmethod
+from datetime import date
+
+PARTIALS = ".tallybook-uploads"
+
+
+class Storage(ABC):
+    """Paths are relative to the target, with forward slashes. Any failure raises OSError or TallybookError."""
+
+    threads = 4
+
+    def __init__(self, address: str, today: date) -> None:
+        self.address = address.rstrip("/")
+        self.today = today
+
+    @abstractmethod
+    def listing(self, folder: str) -> dict[str, int | None]:
+        """What is directly in a folder: each file with its size, each folder with None. Empty if it is not there."""
+
+    @abstractmethod
+    def read(self, path: str) -> bytes | None:
+        """None if there is no such file."""
+
+    @abstractmethod
+    def write(self, path: str, data: bytes) -> None:
+        """The file appears whole or not at all, and may replace another."""
+
+    @abstractmethod
+    def delete(self, path: str) -> None:
+        """Does nothing if there is no such file."""
+
+    @abstractmethod
+    def delete_if_empty(self, folder: str) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def sizes(self, folder: str) -> dict[str, int]:
+        """Of every file below a folder, by its path inside it."""
+        sizes: dict[str, int] = {}
+        for name, size in self.listing(folder).items():
+            if size is None:
+                sizes |= {f"{name}/{path}": size for path, size in self.sizes(f"{folder}/{name}").items()}
+            else:
+                sizes[name] = size
+        return sizes
+
+    def partial_path(self) -> str:
+        """Where to write a file before it is renamed into place. The date tells a later run that it is abandoned."""
+        return f"{PARTIALS}/{self.today}-{secrets.token_hex(8)}.partial"

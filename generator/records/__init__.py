@@ -1,0 +1,1 @@
+"""What reports count, in no vendor's words."""

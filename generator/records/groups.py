@@ -1,0 +1,20 @@
+"""A group: a set of items that is sent to one system."""
+
+from typing import NamedTuple
+
+from generator.records.values import Loose, label
+
+GROUPS_FILE = "groups.json"
+UNKNOWN_SYSTEM = "Unknown system"
+
+
+class Group(NamedTuple):
+    id: str
+    name: str
+    system: str
+    report: str
+    corrections_mode: str
+
+
+def report_key(name: Loose) -> str:
+    return label(name).upper().removeprefix("INTEGRATION_")

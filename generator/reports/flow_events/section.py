@@ -1,0 +1,180 @@
+"""The flow events of one environment and period: cards and tabs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from generator.periods import Period
+from generator.reports.flow_events import findings, tables
+from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, gaps, gaps_text
+from generator.reports.flow_events.figures import Figures
+from generator.reports.flow_events.retention import Retention
+from generator.reports.frames import daily_chart, during, number
+from generator.reports.parts import Card, Chart, Finding, Headline, Remark, Tab, Table, TraceSearch
+from generator.reports.report import Report, Section
+from generator.tones import Tone
+from generator.wording import count, duration, percent_of, plural, share
+
+PRODUCTION = "production"
+_TYPE_TONES = {"export": Tone.PALE, "lookup": Tone.SOFT, "import": Tone.ACCENT, "ignore": Tone.MUTED, "error": Tone.BAD}
+
+
+class FlowEventsSection(Section):
+    def __init__(self, report: Report[Any], period: Period, figures: Figures, retention: Retention) -> None:
+        super().__init__(report, period, None)
+        self._figures, self._retention = figures, retention
+        self._environment = environment = figures.facts.store.environment
+        self.summary_path += (environment,)
+        self.drives_verdict = environment == PRODUCTION
+        if not self.drives_verdict:
+            self.name, self.title = f"{self.name}_{retention.folder_of[environment]}", f"{self.title}: {environment}"
+
+    @cached_property
+    def _gaps(self) -> list[int]:
+        return gaps(self._figures.coverage, self.report.context.request.as_of.toordinal())
+
+    @cached_property
+    def summary(self) -> Mapping[str, Any]:
+        figures = self._figures
+        return {
+            **{name: int(figures.steps[name].to_numpy().sum()) for name in ("events", "errors", "ignored")},
+            "runs": figures.run_days["_flowJobId"].nunique(),
+            "time_taken_median_ms": figures.time_taken[0],
+            "time_taken_p95_ms": figures.time_taken[1],
+            "days_not_covered": len(self._gaps),
+        }
+
+    @cached_property
+    def days_with_data(self) -> int:
+        return sum(state != NOT_DOWNLOADED for state in self._figures.coverage.values())
+
+    @property
+    def stored_days(self) -> range | None:
+        return self._figures.facts.store.stored_days
+
+    @property
+    def expects_data(self) -> bool:
+        return self.report.stored_days is not None
+
+    @property
+    def _error_percent(self) -> float | None:
+        return percent_of(self.summary["errors"], self.summary["events"])
+
+    def newest(self) -> float | None:
+        return number(during(self._figures.facts.runs, self.period.days)["last"].max())
+
+    def measures(self) -> Mapping[str, float | None]:
+        errors = self.summary["errors"] if self.days_with_data else None
+        return {"max_event_errors": errors, "max_event_error_percent": self._error_percent}
+
+    def all_well(self) -> str:
+        errors = self.summary["errors"]
+        return f"flows had {plural(errors, 'error')} and no new kind" if errors else "flows had no error"
+
+    def findings(self) -> Iterator[Finding]:
+        if self.summary["errors"]:
+            yield from findings.new_reasons(self._figures, self.period, self.name)
+            yield from findings.failing_flows(self._figures, self.name)
+        if self.days_with_data:
+            yield from findings.not_downloaded(self._gaps, self.name)
+
+    def cards(self) -> list[Card]:
+        figures, states = self.summary, self._figures.coverage.values()
+        return [
+            Card(
+                "Events",
+                count(figures["events"]),
+                "One for each record and step, so events are not records. Overlapping downloads count once.",
+                "one per record and step",
+                link=self._tab_name(tables.BY_FLOW),
+                headline=Headline("Flow events", figures["events"]),
+            ),
+            Card(
+                "Runs",
+                count(figures["runs"]),
+                "Runs with an event in the period.",
+                "of flows",
+                link=self._tab_name(tables.RUNS),
+            ),
+            Card(
+                "Errors",
+                count(figures["errors"]),
+                "Events of the type error.",
+                f"{share(self._error_percent)} of events" if figures["events"] else "",
+                Tone.BAD if figures["errors"] else Tone.PLAIN,
+                self._tab_name(tables.CAUSES),
+                Headline("Flow errors", figures["errors"], better=-1),
+            ),
+            Card("Ignored", count(figures["ignored"]), "Records that a step left alone on purpose.", "not failures"),
+            Card(
+                "Median time",
+                duration(figures["time_taken_median_ms"]),
+                "The median time that a step took over one record.",
+                f"95% within {duration(figures['time_taken_p95_ms'])}" if figures["events"] else "",
+                link=self._tab_name(tables.BY_STEP),
+            ),
+            Card(
+                "Days covered",
+                count(sum(state == COVERED for state in states)),
+                "Days that the stored reports cover in full.",
+                f"of {plural(len(states), 'day')}",
+                Tone.WARN if self._gaps else Tone.PLAIN,
+                self._tab_name(tables.REPORTS),
+            ),
+        ]
+
+    def tabs(self) -> list[Tab]:
+        figures = self._figures
+        held = self._retention.remark(self._environment, self.period)
+        downloads = [self._retention.download(self._environment, day) for day in figures.by_day["day"]]
+        by_day = figures.by_day.assign(
+            download=[text for text, _ in downloads], download_link=[to for _, to in downloads]
+        )
+        errors = self._table(tables.ERRORS, figures.errors)
+        if self.summary["errors"] > len(errors.rows):
+            latest = f"These are the latest {len(errors.rows):,} of {self.summary['errors']:,}."
+            errors = replace(errors, note=f"{latest} The CSV files under By day hold them all.")
+        gap_remarks = [Remark(gaps_text(self._gaps), tone=Tone.WARN)] if self._gaps else []
+        return [
+            Tab(self.name, "By day", [*gap_remarks, self._chart(), self._table(tables.BY_DAY, by_day), held]),
+            self._tab("By flow", tables.BY_FLOW, figures.by_flow),
+            self._tab("By step", tables.BY_STEP, figures.by_step),
+            self._tab("Runs", tables.RUNS, figures.runs),
+            self._tab("Error reasons", tables.CAUSES, figures.causes),
+            Tab(errors.name, "Errors", [errors]),
+            Tab(
+                f"{self.name}-trace",
+                "Trace a record",
+                [TraceSearch(self._environment), self._retention.remark(self._environment)],
+            ),
+            Tab(
+                self._tab_name(tables.REPORTS),
+                "Stored reports",
+                [*gap_remarks, self._table(tables.REPORTS, figures.reports)],
+            ),
+        ]
+
+    def _tab_name(self, table: Table) -> str:
+        return f"{self.name}-{table.name}".removesuffix("-")
+
+    def _table(self, table: Table, rows: pd.DataFrame) -> Table:
+        has_children = "child" in rows and (rows["child"] != "").any()
+        columns = tuple(column for column in table.columns if column.key != "child" or has_children)
+        return replace(table, name=self._tab_name(table), columns=columns, rows=rows)
+
+    def _tab(self, title: str, table: Table, rows: pd.DataFrame) -> Tab:
+        return Tab(self._tab_name(table), title, [self._table(table, rows)])
+
+    def _chart(self) -> Chart:
+        by_type: dict[str, dict[int, int]] = {kind: {} for kind in _TYPE_TONES}
+        totals = self._figures.steps.groupby(["type", "day"])["events"].sum()
+        for (kind, day), events in zip(totals.index, totals.tolist(), strict=True):
+            by_type.setdefault(kind, {})[day] = events
+        series = [
+            (kind.capitalize() if kind in _TYPE_TONES else kind, _TYPE_TONES.get(kind, Tone.FAINT), by_day)
+            for kind, by_day in by_type.items()
+        ]
+        return daily_chart("Events a day, by type", self.period.days, series)

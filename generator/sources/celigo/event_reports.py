@@ -1,0 +1,173 @@
+"""The life of a Celigo event report: ordered, waited for, downloaded and recorded."""
+
+import gzip
+import shutil
+import tempfile
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import quote
+
+import msgspec
+
+from generator.files import replacing_file
+from generator.pulling.puller import Puller
+from generator.pulling.session import Failure, Glitch, Halt, parse
+from generator.pulling.writer import GZIP_MAGIC, as_json, name_part, write
+from generator.reading.discovery import Finder
+from generator.records.downloads import Download, Instant
+from generator.sources.celigo.windows import Span, Window, reach
+
+RECORD_SUFFIX = ".download.json"
+FINAL_STATUSES = ("completed", "failed", "canceled")
+FIRST_POLL_SECONDS = 0.5
+LONGEST_POLL_SECONDS = 20.0
+MOST_OVERDUE = 8
+
+
+class _Report(msgspec.Struct, rename="camel"):
+    id: str = msgspec.field(name="_id")
+    status: str = "queued"
+    completed_at: Instant | None = None
+    report_generation_errors: tuple[Any, ...] | None = None
+
+
+class _Link(msgspec.Struct):
+    url: str = msgspec.field(name="signedURL")
+
+
+class EventReports:
+    """The reports of one environment. An order is kept on disk until it is collected, so a later pull can resume."""
+
+    def __init__(self, puller: Puller, environment: str, wait_minutes: float) -> None:
+        self.folder = puller.writer.content / "flow-events" / environment
+        self._orders = puller.writer.workshop / "orders" / environment
+        self._puller = puller
+        self._session = puller.session
+        self._wait_minutes = wait_minutes
+        self._overdue = 0
+
+    def whole_downloads(self) -> list[Download]:
+        """What builds count as cover. A record whose events are removed or ignored covers nothing."""
+        content = self._puller.writer.content
+        finder = Finder(content, self._puller.request.settings.ignore)
+        seen = {Path(file.path) for file in finder.files(self.folder.relative_to(content).as_posix())}
+        return [
+            download
+            for path, download in _records(seen)
+            if download.is_whole and (not download.file or path.parent / download.file in seen)
+        ]
+
+    def resume(self) -> None:
+        """Gives each order of an earlier pull one more try. The time of one that fails is then ordered afresh."""
+
+        def collect(order: Download) -> None:
+            try:
+                self._collect(order)
+            except Failure:
+                self._order_file(order).unlink(missing_ok=True)
+
+        self._puller.for_each([order for _, order in _records(self._orders.glob("*"))], collect)
+
+    def pull(self, window: Window) -> None:
+        # In a long pull, the vendor's reach moves on while a window waits its turn.
+        start, end = window.span.within(reach(self._puller.clock()))
+        if start >= end:
+            return
+        body = {"type": "flow_events", "_flowIds": window.flow_ids, "startTime": _iso(start), "endTime": _iso(end)}
+        report = parse(self._session.post("v1/eventreports", body), _Report)
+        order = Download(
+            id=report.id,
+            integration_id=window.integration_id,
+            flow_ids=window.flow_ids,
+            start=start,
+            end=end,
+            status="queued",
+        )
+        write(self._order_file(order), as_json(order))
+        self._collect(order)
+
+    def _collect(self, order: Download) -> None:
+        address = f"v1/eventreports/{quote(order.id, safe='')}"
+        report = self._wait_for(address)
+        first, last = Span(order.start, order.end).dates(self._puller.request.settings.zone)
+        stem = f"events_{first}_{last}_{name_part(order.id)}"
+        file = self._session.retrying(lambda: self._download(address, stem)) if report.status == "completed" else ""
+        errors = report.report_generation_errors or ()
+        download = msgspec.structs.replace(
+            order, status=report.status, completed=report.completed_at, errors=errors, file=file
+        )
+        # The record comes after the events, so that it never claims what is not there.
+        change = self._puller.writer.save(self.folder / f"{file or stem}{RECORD_SUFFIX}", as_json(download))
+        self._puller.outcome.changes.append(change)
+        self._order_file(order).unlink(missing_ok=True)
+        if not download.is_whole:
+            fate = "is partial" if report.status == "completed" else f"ended as {report.status}"
+            words = f" ({self._session.quote(msgspec.json.encode(errors).decode())})" if errors else ""
+            raise Failure(f"the report {fate}{words}. This time counts as not downloaded: pull again.")
+
+    def _wait_for(self, address: str) -> _Report:
+        deadline = time.monotonic() + self._wait_minutes * 60
+        interval = FIRST_POLL_SECONDS
+        while (report := parse(self._session.get(address), _Report)).status not in FINAL_STATUSES:
+            if (left := deadline - time.monotonic()) <= 0:
+                raise self._too_slow()
+            self._session.sleep(min(interval, left))
+            interval = min(interval * 1.5, LONGEST_POLL_SECONDS)
+        return report
+
+    def _too_slow(self) -> Exception:
+        self._overdue += 1
+        cause = f"not ready after {self._wait_minutes:g} minutes. Pull again to collect, or raise wait_minutes."
+        if self._overdue >= MOST_OVERDUE:
+            return Halt(f"{MOST_OVERDUE} reports were {cause}")
+        return Failure(f"the report was {cause}")
+
+    def _download(self, address: str, stem: str) -> str:
+        """The name of the stored file, or nothing for an empty download. Each attempt takes a fresh link."""
+        link = parse(self._session.get(f"{address}/signedURL"), _Link)
+        with tempfile.TemporaryFile(dir=self._puller.writer.workshop) as received:
+            self._session.download(link.url, received)
+            is_gzip = _rewound(received).read(2) == GZIP_MAGIC
+            if not _holds_events(_rewound(received), is_gzip):
+                return ""
+            name = f"{stem}.csv.gz" if is_gzip else f"{stem}.csv"
+            with replacing_file(self.folder / name) as stored:
+                shutil.copyfileobj(_rewound(received), stored)
+        return name
+
+    def _order_file(self, order: Download) -> Path:
+        return self._orders / f"order-{name_part(order.id)}{RECORD_SUFFIX}"
+
+
+def _records(paths: Iterable[Path]) -> Iterator[tuple[Path, Download]]:
+    for path in sorted(path for path in paths if path.name.endswith(RECORD_SUFFIX)):
+        # Builds report a damaged record; here it only means that its time is asked for again.
+        with suppress(ValueError, OSError):
+            yield path, msgspec.json.decode(path.read_bytes(), type=Download)
+
+
+def _holds_events(received: IO[bytes], is_gzip: bool) -> bool:
+    """False for an empty download. One that is damaged, or not an event report, is refused."""
+    content = gzip.GzipFile(fileobj=received, mode="rb") if is_gzip else received
+    try:
+        header = content.readline(1 << 16)
+        while is_gzip and content.read(1 << 20):
+            pass  # The checksum is at the end.
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise Glitch("the download is cut short or damaged") from None
+    if header and b"traceKey" not in header:
+        raise Glitch("the download is not an event report")
+    return bool(header)
+
+
+def _rewound(stream: IO[bytes]) -> IO[bytes]:
+    stream.seek(0)
+    return stream
+
+
+def _iso(moment: Instant) -> str:
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,89 @@
+"""Celigo: the lists that give ids their names, then the events that are not yet stored."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from generator.pulling.logins import bearer_login
+from generator.pulling.puller import Puller
+from generator.pulling.remotes import Remote
+from generator.pulling.writer import Listed, Record
+from generator.settings import Settings
+from generator.sources.celigo.event_reports import EventReports
+from generator.sources.celigo.lists import Flow, Integration, read_list
+from generator.sources.celigo.windows import RETENTION, Span, Window, cover_by_flow, describe_days, plan, reach
+
+
+@dataclass(frozen=True)
+class _Task:
+    window: Window
+    label: str
+
+    def __str__(self) -> str:
+        return self.label
+
+
+def remotes(settings: Settings) -> list[Remote]:
+    return [
+        Remote(
+            f"Celigo {environment}",
+            table.url or api_address(settings.flow_events.region),
+            partial(bearer_login, table.token_env),
+            partial(pull_celigo, environment=environment, wait_minutes=table.wait_minutes),
+        )
+        for environment, table in settings.pull.celigo.items()
+    ]
+
+
+def api_address(region: str) -> str:
+    return "https://api.integrator.io" if region == "us" else f"https://api.{region}.integrator.io"
+
+
+def pull_celigo(puller: Puller, environment: str, wait_minutes: float) -> None:
+    reports = EventReports(puller, environment, wait_minutes)
+    zone = puller.request.settings.zone
+
+    def pull_list(kind: str, shape: type[Record]) -> list[Record] | None:
+        records = None
+        with puller.attempt(f"flow-events/{environment}/{kind}.json"):
+            records = read_list(puller.session, kind, shape)
+            puller.outcome.changes.append(puller.writer.save_list(reports.folder / f"{kind}.json", records))
+        return records
+
+    flows = pull_list("flows", Flow)
+    if flows is None:
+        return
+    names = {integration.id: integration.name for integration in pull_list("integrations", Integration) or ()}
+    for kind in ("exports", "imports", "connections"):
+        pull_list(kind, Listed)
+    if not flows:
+        puller.outcome.notes.append("This token sees no flows. Check its rights and its environment.")
+
+    def as_task(window: Window) -> _Task:
+        owner = names.get(window.integration_id) or window.integration_id or "Flows without an integration"
+        return _Task(window, f"{puller.session.quote(owner)}, {describe_days([window.span], zone)}")
+
+    reports.resume()
+    period = Span.of_period(puller.request.periods[0], zone)
+    integration_of_flow = {flow.id: flow.integration_id or "" for flow in flows}
+    windows = plan(period.within(reach(puller.clock())), integration_of_flow, reports.whole_downloads())
+    puller.for_each([as_task(window) for window in windows], lambda task: reports.pull(task.window))
+    _tell_what_is_out_of_reach(puller, period, flows, reports)
+
+
+def _tell_what_is_out_of_reach(puller: Puller, period: Span, flows: list[Flow], reports: EventReports) -> None:
+    horizon = reach(puller.clock()).start
+    cover = cover_by_flow(reports.whole_downloads())
+    lost = {
+        flow.id: gaps
+        for flow in flows
+        if (gaps := list(period.within(Span(flow.created_at or period.start, horizon)).without(cover[flow.id])))
+    }
+    if not lost:
+        return
+    days = describe_days((gap for gaps in lost.values() for gap in gaps), puller.request.settings.zone)
+    which = "" if len(lost) == len(flows) else f" for {len(lost):,} of {len(flows):,} flows"
+    # No later pull can mend this, so it fails only a pull that could do nothing else.
+    (puller.outcome.problems if period.end <= horizon else puller.outcome.notes).append(
+        f"Beyond Celigo's reach of {RETENTION.days} days, and not pulled in full{which}: {days}. "
+        f"If you have older downloads, put them in {reports.folder}."
+    )

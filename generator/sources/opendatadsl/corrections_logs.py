@@ -1,0 +1,148 @@
+"""Corrections logs, from the platform's JSON and from tables, through the mappings in site.toml."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from generator.periods import Day
+from generator.reading.json_records import read_json
+from generator.reading.problems import BadRecord
+from generator.reading.scan import Scan
+from generator.reading.tables import Layout, plain_name, read_rows
+from generator.records.corrections import STATUSES, Entry, Log
+from generator.records.values import label, text
+from generator.sources.opendatadsl.stored import require_no_error
+from generator.wording import excerpt, iso_day
+
+LOG_ID = re.compile(r"INTEGRATION_CORRECTIONS_(?P<group>.+?)[_:](?P<day>\d{4}-\d\d-\d\d)", re.IGNORECASE)
+
+_DECODER = msgspec.json.Decoder(dict[str, Any])
+
+
+def group_in_name(name: str) -> str | None:
+    found = LOG_ID.search(name)
+    return found["group"] if found else None
+
+
+def read_logs(scan: Scan) -> Iterator[Log]:
+    return LogReader(scan).logs()
+
+
+class LogReader:
+    def __init__(self, scan: Scan) -> None:
+        self._scan, self._times = scan, scan.times
+        mappings = scan.settings.corrections
+        self._spellings: dict[str, str] = {str(ours): theirs for ours, theirs in mappings.fields.items()}
+        statuses = {plain_name(status): status for status in STATUSES}
+        statuses |= {
+            plain_name(theirs): statuses.get(plain_name(ours), "") for theirs, ours in mappings.statuses.items()
+        }
+        self._status = cache(lambda written: statuses.get(plain_name(written)))
+
+    def logs(self) -> Iterator[Log]:
+        return read_json(self._scan, _DECODER, self._from_json) if self._scan.kind == "json" else self._from_table()
+
+    def _ours(self, record: Mapping[str, Any]) -> Mapping[str, Any]:
+        if not self._spellings:
+            return record
+        return {**record, **{ours: record[theirs] for ours, theirs in self._spellings.items() if theirs in record}}
+
+    def _from_json(self, wrapper: dict[str, Any]) -> Log:
+        require_no_error(wrapper.get("errorMessage"), wrapper.get("ErrorMessage"))
+        data = self._ours(wrapper["data"] if isinstance(wrapper.get("data"), dict) else wrapper)
+        named = LOG_ID.match(text(wrapper.get("_id"))) or LOG_ID.search(self._scan.file.name.rpartition("/")[2])
+        group = text(data.get("group")) or (named["group"] if named else "")
+        written_day = text(data.get("day") or wrapper.get("ondate") or data.get("ondate") or (named and named["day"]))
+        stored = data.get("entries")
+        if isinstance(stored, dict):
+            stored = [{"key": key} | entry if isinstance(entry, dict) else entry for key, entry in stored.items()]
+        for name, is_there in (("entries", isinstance(stored, list)), ("group", group), ("day", written_day)):
+            if not is_there:
+                raise _lacks("log", name, data)
+        day = self._times.day(written_day, "day")
+        updated = self._instant(data, "updated", day)
+        entries = []
+        for number, entry in enumerate(stored or (), 1):
+            try:
+                entries.append(self._entry(self._ours(entry if isinstance(entry, dict) else {}), day))
+            except BadRecord as error:
+                self._scan.reject_record(f"Entry {number} of the log of {iso_day(day)}: {error}")
+        self._scan.record_days(day, records=max(len(entries), 1), owner=group)
+        return Log(group, day, updated, _names(data.get("datasets")), entries, self._scan.file.name)
+
+    def _from_table(self) -> Iterator[Log]:
+        layout = Layout(
+            required=("day", "group", "status"),
+            optional=("key", "id", "ondate", "change", "changes", "received", "sent", "message", "updated", "datasets"),
+            dates=("day", "ondate", "received", "sent", "updated"),
+            spellings=self._spellings,
+            remedy="Name the columns in a header row, or map other names under [corrections.fields] in site.toml.",
+        )
+        logs: dict[tuple[str, Day, int | None], tuple[str, list[Entry]]] = {}
+        for group, day, updated, datasets, entry in read_rows(self._scan, layout, self._from_row):
+            logs.setdefault((group, day, updated), (datasets, []))[1].append(entry)
+            self._scan.record_days(day, owner=group)
+        merged: dict[tuple[str, Day], Log] = {}
+        for (group, day, updated), (datasets, entries) in sorted(logs.items(), key=lambda pair: pair[0][2] or 0):
+            earlier = merged[group, day].entries if (group, day) in merged else []
+            merged[group, day] = Log(group, day, updated, datasets, [*earlier, *entries], self._scan.file.name)
+        return iter(merged.values())
+
+    def _from_row(self, row: dict[str, str]) -> tuple[str, Day, int | None, str, Entry]:
+        if not row["group"]:
+            raise BadRecord("The row has no group. Fill it in, or remove the row.")
+        day = self._times.day(row["day"], "day")
+        filled = {name: value for name, value in row.items() if value}
+        return label(row["group"]), day, self._instant(row, "updated", day), row["datasets"], self._entry(filled, day)
+
+    def _entry(self, entry: Mapping[str, Any], day: Day) -> Entry:
+        item, ondate = text(entry.get("id")), text(entry.get("ondate"))
+        if not (item and ondate):
+            item_in_key, _, ondate_in_key = text(entry.get("key")).rpartition("|")
+            item, ondate = item or item_in_key, ondate or ondate_in_key
+        written = text(entry.get("status"))
+        if not (item and ondate and written):
+            raise _lacks("entry", "id" if not item else "ondate" if not ondate else "status", entry)
+        if not (status := self._status(written)):
+            raise BadRecord(
+                f"The status {excerpt(written, 40)!r} is not one of: {'; '.join(STATUSES)}. "
+                "Map it to one of those under [corrections.statuses] in site.toml."
+            )
+        return Entry(
+            item,
+            self._times.day(ondate, "ondate"),
+            _names(entry.get("change")),
+            _count(entry.get("changes")),
+            self._instant(entry, "received", day),
+            status,
+            self._instant(entry, "sent", day),
+            text(entry.get("message")),
+        )
+
+    def _instant(self, record: Mapping[str, Any], name: str, day: Day) -> int | None:
+        value = record.get(name)
+        return self._times.instant(value if isinstance(value, int | float) and value else text(value or ""), name, day)
+
+
+def _lacks(what: str, name: str, record: Mapping[str, Any]) -> BadRecord:
+    found = excerpt(", ".join(record), 200) or "nothing"
+    return BadRecord(
+        f"The {what} has no `{name}`; it has {found}. Set `{name}` under [corrections.fields] in site.toml."
+    )
+
+
+def _names(value: object) -> str:
+    return ", ".join(map(text, value)) if isinstance(value, list) else text(value)
+
+
+def _count(value: object) -> int | None:
+    if isinstance(value, list):
+        return len(value)
+    if not (written := text(value)):
+        return None
+    if not (whole := re.fullmatch(r"([0-9]{1,9})(?:[.,]00?)?", written)):
+        raise BadRecord(f"changes {excerpt(written, 40)!r} is not a whole number. Correct it.")
+    return int(whole[1])
