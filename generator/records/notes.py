@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from generator.periods import Day
+
 NOTES_FOLDER = "notes"
 
 
@@ -11,3 +13,18 @@ class Note:
     system: str | None
     markdown: str
     file: str
+    report: str | None = None
+    job: str | None = None
+    flow: str | None = None
+    planned: bool = False
+    ticket: str = ""
+    """An http(s) link, or empty."""
+    known_until: Day | None = None
+
+    def is_for(self, system: str) -> bool:
+        """Says whether an output for this system alone may hold the note. Jobs and flows belong to no system."""
+        if self.job or self.flow:
+            return False
+        if self.system:
+            return self.system.casefold() == system.casefold()
+        return not self.report
