@@ -40,12 +40,7 @@ class Context:
         return self.request.system is None or self.request.system.casefold() == system.casefold()
 
     def notes_on(self, days: range, system: str | None) -> list[Note]:
-        return [
-            note
-            for note in self.notes
-            if overlap(note.days, days)
-            if not (system and note.system) or note.system.casefold() == system.casefold()
-        ]
+        return [note for note in self.notes if overlap(note.days, days) and (not system or note.is_for(system))]
 
 
 def with_look_back(period: Period) -> range:

@@ -79,7 +79,7 @@ class Book:
         self.system = self._chosen_system()
         self.systems = [] if self.system else self.context.directory.systems
         """Those that get a view of their own."""
-        self._take_notes(note_files)
+        note_files = self._take_notes(note_files)
         self._account(group_files, site_days)
         self._account(note_files, site_days)
         for report, files in zip(self.reports, report_files, strict=True):
@@ -156,10 +156,18 @@ class Book:
         lack = f"Neither {GROUPS_FILE} nor the daily reports of these days name a system {self.request.system!r}."
         raise UsageError(f"{lack} {suggest(self.request.system, map(mask, systems))}")
 
-    def _take_notes(self, files: Sequence[ReadFile[Any]]) -> None:
-        notes = (note for file in files for note in file.records)
-        own = (note for note in notes if not note.system or self.context.includes(note.system))
+    def _take_notes(self, files: Sequence[ReadFile[Any]]) -> list[ReadFile[Any]]:
+        """Gives the reports their notes, and returns the files less those whose notes are for others."""
+        system_of = self.context.directory.system_of
+        notes = [
+            replace(note, system=system_of(note.report)) if note.report and not note.system else note
+            for file in files
+            for note in file.records
+        ]
+        others = {note.file for note in notes if self.system and not note.is_for(self.system)}
+        own = (note for note in notes if note.file not in others)
         self.context.notes = sorted(own, key=lambda note: (-note.days.start, note.markdown))
+        return [file for file in files if file.file.name not in others]
 
     def _account(self, files: Sequence[ReadFile[Any]], window: range, report: Report[Any] | None = None) -> None:
         """Lists the files as sources and as problems, and notes which days the report's folder covers."""

@@ -55,7 +55,7 @@ def test_prose_with_colons_is_no_setting(content):
     ("text", "readers"),
     [
         ('# Upgrade\n\n+++\nsystem = "Acme"\n+++\n', ["Acme"]),
-        ("+++\nreport = INTEGRATION_ACME\n+++\n", ["Acme"]),
+        ("+++\nreport = ACME\n+++\n", ["Acme"]),
         ("+++\nreport = NO_SUCH\n+++\n", []),
         ("+++\njob = Nightly\n+++\n", []),
         ("+++\nflow = Orders\n+++\n", []),
