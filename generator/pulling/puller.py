@@ -25,9 +25,10 @@ class PullResult:
 
 
 @dataclass(frozen=True)
-class Puller:
+class PullTurn:
+    """One source's turn in a pull: what is asked for, where to store it, and where to say what came of it."""
+
     request: Request
-    session: Session
     writer: ContentWriter
     outcome: PullResult
     clock: Callable[[], datetime]
@@ -39,6 +40,13 @@ class Puller:
             yield
         except Failure as failure:
             self.outcome.problems.append(f"{subject}: {failure}")
+
+
+@dataclass(frozen=True)
+class Puller(PullTurn):
+    """The turn of a source that is reached over HTTP."""
+
+    session: Session
 
     def for_each(self, tasks: Sequence[T], work: Callable[[T], None]) -> None:
         """Works on a few tasks at a time, starting them in order. A task's text names it in a problem."""

@@ -60,13 +60,13 @@ class ContentWriter:
         except filelock.Timeout:
             raise TallybookError(f"Another pull is writing to {self.content}. Wait for it to end.") from None
         with held:
-            for folder in ("deliveries", "corrections", "flow-events", "superseded", self.workshop.name):
+            for folder in ("deliveries", "corrections", "flow-events", "executions", "superseded", self.workshop.name):
                 for left_by_killed_pull in (self.content / folder).rglob(".tallybook-*.partial"):
                     left_by_killed_pull.unlink()
             yield
 
     def save(self, path: Path, data: bytes) -> Change:
-        """Stores JSON. If the file says something else, its copy goes to superseded/ first."""
+        """Stores JSON or text. If the file says something else, its copy goes to superseded/ first."""
         if not path.exists():
             write(path, data)
             return Change.NEW

@@ -8,7 +8,7 @@ from generator.reading.scan import Scan
 from generator.settings import Settings
 
 if TYPE_CHECKING:
-    from generator.pulling.remotes import Remote
+    from generator.pulling.remotes import Pullable
 
 
 @dataclass(frozen=True)
@@ -28,5 +28,5 @@ class Format:
 @dataclass(frozen=True)
 class Source:
     formats: Sequence[Format]
-    remotes: Callable[[Settings], Sequence["Remote"]] = lambda settings: ()
+    remotes: Callable[[Settings], Sequence["Pullable"]] = lambda settings: ()
     """Returns the servers that site.toml names for `pull`. It imports its work when called, to keep builds quick."""
