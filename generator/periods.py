@@ -28,14 +28,17 @@ class Period:
     last: date
     months: int = 0
     """How many months back the period before starts; 0 for a plain run of days."""
+    is_week: bool = False
 
     @property
     def days(self) -> range:
         return range(self.first.toordinal(), self.last.toordinal() + 1)
 
     def before(self) -> "Period":
-        """What this period is compared with: a part of a month meets the same part of the month before."""
+        """Returns the period to compare with. A part of a week or month meets the same part of the one before."""
         length, eve = self.last - self.first, self.first - timedelta(1)
+        if self.is_week:
+            return between(self.first - timedelta(7), self.last - timedelta(7))
         if not self.months:
             return between(eve - length, eve)
         first = _month_start(self.first, -self.months)
@@ -65,9 +68,13 @@ def require_plausible(day: date) -> date:
 def named(spelling: str, as_of: date) -> Period:
     name = spelling.strip().lower()
     title = name.replace("-", " ").capitalize()
+    if recent := re.fullmatch(r"last-([0-9]{1,9})-days", name):
+        return _last_days(int(recent[1]), as_of)
     match name:
-        case "last-7-days" | "last-30-days" | "last-90-days":
-            return Period(name, title, as_of - timedelta(int(name.split("-")[1]) - 1), as_of)
+        case "yesterday":
+            return Period(name, title, as_of - timedelta(1), as_of - timedelta(1))
+        case "this-week":
+            return Period(name, title, as_of - timedelta(as_of.weekday()), as_of, is_week=True)
         case "this-month":
             return Period(name, title, _month_start(as_of), as_of, months=1)
         case "last-month":
@@ -80,11 +87,19 @@ def named(spelling: str, as_of: date) -> Period:
         period = _dated(name.upper())
     except ValueError:
         raise UsageError(
-            f"{spelling!r} is not a period. Use {', '.join(DEFAULT_PERIODS)}, last-quarter, "
-            "a month (2026-10), a week (2026-W44) or a quarter (2026-Q3)."
+            f"{spelling!r} is not a period. Use yesterday, last-N-days (such as last-14-days), this-week, last-week, "
+            "this-month, last-month, last-quarter, a month (2026-10), a week (2026-W44) or a quarter (2026-Q3)."
         ) from None
     require_plausible(period.first)
     return period
+
+
+def _last_days(length: int, as_of: date) -> Period:
+    name = f"last-{length}-days"
+    if not 1 <= length <= MOST_DAYS:
+        raise UsageError(f"{name} is out of range. Give a number of days from 1 to {MOST_DAYS}.")
+    title = "Last day" if length == 1 else f"Last {length} days"
+    return Period(name, title, as_of - timedelta(length - 1), as_of)
 
 
 def _dated(name: str) -> Period:
@@ -101,7 +116,7 @@ def _dated(name: str) -> Period:
 
 
 def _week(name: str, title: str, monday: date) -> Period:
-    return Period(name, title, monday, monday + timedelta(6))
+    return Period(name, title, monday, monday + timedelta(6), is_week=True)
 
 
 def _whole_months(name: str, title: str, first: date, months: int) -> Period:

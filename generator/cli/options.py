@@ -36,7 +36,7 @@ def period_options(default: str) -> Callable[[Command], Command]:
             "--period",
             multiple=True,
             metavar="NAME",
-            help="last-7-days, last-30-days, last-90-days, this-month, last-month, last-week, last-quarter, "
+            help="yesterday, last-N-days, this-week, last-week, this-month, last-month, last-quarter, "
             f"2026-10, 2026-W44 or 2026-Q3.  [default: {default}]",
         ),
         click.option("--from", "first", type=DATE, metavar="DATE", help="First day of a custom period, as 2026-10-01."),

@@ -1,7 +1,7 @@
 """The parts that reports describe themselves in. The site, the single file, the email and `check` render them.
 
 A link is text of one of three forms: "https://..." leaves the site, "/days/2026-11-03.html#x" is a path from the top
-of the site, and "deliveries-by-day#q=missed" is a tab of the period and system in view.
+of the site, and "deliveries-by-day#cutoff=missed" is a tab of the period and system in view.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,6 +17,7 @@ import pyarrow as pa
 from generator.masking import mask
 from generator.periods import Day
 from generator.records.notes import Note
+from generator.reports.daily import RowDays, Total
 from generator.tones import Tone
 
 
@@ -73,6 +74,8 @@ class Table:
     rows: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
     where: tuple[str, object] | None = None
     """Only rows with this value in this column. Views share one frame, so that it is formatted once."""
+    days: RowDays | None = None
+    """Which days each row belongs to. Without it, a custom period leaves the table out and says so."""
 
     def of(self, rows: pd.DataFrame, where: tuple[str, object] | None = None) -> "Table":
         return replace(self, rows=rows, where=where)
@@ -87,6 +90,8 @@ class Card:
     tone: Tone = Tone.PLAIN
     link: str = ""
     headline: "Headline | None" = None
+    total: Total | None = None
+    """How it adds up from the section's daily figures. Without it, a narrowed page shows no figure."""
 
 
 class Headline(NamedTuple):
@@ -103,6 +108,8 @@ class Series(NamedTuple):
     label: str
     tone: Tone
     values: Sequence[int]
+    column: str = ""
+    """The column of the section's daily figures that it adds up."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +121,10 @@ class Chart:
     ticks: Sequence[str]
     """A short form of each label, for the axis."""
     series: Sequence[Series]
+    by: str = ""
+    """The column of the section's daily figures that holds each row's label. Without it, a narrowed page has none."""
+    unknown: Mapping[str, str] = field(default_factory=dict)
+    """By label, why a bar is missing or too short, such as "not downloaded"."""
 
 
 class Mark(StrEnum):
@@ -276,14 +287,22 @@ class LedgerBatch(NamedTuple):
     """The columns key, time (the site's clock, as milliseconds) and took; any others are text to show."""
 
 
-def filtered(tab: str, **words: str) -> str:
-    """A link to a tab with its filter filled in: `q` is the text box, and any other name a column's menu."""
-    return f"{tab}#{urlencode({name: mask(text) for name, text in words.items()}, quote_via=quote)}"
+def filtered(tab: str, **wanted: str | Sequence[str]) -> str:
+    """Returns a link to the rows of a tab's table that have exactly these values, by the keys of their columns.
+
+    Several values for one column mean any of them. A value is written as the cell shows it, or as 2026-11-03.
+    """
+    pairs = [
+        (key, mask(value))
+        for key, values in wanted.items()
+        for value in ([values] if isinstance(values, str) else values)
+    ]
+    return f"{tab}#{urlencode(pairs, quote_via=quote)}"
 
 
 @cache
 def source_link(file: str) -> str:
-    return filtered("/sources.html", q=file)
+    return filtered("/sources.html", file=file)
 
 
 def from_pattern(pattern: str, **values: str) -> str:

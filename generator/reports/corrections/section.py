@@ -93,7 +93,7 @@ class CorrectionsSection(Section):
                 count(figures["to_send"]),
                 "Corrections that the next run sends, approved ones included.",
                 "at the next run",
-                link=filtered(CORRECTIONS.name, status="to send|approved, to send"),
+                link=filtered(CORRECTIONS.name, status=["to send", "approved, to send"]),
             ),
             Card(
                 "Failed",
@@ -108,7 +108,7 @@ class CorrectionsSection(Section):
                 count(figures["ignored"] + figures["too_old"]),
                 "Corrections left unsent on purpose, or for an ondate further back than the group looks.",
                 f"{count(figures['ignored'])} ignored, {count(figures['too_old'])} too old",
-                link=filtered(CORRECTIONS.name, status="ignored|too old"),
+                link=filtered(CORRECTIONS.name, status=["ignored", "too old"]),
             ),
             Card(
                 "Skipped",
@@ -147,7 +147,7 @@ class CorrectionsSection(Section):
             oldest = "since" if len(rows) == 1 else "the oldest since"
             age = f"{oldest} {day_before(since, self.period.days[-1])}"
             headline = f"{plural(len(rows), 'correction')} for {system} {state}, {age}"
-            link = filtered(CORRECTIONS.name, status=status, q=system)
+            link = filtered(CORRECTIONS.name, status=status, system=system)
             yield Finding(kind, Severity.NEEDS_ACTION, headline, link, [detail], len(rows), system)
 
     @staticmethod

@@ -132,7 +132,7 @@ class DeliveriesSection(Section):
                 "Report days on which the cutoff check found something not sent, even if it was sent later.",
                 f"of {count(checked)} checked",
                 Tone.BAD if missed else Tone.PLAIN,
-                filtered(tables.BY_DAY.name, q="missed"),
+                filtered(tables.BY_DAY.name, cutoff="missed"),
                 Headline("Cutoffs missed", missed, better=-1),
             ),
         ]

@@ -73,7 +73,7 @@ class ExecutionsSection(Section):
                 "Executions that ended in Execution Error, Complete with Error or System Error.",
                 "ended in an error",
                 Tone.BAD if errors else Tone.PLAIN,
-                filtered(HISTORY.name, status="|".join(FAILURES[1:])),
+                filtered(HISTORY.name, status=FAILURES[1:]),
             ),
             Card(
                 "Timeout",
@@ -140,5 +140,5 @@ def _failures(trigger: str, rows: list[tuple[str, Day, str]], last: Day) -> Find
     headline = f"{plural(len(rows), 'execution')} of {excerpt(trigger, 60)} did not complete, {when}"
     kinds = listing([f"{sum(row[0] == status for row in rows):,} {excerpt(status, 30)}" for status in statuses], 4)
     message = next((f" Latest error: {excerpt(message)}" for _, _, message in rows if message), "")
-    link = filtered(HISTORY.name, trigger=trigger, status="|".join(statuses))
+    link = filtered(HISTORY.name, trigger=trigger, status=statuses)
     return Finding("failed-executions", Severity.WATCH, headline, link, [f"{kinds}.{message}"], len(rows))

@@ -41,7 +41,7 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
             Severity.ONGOING if rows["day"].iloc[-1] >= event_days[-1] - 1 else Severity.WATCH,
             f"{what} appeared in {excerpt(flow, 60)} {'from' if codes[1:] else 'on'} {first}, "
             f"{plural(errors, 'time')} so far",
-            filtered(f"{section}-{tables.ERRORS.name}", flow=flow, q=codes[0] if len(set(codes)) == 1 else ""),
+            filtered(f"{section}-{tables.ERRORS.name}", flow=flow, code=sorted(set(codes))),
             details,
             min(errors, 99),
         )

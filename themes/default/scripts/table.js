@@ -63,12 +63,12 @@ class DataTable {
 
   async followAddress() {
     const state = addressState();
-    const isFiltered = [this.search, ...this.menus].some((field) => state.has(field.name) || field.value);
+    const isFiltered = [this.search, ...this.menus].some((field) => state.size || field.value);
     if (!isFiltered || !(await this.load())) return;
-    this.search.value = state.get("q") ?? "";
+    this.search.value = state.get("q") ?? state.get("file") ?? state.get("cutoff") ?? "";
     for (const menu of this.menus) {
       // A link may ask for several values at once, or for one that these rows lack.
-      const wanted = state.get(menu.name) ?? "";
+      const wanted = state.getAll(menu.name).join("|");
       if (![...menu.options].some(({ value }) => value === wanted)) {
         menu.add(new Option(wanted.replaceAll("|", " or "), wanted));
       }

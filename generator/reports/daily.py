@@ -1,0 +1,53 @@
+"""How a page follows a custom period, or the choice of one flow or job.
+
+Python works out figures that add up, and says which rows belong to which days. The page's script picks the rows
+of what the reader chose, and adds them up. Whatever says nothing here is left out of a narrowed page.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
+
+from generator.tones import Tone
+
+
+class RowDays(NamedTuple):
+    """Names the columns of a frame that say which periods a row counts in: those that meet its days."""
+
+    first: str = "day"
+    last: str = ""
+    """For rows that last several days. A blank there means that the row has not ended."""
+    replaced: str = ""
+    """The day on which a later row takes a row's place, or a blank. A period that reaches it leaves the row out."""
+    has_sums: bool = False
+    """A row's numbers are sums over its days, so a period that has only some of those days shows none."""
+
+
+@dataclass(frozen=True)
+class Total:
+    """A card's figure, as the sum of a column of the daily figures."""
+
+    column: str
+    of: str = ""
+    """Makes it a share of the sum of this column."""
+    note: str = ""
+    """In it, "{sent}" is a column's sum, "{logs:log}" one with a noun, and "{errors/events}" a share."""
+    tones: Mapping[str, Tone] = field(default_factory=dict)
+    """The figure takes the tone of the first of these columns whose sum is not zero."""
+    needs: str = ""
+    """The figure is not known, and so is not zero, while the sum of this column is zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class Daily:
+    """A section's figures by day, in columns that add up."""
+
+    rows: pd.DataFrame
+    """With a column `system`, the views of all systems share the frame."""
+    stored: str
+    """The column whose sum is zero when nothing is stored."""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """The labels of the columns that a reader can narrow by. A row with no value there counts for every choice."""
+    days: RowDays = field(default_factory=RowDays)
