@@ -19,21 +19,22 @@ def packaged(name: Literal["themes", "sample"]) -> Path:
 
 
 @contextmanager
-def replacing_file(path: Path, *, signature: bytes | None = None) -> Iterator[BinaryIO]:
-    """Writes beside `path`, and takes its place only when the block ends well.
+def replacing_file(path: Path, *, signature: bytes | None = None, partial: Path | None = None) -> Iterator[BinaryIO]:
+    """Writes to `partial`, by default a file beside `path`, which takes its place only when the block ends well.
 
     With a `signature`, an existing file is replaced only if its start holds it, which shows that Tallybook wrote it.
     """
     if signature is not None and path.exists():
         _require_signature(path, signature)
-    path.parent.mkdir(parents=True, exist_ok=True)
     # A dot file, so that builds pass over what a killed run leaves behind.
-    partial = path.with_name(f".tallybook-{secrets.token_hex(6)}.partial")
+    partial = partial or path.with_name(f".tallybook-{secrets.token_hex(6)}.partial")
+    partial.parent.mkdir(parents=True, exist_ok=True)
     try:
         with partial.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        path.parent.mkdir(parents=True, exist_ok=True)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,20 +1,19 @@
-"""Work shared with a second process, which sees all that the first has in memory."""
+"""Work shared with forked processes, which see all that the first has in memory."""
 
-import io
 import multiprocessing
 import os
 import pickle
+import signal
 import sys
 import tempfile
 import threading
-import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import IO, TypeVar
 
 from generator.errors import TallybookError
 from generator.files import write_temporary
@@ -24,40 +23,54 @@ from generator.progress import progress
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-PROCESSES = 2
-"""More would be quicker, but the limit on memory must hold on a machine of any size."""
+MOST_BY_DEFAULT = 4
+"""Each process adds to the peak of memory, and more than these save little time."""
 
-_is_worker = False
+_chosen_count: int | None = None
+_process_number = 0
+_inherited_work: Callable[[], None]
+
+
+def use_processes(count: int | None) -> None:
+    """Sets how many processes work at once, this one included. None chooses by the machine."""
+    global _chosen_count
+    _chosen_count = count
+
+
+def process_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return _chosen_count or min(cores, MOST_BY_DEFAULT)
 
 
 def process_number() -> int:
-    return int(_is_worker)
+    """Returns 0 in the first process, and in a worker a number of its own below `process_count`."""
+    return _process_number
 
 
 def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`function` of each item, in order. The first item runs in this process, so what it caches stays.
+    """Returns `function` of each item, in order. The first item runs in this process, so what it caches stays.
 
     Results are pickled; the function and the items are not.
     """
+    # Forking is safe on Linux alone, and any other way to start a process costs more than it saves.
+    may_fork = sys.platform == "linux" and not _process_number
+    workers = min(process_count(), len(items)) - 1 if may_fork else 0
     with progress(label, len(items)) as advance:
-        results: dict[int, Result] = {}
-        previous = -1
-        with _Claims(function, items) as claims:
-            for index in claims:
-                results[index] = function(items[index])
-                results.update(claims.workers_results())
-                advance(index - previous)
-                previous = index
-            claims.wait()
-            results.update(claims.workers_results())
-        return [results[index] for index in range(len(items))]
+        if workers > 0:
+            return _shared(function, items, workers, advance)
+        results = []
+        for item in items:
+            results.append(function(item))
+            advance(1)
+            return_free_memory_at_times()
+        return results
 
 
 def streamed(label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """As `spread`, but a result at a time, and in threads: for work that is Arrow's and not Python's."""
-    with progress(label, len(items)) as advance, ThreadPoolExecutor(PROCESSES) as threads:
+    """Yields `function` of each item, in order. It uses threads, so it suits work that is Arrow's and not Python's."""
+    with progress(label, len(items)) as advance, ThreadPoolExecutor(process_count()) as threads:
         futures = (threads.submit(function, item) for item in items)
-        under_way = deque(islice(futures, PROCESSES))
+        under_way = deque(islice(futures, process_count()))
         while under_way:
             result = under_way.popleft().result()
             under_way.extend(islice(futures, 1))
@@ -66,81 +79,91 @@ def streamed(label: str, function: Callable[[Item], Result], items: Sequence[Ite
             yield result
 
 
-class _Claims:
-    """Hands each index to whichever process asks first, and owns the worker."""
+class _Indexes:
+    """Hands each index to whichever process asks first.
 
-    def __init__(self, function: Callable[[Any], Any], items: Sequence[Any]) -> None:
-        self._function, self._items = function, items
-        # Forking is safe on Linux alone, and any other way to start a process costs more than it saves.
-        self._is_shared = sys.platform == "linux" and len(items) > 1 and not _is_worker
+    The count is a file's position, which forked processes share. The kernel moves it, so there is no lock that a
+    killed process could keep.
+    """
 
-    def __enter__(self) -> "_Claims":
-        if self._is_shared:
-            return_free_memory()  # Or else both processes would hold what the last step freed.
-            context = multiprocessing.get_context("fork")
-            self._next = context.Value("q", 1)
-            # Results go through a file, since a pipe would stall the worker whenever this process is busy.
-            self._results = tempfile.TemporaryFile()
-            self._written, self._read = context.RawValue("q", 0), 0
-            self._pipe, sender = context.Pipe(duplex=False)
-            self._worker = context.Process(target=self._work, args=[sender], daemon=True)
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                self._worker.start()  # Python warns of Arrow's idle threads, which Arrow restarts after a fork.
-            sender.close()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        if self._is_shared:
-            self._worker.kill()
-            self._worker.join()
-            self._pipe.close()
-            self._results.close()
+    def __init__(self, file: IO[bytes], count: int) -> None:
+        self._descriptor, self._count = file.fileno(), count
 
     def __iter__(self) -> Iterator[int]:
-        if not self._is_shared:
-            return iter(range(len(self._items)))
-        return chain([] if _is_worker else [0], iter(self._claim, len(self._items)))
+        while (index := os.lseek(self._descriptor, 1, os.SEEK_CUR) - 1) < self._count:
+            yield index
+            return_free_memory_at_times()
 
-    def _claim(self) -> int:
-        return_free_memory_at_times()
-        with self._next.get_lock():
-            index: int = self._next.value
-            self._next.value = min(index + 1, len(self._items))
-        return index
+    def stop(self) -> None:
+        os.lseek(self._descriptor, self._count, os.SEEK_SET)
 
-    def workers_results(self) -> Iterator[tuple[int, Any]]:
-        """Those that are new since the last call."""
-        if self._is_shared and (size := self._written.value - self._read):
-            stream = io.BytesIO(os.pread(self._results.fileno(), size, self._read))
-            self._read += size
-            while stream.tell() < size:
-                yield pickle.load(stream)
 
-    def wait(self) -> None:
-        try:
-            error: BaseException | None = self._pipe.recv() if self._is_shared else None
-        except EOFError:
-            raise TallybookError("A worker process was stopped, perhaps for want of memory. Try again.") from None
-        if error:
-            raise error
+def _shared(
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int, advance: Callable[[float], None]
+) -> list[Result]:
+    """Works beside the workers, since a process that only waited would still take its memory."""
+    results: dict[int, Result] = {}
+    with ExitStack() as files:
+        # Results come back in files: the pool would wait for ever for the rest of a long one from a killed worker.
+        counter, *outboxes = (files.enter_context(tempfile.TemporaryFile()) for _ in range(1 + workers))
+        indexes = _Indexes(counter, len(items))
 
-    def _work(self, sender: Connection) -> None:
-        global _is_worker
-        _is_worker = True
-        threading.Thread(target=_end_with_parent, daemon=True).start()
-        try:
-            for index in self:
-                write_temporary(self._results, pickle.dumps((index, self._function(self._items[index]))))
-                self._written.value = self._results.tell()
-            sender.send(None)
-        except BaseException as error:
-            self._next.value = len(self._items)
-            error.add_note(traceback.format_exc())  # A traceback does not survive pickling.
-            sender.send(error)
+        def work() -> None:
+            for index in indexes:
+                write_temporary(outboxes[_process_number - 1], pickle.dumps((index, function(items[index]))))
+
+        first = next(iter(indexes))
+        with _workers(workers, work, indexes.stop):
+            previous = -1
+            for index in chain([first], indexes):
+                results[index] = function(items[index])
+                advance(index - previous)
+                previous = index
+        for outbox in outboxes:
+            outbox.seek(0)
+            while outbox.peek(1):
+                results.update([pickle.load(outbox)])
+    return [results[index] for index in range(len(items))]
+
+
+@contextmanager
+def _workers(count: int, work: Callable[[], None], stop: Callable[[], None]) -> Iterator[None]:
+    """Runs `work` in forked processes during the block, and waits for them. `stop` is called when anyone is done."""
+    return_free_memory()  # Or else every process would hold what the last step freed.
+    try:
+        with ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker, (work,)) as pool:
+            try:
+                # Python warns of Arrow's idle threads, which Arrow restarts after a fork.
+                with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                    futures = [pool.submit(_run_worker, number) for number in range(1, count + 1)]
+                for future in futures:
+                    future.add_done_callback(lambda _: stop())
+                yield
+            finally:
+                stop()
+            for future in futures:
+                future.result()
+    except BrokenExecutor:
+        raise TallybookError(
+            "A worker process was stopped, perhaps for want of memory. Try again, with --jobs 1 to use less."
+        ) from None
+
+
+def _start_worker(work: Callable[[], None]) -> None:
+    global _inherited_work
+    _inherited_work = work
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _run_worker(number: int) -> None:
+    global _process_number
+    _process_number = number
+    _inherited_work()
 
 
 def _end_with_parent() -> None:
-    """A worker left behind by a killed build would keep writing, and keep the site's lock."""
+    """Ends this worker when the first process ends, or else it would keep writing, and keep the site's lock."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

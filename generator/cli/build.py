@@ -3,6 +3,7 @@ from typing import Unpack
 
 import click
 
+from generator.cli.jobs import jobs_option
 from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, period_options, system_option
 from generator.cli.outcome import finish
 from generator.cli.terminal import say, warn
@@ -16,6 +17,7 @@ from generator.errors import UsageError
 @system_option
 @click.option("--single-file", is_flag=True, help="Write one period as one HTML file with no script.")
 @click.option("--open", "open_it", is_flag=True, help="Open the result in the browser.")
+@jobs_option
 def build(
     content: Path,
     out: Path | None,

@@ -4,6 +4,7 @@ from typing import Unpack
 
 import click
 
+from generator.cli.jobs import jobs_option
 from generator.cli.options import PeriodChoice, content_argument, make_request, period_options, system_option
 from generator.cli.outcome import report_unreadable
 from generator.cli.terminal import say
@@ -15,6 +16,7 @@ from generator.errors import Exit
 @period_options("last-30-days")
 @system_option
 @click.option("--format", "form", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@jobs_option
 def check(content: Path, system: str | None, form: str, **choice: Unpack[PeriodChoice]) -> None:
     """Print the figures and findings; exit 4 on a missed target."""
     request = make_request(content, "last-30-days", system, **choice)

@@ -4,6 +4,7 @@ from typing import Unpack
 
 import click
 
+from generator.cli.jobs import jobs_option
 from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, now, period_options, system_option
 from generator.cli.outcome import finish, report_unreadable
 from generator.cli.terminal import say
@@ -19,6 +20,7 @@ from generator.errors import TallybookError, UsageError
 @click.option("--link", default="", metavar="URL", help="The address of the published site.  [default: base_url]")
 @click.option("--attach", is_flag=True, help="Add the single file and the CSV files.")
 @click.option("--out", type=PATH, help="Write an .eml file, and send nothing.")
+@jobs_option
 def email(
     content: Path,
     system: str | None,

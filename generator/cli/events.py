@@ -4,6 +4,7 @@ from typing import Unpack
 
 import click
 
+from generator.cli.jobs import jobs_option
 from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, period_options
 from generator.cli.outcome import finish
 from generator.cli.terminal import say, warn
@@ -19,6 +20,7 @@ from generator.errors import UsageError
 @click.option("--trace-key", metavar="KEY", help="Only the events of this record.")
 @click.option("--raw", is_flag=True, help="For scripts: no spreadsheet guard, and no byte order mark.")
 @click.option("--out", type=PATH, help="The CSV file to write.  [default: standard output]")
+@jobs_option
 def events(
     content: Path,
     environment: str,

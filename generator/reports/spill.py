@@ -43,11 +43,11 @@ def _discard(file: IO[bytes]) -> None:
 
 
 class Spill:
-    """Made before work is spread, so that either process can read what the other wrote."""
+    """Made before work is spread, so that each process can read what the others wrote."""
 
     def __init__(self) -> None:
         # Files with no name: the system removes them even if the command is killed.
-        self._files = [tempfile.TemporaryFile() for _ in range(workers.PROCESSES)]  # noqa: SIM115
+        self._files = [tempfile.TemporaryFile() for _ in range(workers.process_count())]  # noqa: SIM115
         for file in self._files:
             weakref.finalize(self, _discard, file)
 
@@ -59,7 +59,7 @@ class Spill:
         return SpilledRows(self._append(packed.getvalue()), table["time"].to_numpy()[::_ROWS_A_BATCH].copy())
 
     def rows(self, spilled: SpilledRows, instants: range) -> pa.Table | None:
-        """Those of these instants, if there are any."""
+        """Returns the spilled rows whose time is in `instants`, or None if there are none."""
         start, stop = spilled.firsts.searchsorted([instants.start, instants.stop])
         if not stop:
             return None
