@@ -84,5 +84,8 @@ def _check_names(value: Any, shape: msgspec.inspect.Type, path: str) -> None:
             for key, inner in value.items():
                 _check_names(key, shape.key_type, path)
                 _check_names(inner, shape.value_type, f"{path}.{key}")
+        case msgspec.inspect.VarTupleType(), list():
+            for inner in value:
+                _check_names(inner, shape.item_type, path)
         case msgspec.inspect.LiteralType(), str() if value not in shape.values:
             raise ValueError(f"{path.lstrip('.')} cannot be {value!r}. {suggest(value, map(str, shape.values))}")

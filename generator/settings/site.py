@@ -6,12 +6,14 @@ from zoneinfo import ZoneInfo
 
 from generator.periods import DEFAULT_PERIODS
 from generator.settings.email import Email
+from generator.settings.expect import Expectation
 from generator.settings.pull import Pull
 from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
 
 
 class SystemTargets(SettingsTable, frozen=True):
     min_sent_percent: Percent | None = None
+    min_on_time_percent: Percent | None = None
     max_cutoff_missed: Count | None = None
     max_silent_days: Count | None = None
     max_corrections_waiting: Count | None = None
@@ -26,10 +28,12 @@ class Targets(SystemTargets, frozen=True):
     min_complete_percent: Percent | None = None
     max_executions_failed: Count | None = None
     max_executions_stuck: Count | None = None
+    max_missed_runs: Count | None = None
 
 
 class System(SettingsTable, frozen=True):
     holidays: tuple[date, ...] = ()
+    owner: str = ""
     targets: SystemTargets = SystemTargets()
 
 
@@ -79,6 +83,7 @@ class Settings(SettingsTable, frozen=True):
     theme: str = ""
     base_url: str = ""
     systems: dict[str, System] = {}
+    expect: tuple[Expectation, ...] = ()
     targets: Targets = Targets()
     corrections: Corrections = Corrections()
     flow_events: FlowEvents = FlowEvents()
@@ -98,6 +103,16 @@ class Settings(SettingsTable, frozen=True):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def job_named(self, name: str) -> str:
+        """Returns a job's name of today, which `was` in [[expect]] may have changed."""
+        renamed = (each for each in self.expect if each.job and each.was)
+        return next((each.job for each in renamed if each.was.casefold() == name.casefold()), name)
+
+    def system_named(self, name: str) -> str:
+        """Returns a system's name of today, which `was` in [[expect]] may have changed."""
+        renamed = (each for each in self.expect if each.system and each.was and not each.report)
+        return next((each.system for each in renamed if each.was.casefold() == name.casefold()), name)
 
     def of_system(self, name: str) -> System:
         return next((own for key, own in self.systems.items() if key.casefold() == name.casefold()), System())

@@ -36,6 +36,8 @@ class SubjectDay(NamedTuple):
     """The day's last run was complete, so that an earlier failure of the day is over."""
     members: str = ""
     """A feed's items, sorted, one on each line: the group's id, the group's name and the item's id, between tabs."""
+    absent: int = 0
+    """Of the items that failed, those that only had no data, which is no fault on a holiday."""
 
     @property
     def short(self) -> int:
