@@ -5,10 +5,11 @@ import io
 import json
 from datetime import date, datetime, timedelta
 
-from generator.records.events import COLUMNS
+from benchmarks.workload import COLUMNS
 from tests.commands import figures, run
 
 AS_OF = date(2026, 11, 5)
+EVENT_HEADERS = tuple(name for name in COLUMNS if name != "_flowId")
 STATES = {
     "sent": {"state": "complete"},
     "waiting": {"state": "sent"},
@@ -93,7 +94,7 @@ class Content:
         return self.write(f"corrections/INTEGRATION_CORRECTIONS_{group}_{day}.json", {"ondate": day, "data": data})
 
     def events(self, name, rows, environment="production"):
-        columns = [*COLUMNS, *(["_flowId"] if any("_flowId" in row for row in rows) else [])]
+        columns = [*EVENT_HEADERS, *(["_flowId"] if any("_flowId" in row for row in rows) else [])]
         writer = csv.DictWriter(text := io.StringIO(), columns)
         writer.writeheader()
         writer.writerows(rows)

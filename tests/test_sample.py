@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import msgspec
 
-from generator.records.downloads import Download
 from generator.settings import load_settings
+from generator.sources.celigo.stored import DownloadRecord
 from tests.commands import SAMPLE, tree
 from tools.sample.common import AS_OF, FIRST, at
 from tools.sample.make_sample import sample_files
@@ -33,7 +33,7 @@ def test_the_settings_load_and_pin_the_last_day():
 def test_production_downloads_overlap_and_leave_no_gap():
     folder = SAMPLE / "flow-events" / "production"
     paths = sorted(folder.glob("events-*.download.json"))
-    downloads = [msgspec.json.decode(path.read_bytes(), type=Download) for path in paths]
+    downloads = [msgspec.json.decode(path.read_bytes(), type=DownloadRecord) for path in paths]
     assert (downloads[0].start, downloads[-1].end) == (at(FIRST), at(AS_OF + timedelta(1)))
     assert all(after.start < before.end for before, after in pairwise(downloads))
     assert all(download.is_whole and (folder / download.file).is_file() for download in downloads)

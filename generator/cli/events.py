@@ -43,7 +43,7 @@ def events(
     if not book.reports or not isinstance(listing := book.reports[0], EventListing):
         raise UsageError(f"{content} has no folder flow-events/. {EventListing.how_to_fill}")
     selection = Selection(environment, integration, flows, trace_key)
-    chunks = event_csv(listing.batches(selection), raw=raw)
+    chunks = event_csv(listing.batches(selection), book.context.event_platform, raw=raw)
     if out and str(out) != "-":
         with replacing_file(out, signature=SIGNATURE) as stream:
             stream.writelines(chunks)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from generator.records.events import COLUMNS
+from generator.records.events import Platform
 from generator.rendering import spreadsheet
-from generator.reports.flow_events.listing import ADDED_COLUMNS
+from generator.reports.flow_events.listing import ADDED_COLUMNS, headers
 from generator.reports.flow_events.selection import Batch
 from generator.workers import streamed
 
 SIGNATURE = ",".join(ADDED_COLUMNS).encode()
 
 
-def event_csv(batches: Sequence[Batch], *, raw: bool) -> Iterator[bytes | memoryview]:
+def event_csv(batches: Sequence[Batch], platform: Platform, *, raw: bool) -> Iterator[bytes | memoryview]:
     """`raw` leaves out what only spreadsheets need: the byte order mark and the formula guard."""
-    yield (("" if raw else spreadsheet.BOM) + spreadsheet.header((*COLUMNS, *ADDED_COLUMNS))).encode()
+    yield (("" if raw else spreadsheet.BOM) + spreadsheet.header(headers(platform))).encode()
     prepare = spreadsheet.quoted_texts if raw else spreadsheet.guarded_texts
 
     def lines(batch: Batch) -> bytes | memoryview:

@@ -1,10 +1,9 @@
 """The lists that give ids their names, and say which flow a run or a step belongs to."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
-import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,49 +11,40 @@ UNKNOWN_FLOW = "Unknown flow"
 NO_INTEGRATION = "Unknown integration"
 
 
-class _Step(msgspec.Struct, kw_only=True):
-    export_id: str | None = msgspec.field(name="_exportId", default=None)
-    import_id: str | None = msgspec.field(name="_importId", default=None)
-    generators: list["_Step"] | None = msgspec.field(name="pageGenerators", default=None)
-    processors: list["_Step"] | None = msgspec.field(name="pageProcessors", default=None)
-    routers: list["_Step"] | None = None
-    branches: list["_Step"] | None = None
+class Resource(NamedTuple):
+    """An integration, flow, step, connection or run. Its fields say which, not its file's name."""
 
-    def step_ids(self) -> Iterator[str]:
-        yield from filter(None, (self.export_id, self.import_id))
-        for inner in (self.generators, self.processors, self.routers, self.branches):
-            for step in inner or ():
-                yield from step.step_ids()
-
-
-class Resource(_Step, kw_only=True):
-    """An integration, flow, export, import, connection or job. Its fields say which, not its file's name."""
-
-    id: str = msgspec.field(name="_id")
-    name: str | int | None = None
-    integration_id: str | None = msgspec.field(name="_integrationId", default=None)
-    parent_id: str | None = msgspec.field(name="_parentId", default=None)
-    flow_id: str | None = msgspec.field(name="_flowId", default=None)
-    gone_since: datetime | None = msgspec.field(name="goneSince", default=None)
-    """When `pull` first found it deleted."""
-    modified: str | None = msgspec.field(name="lastModified", default=None)
+    id: str
+    name: str
+    integration_id: str
+    """Of a flow."""
+    parent_id: str
+    """Of an integration that lies within another."""
+    flow_id: str
+    """Of a run."""
+    step_ids: tuple[str, ...]
+    """Of a flow."""
+    gone_since: int | None
+    """The instant at which `pull` first found it deleted."""
+    version: str
+    """Of two records of one id, the later has the greater version."""
 
 
 class Names:
     def __init__(self, resources: Iterable[Resource]) -> None:
-        ordered = sorted(resources, key=lambda each: (each.modified or "", str(each.name or "")))
+        ordered = sorted(resources, key=lambda each: (each.version, each.name))
         self._resources = {resource.id: resource for resource in ordered}
 
     def name(self, resource_id: str) -> str:
         resource = self._resources.get(resource_id)
-        return str(resource.name) if resource and resource.name else resource_id
+        return resource.name if resource and resource.name else resource_id
 
     def flow(self, flow_id: str) -> str:
         return self.name(flow_id) or UNKNOWN_FLOW
 
     def existed_at(self, resource_id: str, instant: int) -> bool:
         resource = self._resources.get(resource_id)
-        return not (resource and resource.gone_since) or instant < resource.gone_since.timestamp() * 1000
+        return not resource or resource.gone_since is None or instant < resource.gone_since
 
     def lineage(self, flow_id: str) -> list[str]:
         """The ids of a flow's integration and of those above it, the topmost first."""
@@ -77,28 +67,28 @@ class Names:
     @cached_property
     def flow_ids(self) -> list[str]:
         flows = (each for each in self._resources.values() if not each.flow_id)
-        return [flow.id for flow in flows if flow.integration_id or any(flow.step_ids())]
+        return [flow.id for flow in flows if flow.integration_id or flow.step_ids]
 
     def flows_of(self, events: pa.Table) -> pa.ChunkedArray:
-        """Each row's flow: by its `_flowId`, then by its job, then by a step that only one flow has; else blank."""
-        flows = events["_flowId"]
+        """Each row's flow: by its `flow_id`, then by its run, then by a step that only one flow has; else blank."""
+        flows = events["flow_id"]
         if not pc.any(is_blank := pc.equal(flows, "")).as_py():
             return flows
-        jobs, steps = self._owners
+        runs, steps = self._owners
         found = (
-            _look_up(events["_flowJobId"], jobs),
-            *(_look_up(events[n], steps) for n in ("_importId", "_exportId")),
+            _look_up(events["run_id"], runs),
+            *(_look_up(events[n], steps) for n in ("import_id", "export_id")),
         )
         return pc.if_else(is_blank, pc.coalesce(*found, flows), flows)
 
     @cached_property
     def _owners(self) -> tuple[pa.Table, pa.Table]:
-        jobs = {each.id: each.flow_id for each in self._resources.values() if each.flow_id}
+        runs = {each.id: each.flow_id for each in self._resources.values() if each.flow_id}
         users: dict[str, set[str]] = {}
         for flow_id in self.flow_ids:
-            for step in self._resources[flow_id].step_ids():
+            for step in self._resources[flow_id].step_ids:
                 users.setdefault(step, set()).add(flow_id)
-        return _as_table(jobs), _as_table({step: min(flows) for step, flows in users.items() if len(flows) == 1})
+        return _as_table(runs), _as_table({step: min(flows) for step, flows in users.items() if len(flows) == 1})
 
 
 def _as_table(flows: Mapping[str, str]) -> pa.Table:

@@ -10,6 +10,7 @@ from generator.periods import Day, Period, overlap
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.reading.times import days_in_name
+from generator.records.events import Platform
 from generator.records.notes import Note
 from generator.reports.directory import Directory
 from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Tab, Table
@@ -28,6 +29,7 @@ class Context:
 
     request: Request
     directory: Directory
+    event_platform: Platform
     notes: list[Note] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 

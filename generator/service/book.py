@@ -27,7 +27,7 @@ from generator.request import Request
 from generator.service.overview import Overview
 from generator.service.used_files import UsedFile
 from generator.settings import SETTINGS_FILE
-from generator.sources import owner_in_name, read_records
+from generator.sources import event_platform, owner_in_name, read_records
 
 REPORTS: Sequence[type[Report[Any]]] = (Deliveries, Corrections, FlowEvents, Executions)
 """In order: corrections ask the directory what the daily reports told it."""
@@ -61,7 +61,8 @@ class Book:
         self._counted: Callable[[Period | None, str | None], list[Problem]] = cache(self._count_problems)
 
         group_files = [read_file(file, self.settings, read_records) for file in finder.files(GROUPS_FILE)]
-        self.context = Context(request, Directory(group for file in group_files for group in file.records))
+        directory = Directory(group for file in group_files for group in file.records)
+        self.context = Context(request, directory, event_platform(self.settings))
         present = [kind for kind in kinds if (request.content / kind.folder).is_dir()]
         self.reports = [kind(self.context) for kind in present if kind.has_systems or not request.system]
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from generator.reading.scan import Scan
+from generator.records.events import Platform
+from generator.settings import Settings
 from generator.sources import celigo, loc, notes, opendatadsl
 from generator.sources.source import Format
 
@@ -24,6 +26,11 @@ def read_records(scan: Scan) -> Iterable[Any]:
 def owner_in_name(name: str) -> str | None:
     """Returns the feed or group that a file's name gives, if it gives one."""
     return next(filter(None, (each.owner_in_name(name.rpartition("/")[2]) for each in _formats_of(name))), None)
+
+
+def event_platform(settings: Settings) -> Platform:
+    """Returns the headers and pages of the platform that flow events come from."""
+    return celigo.platform(settings)
 
 
 def _formats_of(name: str) -> list[Format]:

@@ -11,8 +11,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from generator.records.events import COLUMNS
-from tests.builders import Content, correction, event, execution, item
+from tests.builders import EVENT_HEADERS, Content, correction, event, execution, item
 from tests.commands import run, tree
 
 LEAKS = re.compile(r"hunter2|s3cr3t|private\.person|private-person|T0KEN", re.IGNORECASE)
@@ -41,7 +40,7 @@ def write_content(content):
     log = {"group": TEXT, "datasets": [TEXT], "entries": entries}
     content.write("corrections/log.json", {"ondate": "2026-11-03", "data": log})
 
-    fields = dict.fromkeys({*COLUMNS, "_flowId"} - {"time", "timeTaken", "type"}, TEXT)
+    fields = dict.fromkeys({*EVENT_HEADERS, "_flowId"} - {"time", "timeTaken", "type"}, TEXT)
     quiet_days = [event(f"2026-10-{day}T12:00:00Z") for day in (20, 21, 22)]
     addresses = ["javascript:evil", "https://example.com/?token=hunter2"]
     rows = [event(NOON, **fields, type=kind) for kind in ("error", TEXT)]

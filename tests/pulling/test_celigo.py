@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 import pytest
 
-from generator.records.downloads import Download
+from generator.sources.celigo.stored import DownloadRecord
 from tests.commands import spawn
 from tests.pulling.vendors import Celigo, Reply, span_of
 
@@ -18,7 +18,7 @@ HEADER = b"traceKey,time,type\n"
 
 def downloads(site, folder=FOLDER):
     records = (data for name, data in site.stored(folder).items() if name.endswith(".download.json"))
-    return sorted((msgspec.json.decode(data, type=Download) for data in records), key=lambda record: record.start)
+    return sorted((msgspec.json.decode(data, type=DownloadRecord) for data in records), key=lambda record: record.start)
 
 
 def trace_keys(site, folder=FOLDER):
@@ -38,7 +38,7 @@ def test_a_download_is_recorded_with_its_flows_and_time(site, celigo):
     site.pull()
     (key,) = celigo.reports
     name = f"events_2026-11-02_2026-11-04_{key}.csv.gz"
-    assert msgspec.json.decode(site.stored(FOLDER)[f"{name}.download.json"], type=Download) == Download(
+    assert msgspec.json.decode(site.stored(FOLDER)[f"{name}.download.json"], type=DownloadRecord) == DownloadRecord(
         id=key,
         integration_id="shop",
         flow_ids=("orders", "refunds"),

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generator.records.downloads import Download
+from generator.sources.celigo.stored import DownloadRecord
 from generator.sources.celigo.windows import Span, plan
 
 INTEGRATIONS = {"a": "shop", "b": "shop", "c": "warehouse"}
@@ -17,7 +17,7 @@ spans = st.builds(
     st.integers(-5, 200),
 )
 downloads = st.builds(
-    lambda span, flows: Download(flow_ids=tuple(flows), start=span.start, end=span.end),
+    lambda span, flows: DownloadRecord(flow_ids=tuple(flows), start=span.start, end=span.end),
     spans,
     st.sets(st.sampled_from("abcd")),
 )

@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from generator.reading.discovery import Finder
 from generator.reading.reader import read_file
-from generator.records.events import COLUMNS
 from generator.settings import Settings
 from generator.sources import read_records
+from tests.builders import EVENT_HEADERS
 from tests.commands import run, tree
 
 WEEK = ("--from", "2026-11-02", "--to", "2026-11-08", "--as-of", "2026-11-09")
@@ -69,7 +69,7 @@ def download(start="2026-11-03", end="2026-11-04"):
 
 def event(key, time=NOON, kind="export", **others):
     row = {"traceKey": key, "time": time, "type": kind, "timeTaken": 1250, "_flowJobId": "J1", "_exportId": "X1"}
-    return [str((row | {"oIndex": 0} | others).get(name, "")) for name in COLUMNS]
+    return [str((row | {"oIndex": 0} | others).get(name, "")) for name in EVENT_HEADERS]
 
 
 _LINK = {"systemId": "INTEGRATION.DEALSPAN", "system": "Dealspan", "report": "GAS", "corrections": {"mode": "send"}}
@@ -97,7 +97,7 @@ TABLES = {
         ["FX rates", "2026-11-05", "GBP close", "2026-11-03", "12", "2026-11-05T10:00:00Z", "to send", ""],
     ],
     EVENTS: [
-        list(COLUMNS),
+        list(EVENT_HEADERS),
         event("000123"),
         event("NA", NOON + 1000, "error", code="REFUSED", message=MESSAGE),
         event("", NOON + 2000, "ignore"),

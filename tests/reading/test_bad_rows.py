@@ -22,7 +22,7 @@ def with_message(key, unescaped):
 
 
 def keys(events):
-    return [each["traceKey"] for each in events]
+    return [each["key"] for each in events]
 
 
 BAD_ROWS = {

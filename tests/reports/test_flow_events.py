@@ -5,9 +5,8 @@ import shlex
 import pandas as pd
 import pytest
 
-from generator.records.events import COLUMNS
 from generator.reports.flow_events import figures
-from tests.builders import event, milliseconds, read_csv
+from tests.builders import EVENT_HEADERS, event, milliseconds, read_csv
 from tests.commands import run
 
 NOON = "2026-11-03T12:00:00Z"
@@ -96,7 +95,7 @@ def test_events_are_as_stored_with_a_guard_that_raw_leaves_out(content, tmp_path
     content.events("a.csv", [event("2026-10-20T12:00:00.123Z", traceKey="=1+1", message=message)])
     run("events", content.path, "--out", tmp_path / "out.csv")
     (row,) = read_csv(tmp_path / "out.csv")
-    assert tuple(row)[:20] == COLUMNS
+    assert tuple(row)[:20] == EVENT_HEADERS
     assert (row["traceKey"], row["message"], row["localTime"]) == ("'=1+1", message, "2026-10-20 13:00:00.123")
     assert listed(content)[0]["traceKey"] == "=1+1"
 

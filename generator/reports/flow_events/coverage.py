@@ -1,7 +1,6 @@
 """Which days the stored reports cover, so that "no events" can be told from "not downloaded"."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 
 from generator.periods import Day, overlap
 from generator.records.downloads import Download
@@ -15,14 +14,10 @@ _A_DAY = 86_400_000
 """A nightly pull notices a deletion up to this much later."""
 
 
-def instant(when: datetime) -> int:
-    return round(when.timestamp() * 1000)
-
-
 def time_range(report: StoredReport) -> range | None:
     """What it was asked to cover if that is recorded, else from its first event to its last."""
     if report.download:
-        return range(instant(report.download.start), instant(report.download.end))
+        return report.download.instants
     if not report.pieces:
         return None
     return range(min(piece.first for piece in report.pieces), max(piece.last for piece in report.pieces) + 1)

@@ -19,7 +19,7 @@ from generator.reports.flow_events.store import EventStore
 from generator.reports.reasons import reason_of
 from generator.reports.spill import SpilledRows
 
-STEP = ["_flowId", "_exportId", "_importId", "oIndex"]
+STEP = ["flow_id", "export_id", "import_id", "position"]
 CAUSE = ["source", "code", "classification", "reason"]
 _FLAGS = {"errors": "error", "ignored": "ignore"}
 
@@ -66,15 +66,13 @@ def reduce_slice(store: EventStore, line: DayLine, instants: range) -> Reduced |
     flags = {name: pc.equal(events["type"], kind) for name, kind in _FLAGS.items()}
     notable = events.filter(pc.or_(*flags.values())).combine_chunks()
     day = line.day_of_each(events["time"].to_numpy())
-    slim = pa.table(
-        {"day": day, **flags, **{name: events[name] for name in (*STEP, "type", "_flowJobId", "time", "timeTaken")}}
-    )
+    slim = pa.table({"day": day, **flags, **{name: events[name] for name in (*STEP, "type", "run_id", "time", "took")}})
     with suppress(pa.ArrowInvalid):  # Whole milliseconds take half the room, and Arrow ranks them by counting.
-        slim = slim.set_column(slim.num_columns - 1, "timeTaken", slim["timeTaken"].cast(pa.int32()))
-    steps = _grouped(slim, ["day", *STEP, "type"], events=("time", "count"), taken=("timeTaken", "list"))
+        slim = slim.set_column(slim.num_columns - 1, "took", slim["took"].cast(pa.int32()))
+    steps = _grouped(slim, ["day", *STEP, "type"], events=("time", "count"), taken=("took", "list"))
     runs = _grouped(
         slim,
-        ["day", "_flowJobId", "_flowId"],
+        ["day", "run_id", "flow_id"],
         events=("time", "count"),
         errors=("errors", "sum"),
         ignored=("ignored", "sum"),
@@ -92,7 +90,7 @@ def _causes(notable: pa.Table, line: DayLine) -> pa.Table:
     errors = errors.append_column("day", pa.array(line.day_of_each(errors["time"].to_numpy())))
     return _grouped(
         errors,
-        ["day", "_flowId", *CAUSE],
+        ["day", "flow_id", *CAUSE],
         errors=("time", "count"),
         first=("time", "min"),
         last=("time", "max"),
@@ -117,9 +115,9 @@ class Facts:
         self.steps: pd.DataFrame = steps.drop_columns("taken").to_pandas()
         for name, kind in _FLAGS.items():
             self.steps[name] = self.steps["events"].where(self.steps["type"] == kind, 0)
-        runs = ["day", "_flowJobId", "_flowId", "events", "errors", "ignored", "first", "last"]
+        runs = ["day", "run_id", "flow_id", "events", "errors", "ignored", "first", "last"]
         self.runs: pd.DataFrame = _by_day([each.runs for each in slices], runs).to_pandas()
-        causes = ["day", "_flowId", *CAUSE, "errors", "first", "last", "message"]
+        causes = ["day", "flow_id", *CAUSE, "errors", "first", "last", "message"]
         self.causes: pd.DataFrame = _by_day([each.causes for each in slices], causes).to_pandas()
 
     def percentiles(self, rows: NDArray[np.intp]) -> tuple[float | None, float | None]:

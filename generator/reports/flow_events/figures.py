@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from generator.periods import Day, overlap
-from generator.reports.flow_events.coverage import NOT_DOWNLOADED, coverage, instant, time_range
+from generator.records.events import Platform
+from generator.reports.flow_events.coverage import NOT_DOWNLOADED, coverage, time_range
 from generator.reports.flow_events.facts import CAUSE, STEP, Facts
 from generator.reports.flow_events.store import StoredReport
 from generator.reports.frames import during, each_of, frame_of
@@ -21,8 +22,8 @@ from generator.wording import listing
 MOST_ERRORS_LISTED = 100_000
 _COUNTS = ["events", "errors", "ignored"]
 _LISTED = [
-    *("time", "traceKey", "_flowJobId", "_flowId", "_exportId", "_importId", "_connectionId", "source", "code"),
-    *("classification", "message", "exportDataURI", "importDataURI", "report"),
+    *("time", "key", "run_id", "flow_id", "export_id", "import_id", "connection_id", "source", "code"),
+    *("classification", "message", "origin_url", "destination_url", "report"),
 ]
 
 
@@ -41,7 +42,7 @@ class _ReportRow(NamedTuple):
 class Figures:
     facts: Facts
     days: range
-    vendor_site: str
+    platform: Platform
 
     @cached_property
     def steps(self) -> pd.DataFrame:
@@ -55,7 +56,7 @@ class Figures:
     def run_days(self) -> pd.DataFrame:
         """Each run's part of each day."""
         rows = during(self.facts.runs, self.days)
-        return rows[rows["_flowJobId"] != ""]
+        return rows[rows["run_id"] != ""]
 
     @cached_property
     def time_taken(self) -> tuple[float | None, float | None]:
@@ -64,7 +65,7 @@ class Figures:
     @cached_property
     def by_day(self) -> pd.DataFrame:
         table = self.steps.groupby("day")[_COUNTS].sum()
-        table["runs"] = self.run_days.groupby("day")["_flowJobId"].nunique().reindex(table.index, fill_value=0)
+        table["runs"] = self.run_days.groupby("day")["run_id"].nunique().reindex(table.index, fill_value=0)
         table = table.reindex(self.days[::-1], fill_value=0).astype("float64")
         states = pd.Series(self.coverage, dtype="str").reindex(table.index)
         table.loc[states == NOT_DOWNLOADED] = np.nan  # Not known, which is not zero.
@@ -72,9 +73,9 @@ class Figures:
 
     @cached_property
     def by_flow(self) -> pd.DataFrame:
-        table = self.steps.groupby("_flowId")[_COUNTS].sum()
-        table["runs"] = self.run_days.groupby("_flowId")["_flowJobId"].nunique().reindex(table.index, fill_value=0)
-        table["last"] = during(self.facts.runs, self.days).groupby("_flowId")["last"].max()
+        table = self.steps.groupby("flow_id")[_COUNTS].sum()
+        table["runs"] = self.run_days.groupby("flow_id")["run_id"].nunique().reindex(table.index, fill_value=0)
+        table["last"] = during(self.facts.runs, self.days).groupby("flow_id")["last"].max()
         table = self._with_flow(_with_share(table).reset_index())
         return table.sort_values(["integration", "child", "flow"])
 
@@ -85,22 +86,22 @@ class Figures:
         rows, places = self.steps.index.to_numpy(), grouped.indices
         times = np.array([self.facts.percentiles(rows[places[key]]) for key in table.index], float).reshape(-1, 2)
         table = _with_share(table).assign(median=times[:, 0], p95=times[:, 1]).reset_index()
-        table["position"] = pd.to_numeric(table["oIndex"], errors="coerce")
+        table["position"] = pd.to_numeric(table["position"], errors="coerce")
         return self._with_step(self._with_flow(table)).sort_values(["integration", "child", "flow", "position", "step"])
 
     @property
     def runs(self) -> pd.DataFrame:
-        grouped = self.run_days.sort_values("_flowId", kind="stable").groupby("_flowJobId")
+        grouped = self.run_days.sort_values("flow_id", kind="stable").groupby("run_id")
         table = grouped[_COUNTS].sum()
         table = table.assign(
-            _flowId=grouped["_flowId"].last(), first=grouped["first"].min(), last=grouped["last"].max()
+            flow_id=grouped["flow_id"].last(), first=grouped["first"].min(), last=grouped["last"].max()
         )
         table = self._with_flow(table.assign(lasted=table["last"] - table["first"]).reset_index())
         return table.sort_values("first", ascending=False, kind="stable")
 
     @cached_property
     def causes(self) -> pd.DataFrame:
-        grouped = during(self.facts.causes, self.days).groupby([*CAUSE, "_flowId"])
+        grouped = during(self.facts.causes, self.days).groupby([*CAUSE, "flow_id"])
         table = grouped.agg(
             errors=("errors", "sum"), first=("first", "min"), last=("last", "max"), message=("message", "last")
         )
@@ -119,9 +120,9 @@ class Figures:
         store = self.facts.store
         return self._with_step(self._with_flow(table)).assign(
             file=each_of(table["report"], lambda number: store.reports[int(number)].file),
-            connection=each_of(table["_connectionId"], store.names.name),
-            connection_link=self._vendor_links(table["_connectionId"], "connections"),
-            record=table["exportDataURI"].where(table["exportDataURI"] != "", table["importDataURI"]),
+            connection=each_of(table["connection_id"], store.names.name),
+            connection_link=_links(table["connection_id"], self.platform.connection_page),
+            record=table["origin_url"].where(table["origin_url"] != "", table["destination_url"]),
         )
 
     @cached_property
@@ -137,8 +138,7 @@ class Figures:
     def _report_row(self, report: StoredReport, span: range) -> _ReportRow:
         names, download = self.facts.store.names, report.download
         if download:
-            flows = set(download.flow_ids)
-            status = "completed with errors" if download.errors and download.status == "completed" else download.status
+            flows, status = set(download.flow_ids), download.status
         else:
             flows, status = {flow for piece in report.pieces for flow in names.flows_of(piece.flows).to_pylist()}, ""
         return _ReportRow(
@@ -149,26 +149,26 @@ class Figures:
             span.stop if download else span.stop - 1,
             sum(piece.rows for piece in report.pieces),
             status if report.is_whole or (download and not download.is_whole) else "not read in full",
-            instant(download.completed) if download and download.completed else None,
+            download.completed if download else None,
         )
 
     def _with_flow(self, table: pd.DataFrame) -> pd.DataFrame:
-        names, ids = self.facts.store.names, table["_flowId"]
+        names, ids = self.facts.store.names, table["flow_id"]
         return table.assign(
             integration=each_of(ids, names.integration), child=each_of(ids, names.child), flow=each_of(ids, names.flow)
         )
 
     def _with_step(self, table: pd.DataFrame) -> pd.DataFrame:
-        imports, exports = table["_importId"], table["_exportId"]
-        is_import = imports != ""
+        imports, exports = table["import_id"], table["export_id"]
+        is_import, platform = imports != "", self.platform
         return table.assign(
             step=each_of(imports.where(is_import, exports), self.facts.store.names.name),
-            step_link=self._vendor_links(imports, "imports").where(is_import, self._vendor_links(exports, "exports")),
+            step_link=_links(imports, platform.import_page).where(is_import, _links(exports, platform.export_page)),
         )
 
-    def _vendor_links(self, ids: "pd.Series[str]", kind: str) -> "pd.Series[str]":
-        pattern = f"{self.vendor_site}/{kind}/edit/{kind}/{{id}}"
-        return each_of(ids, lambda resource: resource and from_pattern(pattern, id=resource))
+
+def _links(ids: "pd.Series[str]", page: str) -> "pd.Series[str]":
+    return each_of(ids, lambda resource: resource and from_pattern(page, id=resource))
 
 
 def _with_share(table: pd.DataFrame) -> pd.DataFrame:

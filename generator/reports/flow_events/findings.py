@@ -24,7 +24,7 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
     causes = during(figures.facts.causes, window)
     first_seen = causes.groupby(CAUSE)["day"].transform("min").to_numpy()
     is_new = (first_seen >= period.days.start) & (event_days.searchsorted(first_seen) >= DAYS_TO_CALL_NEW)
-    for flow_id, rows in causes[is_new].groupby("_flowId"):
+    for flow_id, rows in causes[is_new].groupby("flow_id"):
         flow = figures.facts.store.names.flow(str(flow_id))
         reasons = rows.drop_duplicates(CAUSE, keep="last").iloc[::-1]
         codes, errors = reasons["code"].tolist(), int(rows["errors"].sum())
@@ -48,7 +48,7 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
 
 
 def failing_flows(figures: Figures, section: str) -> Iterator[Finding]:
-    by_day = figures.steps.groupby(["_flowId", "day"])[["events", "errors"]].sum()
+    by_day = figures.steps.groupby(["flow_id", "day"])[["events", "errors"]].sum()
     bad = by_day[(by_day["errors"] >= FAILING_ERRORS) & (100 * by_day["errors"] >= FAILING_PERCENT * by_day["events"])]
     days_of: dict[str, list[tuple[Day, int, int]]] = {}
     for (flow_id, day), events, errors in zip(bad.index, bad["events"], bad["errors"], strict=True):

@@ -1,4 +1,4 @@
-"""Events as they are handed out: the vendor's 20 columns, then a readable time and the names."""
+"""Events as they are handed out: the platform's own columns, then a readable time and the names."""
 
 from collections.abc import Callable
 from zoneinfo import ZoneInfo
@@ -6,16 +6,22 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.records.events import COLUMNS
+from generator.records.events import OWN_COLUMNS, Platform
 from generator.records.flows import Names
 from generator.zones import offsets
 
-ADDED_COLUMNS = ("localTime", "integration", "childIntegration", "flow", "step", "connection", "_flowId")
+ADDED_COLUMNS = ("localTime", "integration", "childIntegration", "flow", "step", "connection")
+_COLUMNS = (*OWN_COLUMNS, *ADDED_COLUMNS, "flow_id")
+
+
+def headers(platform: Platform) -> list[str]:
+    """Returns the header of each column that `listed` gives."""
+    return [platform.headers.get(name, name) for name in _COLUMNS]
 
 
 def listed(events: pa.Table, names: Names, zone: ZoneInfo) -> pa.Table:
-    flows = events["_flowId"].combine_chunks().dictionary_encode()
-    steps = pc.if_else(pc.equal(events["_importId"], ""), events["_exportId"], events["_importId"])
+    flows = events["flow_id"].combine_chunks().dictionary_encode()
+    steps = pc.if_else(pc.equal(events["import_id"], ""), events["export_id"], events["import_id"])
     times = events["time"].to_numpy()
     added = (
         pa.array(times + offsets(times, zone), pa.timestamp("ms")),
@@ -23,10 +29,10 @@ def listed(events: pa.Table, names: Names, zone: ZoneInfo) -> pa.Table:
         _named(flows, names.child),
         _named(flows, names.flow),
         _named(steps.combine_chunks().dictionary_encode(), names.name),
-        _named(events["_connectionId"].combine_chunks().dictionary_encode(), names.name),
+        _named(events["connection_id"].combine_chunks().dictionary_encode(), names.name),
         flows,
     )
-    return pa.table({name: events[name] for name in COLUMNS} | dict(zip(ADDED_COLUMNS, added, strict=True)))
+    return pa.table([*events.select(OWN_COLUMNS).columns, *added], list(_COLUMNS))
 
 
 def _named(ids: pa.DictionaryArray, name: Callable[[str], str]) -> pa.DictionaryArray:

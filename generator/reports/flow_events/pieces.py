@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from generator.reports.spill import Spill, SpilledRows
 
 ROWS_A_MARK = 64
-PLACING_COLUMNS = ["_flowId", "_flowJobId", "_exportId", "_importId"]
+PLACING_COLUMNS = ["flow_id", "run_id", "export_id", "import_id"]
 
 
 class Piece(NamedTuple):
@@ -33,7 +33,7 @@ def set_aside(events: pa.Table, wanted: range, spill: Spill) -> Piece:
         order = np.argsort(times, kind="stable")
         events, times = events.take(order), times[order]
     first, last = int(times[0]), int(times[-1])
-    named = events["_flowId"].unique()
+    named = events["flow_id"].unique()
     if "" in named.to_pylist():
         flows = events.select(PLACING_COLUMNS).group_by(PLACING_COLUMNS, use_threads=False).aggregate([])
     else:

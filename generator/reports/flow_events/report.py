@@ -65,10 +65,8 @@ class FlowEvents(Report[Record]):
         return problems
 
     def sections(self, period: Period, system: str | None) -> list[FlowEventsSection]:
-        region = self.settings.flow_events.region
-        vendor_site = "https://integrator.io" if region == "us" else f"https://{region}.integrator.io"
         return [
-            FlowEventsSection(self, period, Figures(facts, period.days, vendor_site), self._retention)
+            FlowEventsSection(self, period, Figures(facts, period.days, self.context.event_platform), self._retention)
             for facts in self._facts.values()
         ]
 
@@ -90,7 +88,9 @@ class FlowEvents(Report[Record]):
 
     @cached_property
     def _retention(self) -> Retention:
-        return Retention(self._facts, self.context.days, self.settings.flow_events.max_events)
+        return Retention(
+            self._facts, self.context.days, self.settings.flow_events.max_events, self.context.event_platform
+        )
 
     def _stored_reports(self, files: Sequence[ReadFile[Record]], problems: list[Problem]) -> Iterator[StoredReport]:
         """Each file of events with the record of its download, if it has one; and records that have no such file."""

@@ -10,15 +10,17 @@ import pyarrow.compute as pc
 
 from generator.masking import mask
 from generator.periods import MOST_DAYS, Day, Period
+from generator.records.events import Platform
 from generator.reports.flow_events.facts import Facts
-from generator.reports.flow_events.listing import listed
+from generator.reports.flow_events.listing import headers, listed
 from generator.reports.flow_events.store import ROWS_A_SLICE
 from generator.reports.parts import Ledger, LedgerBatch, Remark
 from generator.wording import file_names, full_day, iso_day, span
 
 
 class Retention:
-    def __init__(self, facts: Mapping[str, Facts], days: Sequence[Day], most_events: int) -> None:
+    def __init__(self, facts: Mapping[str, Facts], days: Sequence[Day], most_events: int, platform: Platform) -> None:
+        self._headers = headers(platform)
         self._facts, self._days, self._most_events = facts, days, most_events
         self.folder_of = file_names(facts)
 
@@ -46,7 +48,8 @@ class Retention:
         return self._days[0]
 
     def _rows_held(self, environment: str, day: Day) -> int:
-        return self._counts[environment].get(day, (0, 0))[day < self._whole_from]
+        events, notable = self._counts[environment].get(day, (0, 0))
+        return notable if day < self._whole_from else events
 
     def download(self, environment: str, day: Day) -> tuple[str, str]:
         """What a day's file holds, and the link to it."""
@@ -100,7 +103,8 @@ class Retention:
         for events in tables:
             if events is not None:
                 rows = listed(events, store.names, line.zone)
-                yield LedgerBatch(line.days_of(events["time"].to_numpy()), rows, _trace(rows, environment))
+                days_held = line.days_of(events["time"].to_numpy())
+                yield LedgerBatch(days_held, rows.rename_columns(self._headers), _trace(rows, environment))
 
 
 def _gathered(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
@@ -117,9 +121,9 @@ def _gathered(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
 def _trace(rows: pa.Table, environment: str) -> pa.Table:
     trace = pa.table(
         {
-            "key": rows["traceKey"],
+            "key": rows["key"],
             "time": rows["localTime"].cast(pa.int64()),
-            "took": rows["timeTaken"],
+            "took": rows["took"],
             "environment": pa.repeat(environment, len(rows)),
             **{name: rows[name] for name in ("flow", "step", "type", "code", "message")},
         }

@@ -41,7 +41,7 @@ class FlowEventsSection(Section):
         figures = self._figures
         return {
             **{name: int(figures.steps[name].to_numpy().sum()) for name in ("events", "errors", "ignored")},
-            "runs": figures.run_days["_flowJobId"].nunique(),
+            "runs": figures.run_days["run_id"].nunique(),
             "time_taken_median_ms": figures.time_taken[0],
             "time_taken_p95_ms": figures.time_taken[1],
             "days_not_covered": len(self._gaps),

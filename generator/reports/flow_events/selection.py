@@ -60,9 +60,9 @@ class EventListing(FlowEvents):
     ) -> pa.Table | None:
         events = store.events(instants)
         if events and trace_key is not None:
-            events = events.filter(pc.equal(events["traceKey"], trace_key))
+            events = events.filter(pc.equal(events["key"], trace_key))
         if events and flows is not None:
-            events = events.filter(pc.is_in(events["_flowId"], pa.array(sorted(flows), pa.string())))
+            events = events.filter(pc.is_in(events["flow_id"], pa.array(sorted(flows), pa.string())))
         if not events:
             return None
         self._listed.append(len(events))

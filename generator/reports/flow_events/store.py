@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from generator.records.downloads import Download
-from generator.records.events import COLUMNS
+from generator.records.events import OWN_COLUMNS
 from generator.records.flows import Names
 from generator.reports.flow_events.pieces import ROWS_A_MARK, Piece
 from generator.reports.spill import Spill
@@ -58,7 +58,7 @@ class EventStore:
         return [range(*pair) for pair in pairwise(cuts)]
 
     def events(self, instants: range) -> pa.Table | None:
-        """In order of time, with `_flowId` worked out where it can be, and `report` as a number in `reports`."""
+        """In order of time, with `flow_id` worked out where it can be, and `report` as a number in `reports`."""
         parts = list(self._parts(instants))
         if not parts:
             return None
@@ -71,12 +71,12 @@ class EventStore:
             is_near = piece.first < instants.stop and piece.last >= instants.start
             if is_near and piece.spilled and (table := self.spill.rows(piece.spilled, instants)):
                 if only := self.reports[number].only_flow:
-                    table = _with_flows(table, pc.if_else(pc.equal(table["_flowId"], ""), only, table["_flowId"]))
+                    table = _with_flows(table, pc.if_else(pc.equal(table["flow_id"], ""), only, table["flow_id"]))
                 yield table.append_column("report", pa.array(np.full(len(table), number, np.int32)))
 
 
 def _with_flows(events: pa.Table, flows: pa.ChunkedArray) -> pa.Table:
-    return events.set_column(events.schema.get_field_index("_flowId"), "_flowId", flows)
+    return events.set_column(events.schema.get_field_index("flow_id"), "flow_id", flows)
 
 
 def _take(table: pa.Table, order: NDArray[np.intp]) -> pa.Table:
@@ -112,12 +112,12 @@ def _order_without_repeats(events: pa.Table) -> NDArray[np.intp]:
 
 def _is_repeat(candidates: pa.Table) -> NDArray[np.bool_]:
     """Marks rows so that each distinct row is left as often as the file that has it most often."""
-    fields = [_as_text(candidates[name]) for name in COLUMNS if _has_values(candidates[name])]
+    fields = [_as_text(candidates[name]) for name in OWN_COLUMNS if _has_values(candidates[name])]
     # No field holds a zero byte, so rows are equal exactly when these keys are.
     identity = pc.binary_join_element_wise(*fields, "\0").combine_chunks().dictionary_encode().indices.to_numpy()
     report = candidates["report"].to_numpy()
     nth_in_file = _rank_within(identity, report)
-    lacks_flow = pc.equal(candidates["_flowId"], "").to_numpy()
+    lacks_flow = pc.equal(candidates["flow_id"], "").to_numpy()
     return _rank_within(identity, nth_in_file, preference=lacks_flow) > 0
 
 

@@ -88,7 +88,7 @@ RUNS = Table(
         Column("lasted", "Lasted", Kind.DURATION, "From its first event to its last."),
         *_COUNTS,
         *_INTEGRATIONS,
-        Column("_flowJobId", "Run", Kind.CODE, "The run's id, which the vendor's support asks for."),
+        Column("run_id", "Run", Kind.CODE, "The run's id, which the vendor's support asks for."),
     ),
     empty=_NONE,
 )
@@ -112,7 +112,7 @@ ERRORS = Table(
     "Errors, latest first",
     (
         Column("time", "Time", Kind.SECOND, "When the error happened."),
-        Column("traceKey", "Trace key", Kind.CODE, "The record's key. Type it under Trace a record to see its path."),
+        Column("key", "Trace key", Kind.CODE, "The record's key. Type it under Trace a record to see its path."),
         Column("message", "Message", Kind.PROSE, "The error's message."),
         _CODE,
         _FLOW,
@@ -121,7 +121,7 @@ ERRORS = Table(
         *_INTEGRATIONS,
         Column("connection", "Connection", Kind.TEXT, "It leads to the platform.", link="connection_link"),
         Column("record", "Record", Kind.URL, "The record in its source application, else in its destination."),
-        Column("_flowJobId", "Run", Kind.CODE, "The run's id."),
+        Column("run_id", "Run", Kind.CODE, "The run's id."),
         Column("file", "File", Kind.FILE, "The stored report. It leads to its line in Sources."),
     ),
     empty=_NO_ERRORS,

@@ -18,7 +18,7 @@ from generator.pulling.puller import Puller
 from generator.pulling.session import Failure, Glitch, Halt, parse
 from generator.pulling.writer import GZIP_MAGIC, as_json, name_part, write
 from generator.reading.discovery import Finder
-from generator.records.downloads import Download, Instant
+from generator.sources.celigo.stored import DownloadRecord, Instant
 from generator.sources.celigo.windows import Span, Window, reach
 
 RECORD_SUFFIX = ".download.json"
@@ -50,7 +50,7 @@ class EventReports:
         self._wait_minutes = wait_minutes
         self._overdue = 0
 
-    def whole_downloads(self) -> list[Download]:
+    def whole_downloads(self) -> list[DownloadRecord]:
         """What builds count as cover. A record whose events are removed or ignored covers nothing."""
         content = self._puller.writer.content
         finder = Finder(content, self._puller.request.settings.ignore)
@@ -64,7 +64,7 @@ class EventReports:
     def resume(self) -> None:
         """Gives each order of an earlier pull one more try. The time of one that fails is then ordered afresh."""
 
-        def collect(order: Download) -> None:
+        def collect(order: DownloadRecord) -> None:
             try:
                 self._collect(order)
             except Failure:
@@ -79,7 +79,7 @@ class EventReports:
             return
         body = {"type": "flow_events", "_flowIds": window.flow_ids, "startTime": _iso(start), "endTime": _iso(end)}
         report = parse(self._session.post("v1/eventreports", body), _Report)
-        order = Download(
+        order = DownloadRecord(
             id=report.id,
             integration_id=window.integration_id,
             flow_ids=window.flow_ids,
@@ -90,7 +90,7 @@ class EventReports:
         write(self._order_file(order), as_json(order))
         self._collect(order)
 
-    def _collect(self, order: Download) -> None:
+    def _collect(self, order: DownloadRecord) -> None:
         address = f"v1/eventreports/{quote(order.id, safe='')}"
         report = self._wait_for(address)
         first, last = Span(order.start, order.end).dates(self._puller.request.settings.zone)
@@ -139,15 +139,15 @@ class EventReports:
                 shutil.copyfileobj(_rewound(received), stored)
         return name
 
-    def _order_file(self, order: Download) -> Path:
+    def _order_file(self, order: DownloadRecord) -> Path:
         return self._orders / f"order-{name_part(order.id)}{RECORD_SUFFIX}"
 
 
-def _records(paths: Iterable[Path]) -> Iterator[tuple[Path, Download]]:
+def _records(paths: Iterable[Path]) -> Iterator[tuple[Path, DownloadRecord]]:
     for path in sorted(path for path in paths if path.name.endswith(RECORD_SUFFIX)):
         # Builds report a damaged record; here it only means that its time is asked for again.
         with suppress(ValueError, OSError):
-            yield path, msgspec.json.decode(path.read_bytes(), type=Download)
+            yield path, msgspec.json.decode(path.read_bytes(), type=DownloadRecord)
 
 
 def _holds_events(received: IO[bytes], is_gzip: bool) -> bool:

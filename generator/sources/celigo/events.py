@@ -1,17 +1,15 @@
-"""Event reports, and the JSON that lies beside them."""
+"""Reading event reports."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from generator.reading import limits
-from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
 from generator.reading.tables import Batch, Layout, read_batches
@@ -19,43 +17,30 @@ from generator.reading.times import EARLIEST_INSTANT, LATEST_INSTANT, Times
 from generator.records.downloads import Download
 from generator.records.events import COLUMNS, TYPES
 from generator.records.flows import Resource
+from generator.sources.celigo.stored import read_stored
+from generator.sources.celigo.words import HEADERS
 from generator.wording import excerpt
 
 _LAYOUT = Layout(
-    required=("time", "traceKey", "type", "timeTaken", "_flowJobId"),
-    optional=(*COLUMNS[5:], "_flowId"),
+    required=("time", "key", "type", "took", "run_id"),
+    optional=COLUMNS[5:],
     dates=("time",),
+    spellings=HEADERS,
 )
 _ROUNDED = "A spreadsheet has rounded it, which makes it wrong by hours or days. Use the file as it was downloaded."
 _GROUPED_NUMBER = re.compile(r"[0-9]{1,3}(?:([,. '\u00a0\u202f])[0-9]{3})(?:\1[0-9]{3})*")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,16}(?:[.,][0-9]{1,9})?")
 _EXPONENT = re.compile(r"[0-9](?:[.,]([0-9]{1,20}))?E\+?[0-9]{1,2}", re.IGNORECASE)
-_DECODER = msgspec.json.Decoder(dict[str, Any])
 
 
 def read_events(scan: Scan) -> Iterator[pa.Table | Download | Resource]:
     if scan.kind == "json":
-        yield from read_json(scan, _DECODER, partial(_from_json, scan))
+        yield from read_stored(scan)
         return
     for batch in read_batches(scan, _LAYOUT, limits.ROWS):
         if len(events := _typed(batch, scan.times)):
             _record_days(events, scan)
             yield events
-
-
-def _from_json(scan: Scan, record: dict[str, Any]) -> Download | Resource:
-    try:
-        if "_flowIds" not in record:
-            resource = msgspec.convert(record, Resource)
-            scan.records[""] += 1
-            return resource
-        download = msgspec.convert(record, Download)
-    except msgspec.ValidationError as error:
-        raise BadRecord(f"It is neither a list of names nor a download's record: {error}. Save it again.") from None
-    start, end = (scan.times.instant(each.isoformat(), "The time") or 0 for each in (download.start, download.end))
-    scan.record_days(scan.times.day_of(start), scan.times.day_of(max(start, end - 1)))
-    scan.companions.append(f"{scan.file.name.rpartition('/')[0]}/{download.file}")
-    return download
 
 
 def _record_days(events: pa.Table, scan: Scan) -> None:
@@ -66,22 +51,22 @@ def _record_days(events: pa.Table, scan: Scan) -> None:
 
 
 def _typed(batch: Batch, times: Times) -> pa.Table:
-    """With `time` and `timeTaken` as numbers, and without the rows in which they are not."""
+    """With `time` and `took` as numbers, and without the rows in which they are not."""
     table = batch.table
     causes: dict[int, str] = {}
     time = _whole_numbers(table["time"], EARLIEST_INSTANT, LATEST_INSTANT)
     if time is None or time.null_count:
         time = _one_by_one(table["time"], partial(_instant, times), pa.int64(), causes)
-    taken = _whole_numbers(table["timeTaken"], -(2**53), 2**53)
+    taken = _whole_numbers(table["took"], -(2**53), 2**53)
     if taken is None:
-        taken = _one_by_one(table["timeTaken"], _milliseconds, pa.float64(), causes)
+        taken = _one_by_one(table["took"], _milliseconds, pa.float64(), causes)
     kind = table["type"]
     if not set(kind.unique().to_pylist()) <= set(TYPES):
         kind = _one_by_one(kind, _type, pa.string(), causes)
-    changed = {"time": time, "timeTaken": taken.cast(pa.float64()), "type": kind}
-    if pc.any(pc.ends_with(table["oIndex"], ".0")).as_py():  # As pandas saves whole numbers beside blanks.
-        changed["oIndex"] = pc.replace_substring_regex(table["oIndex"], r"\.0$", "")
-    table = pa.table({name: changed.get(name, table[name]) for name in (*COLUMNS, "_flowId")})
+    changed = {"time": time, "took": taken.cast(pa.float64()), "type": kind}
+    if pc.any(pc.ends_with(table["position"], ".0")).as_py():  # As pandas saves whole numbers beside blanks.
+        changed["position"] = pc.replace_substring_regex(table["position"], r"\.0$", "")
+    table = pa.table({name: changed.get(name, table[name]) for name in COLUMNS})
     if not causes:
         return table
     if len(causes) == len(table) > 1 and all(cause.endswith(_ROUNDED) for cause in causes.values()):

@@ -6,7 +6,7 @@ import msgspec
 
 from generator.pulling.session import Failure, Session, parse
 from generator.pulling.writer import Listed, Record
-from generator.records.downloads import Instant
+from generator.sources.celigo.stored import Instant
 
 
 class Integration(Listed):

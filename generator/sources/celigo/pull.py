@@ -11,6 +11,7 @@ from generator.settings import Settings
 from generator.sources.celigo.event_reports import EventReports
 from generator.sources.celigo.lists import Flow, Integration, read_list
 from generator.sources.celigo.windows import RETENTION, Span, Window, cover_by_flow, describe_days, plan, reach
+from generator.sources.celigo.words import host
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def remotes(settings: Settings) -> list[Remote]:
 
 
 def api_address(region: str) -> str:
-    return "https://api.integrator.io" if region == "us" else f"https://api.{region}.integrator.io"
+    return f"https://api.{host(region)}"
 
 
 def pull_celigo(puller: Puller, environment: str, wait_minutes: float) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from generator.periods import Period
-from generator.records.downloads import Download
+from generator.sources.celigo.stored import DownloadRecord
 
 LONGEST_WINDOW = timedelta(days=3)
 RETENTION = timedelta(days=30)
@@ -63,7 +63,7 @@ def reach(now: datetime) -> Span:
     return Span(minute - RETENTION + MARGIN, minute - MARGIN)
 
 
-def cover_by_flow(downloads: Iterable[Download]) -> defaultdict[str, list[Span]]:
+def cover_by_flow(downloads: Iterable[DownloadRecord]) -> defaultdict[str, list[Span]]:
     cover = defaultdict(list)
     for download in downloads:
         for flow_id in download.flow_ids:
@@ -71,7 +71,7 @@ def cover_by_flow(downloads: Iterable[Download]) -> defaultdict[str, list[Span]]
     return cover
 
 
-def plan(wanted: Span, integration_of_flow: Mapping[str, str], stored: Iterable[Download]) -> list[Window]:
+def plan(wanted: Span, integration_of_flow: Mapping[str, str], stored: Iterable[DownloadRecord]) -> list[Window]:
     """Oldest first, as those are the next to be forgotten. Flows that lack the same time share a report."""
     cover = cover_by_flow(stored)
     lacking = defaultdict(list)

@@ -1,0 +1,43 @@
+"""Celigo's headers and pages, as reports are told of them."""
+
+from generator.records.events import Platform
+from generator.settings import Settings
+
+HEADERS = {
+    "key": "traceKey",
+    "time": "time",
+    "type": "type",
+    "took": "timeTaken",
+    "run_id": "_flowJobId",
+    "export_id": "_exportId",
+    "import_id": "_importId",
+    "position": "oIndex",
+    "connection_id": "_connectionId",
+    "retry_key": "retryDataKey",
+    "origin_url": "exportDataURI",
+    "destination_url": "importDataURI",
+    "origin_field": "exportField",
+    "destination_field": "importField",
+    "source": "source",
+    "code": "code",
+    "message": "message",
+    "legacy_id": "legacyId",
+    "classification": "classification",
+    "request_key": "reqAndResKey",
+    "flow_id": "_flowId",
+}
+"""Our name for each column, and Celigo's. Only a report of several flows has the last."""
+
+
+def host(region: str) -> str:
+    return "integrator.io" if region == "us" else f"{region}.integrator.io"
+
+
+def platform(settings: Settings) -> Platform:
+    site = f"https://{host(settings.flow_events.region)}"
+    return Platform(
+        HEADERS,
+        export_page=f"{site}/exports/edit/exports/{{id}}",
+        import_page=f"{site}/imports/edit/imports/{{id}}",
+        connection_page=f"{site}/connections/edit/connections/{{id}}",
+    )
