@@ -6,6 +6,7 @@ run rewrites the pages until they agree with the cards, so whichever run writes 
 
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import date, timedelta
 
 import msgspec
 
@@ -18,6 +19,13 @@ from generator.sealing.integrity import in_threads
 MOST_REWRITES = 10
 
 
+def dated(entry: Entry, today: date) -> Entry:
+    """Marks a snapshot whose as-of day has not yet begun in any time zone."""
+    if entry.seal or entry.published_early or entry.as_of <= today + timedelta(1):
+        return entry
+    return msgspec.structs.replace(entry, published_early=today)
+
+
 class Catalogue:
     def __init__(self, store: Storage) -> None:
         self._store = store
@@ -26,7 +34,8 @@ class Catalogue:
     def require_own_pages(self) -> None:
         for name in (index.INDEX_PAGE, index.LATEST_PAGE):
             page = self._store.read(name)
-            if page is not None and index.kind_of(page) != "published":
+            # An empty or zeroed page is what a crash of the host leaves, and holds nothing that could be lost.
+            if page and page.strip(b"\0") and index.kind_of(page) != "published":
                 raise UsageError(
                     f"{self._store.address}/{name} exists, and `publish` did not write it. "
                     "Publish to an empty folder, such as a new one inside that."
@@ -38,14 +47,18 @@ class Catalogue:
         unread = sorted(paths - self._cards.keys())
         self._cards |= zip(unread, in_threads("Reading", self._read_card, unread, self._store.threads), strict=True)
         folders = {*self._store.listing(""), *(f"{SNAPSHOTS}/{name}" for name in self._store.listing(SNAPSHOTS))}
-        cards = sorted(filter(None, map(self._cards.get, sorted(paths))), key=lambda entry: entry.order)
-        return {entry.folder: entry for entry in cards if entry.folder in folders}
+        cards = sorted(filter(None, map(self._cards.get, sorted(paths))), key=lambda entry: (entry.day, entry.order))
+        return {entry.folder: dated(entry, self._store.today) for entry in cards if entry.folder in folders}
 
     def add(self, entry: Entry) -> None:
-        card = msgspec.json.encode(entry)
-        path = index.catalogue_path(entry.folder.rpartition("/")[2], card, "json")
+        """Writes the entry's card, in place of any of its cards that is damaged."""
+        card, name = msgspec.json.encode(entry), entry.folder.rpartition("/")[2]
+        path = index.catalogue_path(name, card, "json")
         self._store.write(path, card)
         self._cards[path] = entry
+        for other, readable in self._cards.items():
+            if not readable and other.startswith(f"{CATALOGUE}/{name}."):
+                self._store.delete(other)
 
     def withdraw(self, folders: Collection[str]) -> None:
         """Takes entries off the pages and then out of the catalogue, so that their files can be deleted."""

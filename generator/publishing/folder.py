@@ -41,6 +41,13 @@ class FolderStorage(Storage):
             partial.unlink(missing_ok=True)
             raise OSError(error.errno, error.strerror, str(final)) from None
 
+    def duplicate(self, original: str, path: str) -> bool:
+        with suppress(OSError):
+            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / path).hardlink_to(self.root / original)
+            return True
+        return False
+
     def delete(self, path: str) -> None:
         (self.root / path).unlink(missing_ok=True)
 

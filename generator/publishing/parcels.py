@@ -41,6 +41,7 @@ class Parcel:
 
 class _SitePeriod(msgspec.Struct):
     name: str
+    title: str
 
 
 class _Site(msgspec.Struct):
@@ -76,6 +77,7 @@ def _snapshot(source: Path) -> Parcel:
     except ValueError as error:
         raise TallybookError(f"{source} is damaged: {error}. Build it again.") from None
     names = [period.name for period in site.periods]
+    summaries = {name: msgspec.json.decode(_read_checked(source, f"{name}/summary.json", listed)) for name in names}
     opening = OPENING_PERIOD if OPENING_PERIOD in names else names[0]
     digest = digest_of(checksums)
     entry = Entry(
@@ -84,8 +86,10 @@ def _snapshot(source: Path) -> Parcel:
         title=site.title,
         as_of=site.as_of,
         complete=site.complete,
-        verdict=msgspec.json.decode(_read_checked(source, f"{opening}/summary.json", listed))["verdict"],
+        verdict=summaries[opening]["verdict"],
         system=site.system,
+        periods=[period.title for period in site.periods],
+        unreadable=sorted({each["file"] for summary in summaries.values() for each in summary["unreadable"]}),
     )
     return Parcel(entry, source, CHECKSUMS_FILE, listed, {CHECKSUMS_FILE: checksums})
 

@@ -1,35 +1,52 @@
 """Deleting old snapshots, and nothing else."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import PurePosixPath
 
-from generator.outputs.checksums import CHECKSUMS_FILE, digest_of, parse_checksums
+import msgspec
+
+from generator.outputs.checksums import CHECKSUMS_FILE
+from generator.outputs.staging import SITE_FILE
 from generator.publishing.storage import PARTIALS, Storage
-from generator.sealing.index import SHORT_DIGEST, SNAPSHOT_NAME, SNAPSHOTS, Entry, newest
+from generator.publishing.transfer import snapshot_files
+from generator.sealing.index import SNAPSHOT_NAME, SNAPSHOTS, Entry, newest
 from generator.sealing.integrity import in_threads
 
 
 def expired_snapshots(
-    store: Storage, entries: Collection[Entry], keep_days: int, spared: set[str]
+    store: Storage, entries: Mapping[str, Entry], title: str, keep_days: int, spared: set[str]
 ) -> dict[str, set[str]]:
-    """Each folder with the files that Tallybook put there. Uploads that were never finished are among them."""
-    snapshots = [entry for entry in entries if not entry.seal]
-    if not snapshots:
+    """Finds the old snapshots of the site with this title, each with the files that Tallybook put in its folder.
+
+    Uploads that were never finished are among them.
+    """
+    own = [entry for entry in entries.values() if not entry.seal and entry.title == title]
+    if not own:
         return {}
-    latest = newest(snapshots)
+    latest = newest(own)
     # Counted back from the newest snapshot, so that nothing expires while builds are failing.
-    last_day = min(latest.as_of, store.today)
+    last_day = min(latest.day, store.today)
     oldest_kept = str(last_day - timedelta(min(keep_days, last_day.toordinal() - 1)))
     expired = {}
-    for name in sorted(store.listing(SNAPSHOTS)):
+    for name in filter(SNAPSHOT_NAME.fullmatch, sorted(store.listing(SNAPSHOTS))):
         folder = f"{SNAPSHOTS}/{name}"
-        if SNAPSHOT_NAME.fullmatch(name) and name < oldest_kept and folder not in {latest.folder, *spared}:
-            checksums = store.read(f"{folder}/{CHECKSUMS_FILE}")
-            if checksums and name.endswith(digest_of(checksums)[:SHORT_DIGEST]):
-                expired[folder] = set(parse_checksums(checksums))
+        entry = entries.get(folder)
+        if folder in {latest.folder, *spared} or (str(entry.day) if entry else name) >= oldest_kept:
+            continue
+        owner = entry.title if entry else _title_on_host(store, folder)
+        if owner in (title, None) and (files := snapshot_files(store, folder)):
+            expired[folder] = set(files)
     return expired
+
+
+def _title_on_host(store: Storage, folder: str) -> str | None:
+    """Reads the title of a snapshot that has no card. Returns None if its upload did not get that far."""
+    with suppress(msgspec.DecodeError, KeyError, TypeError):
+        return str(msgspec.json.decode(store.read(f"{folder}/{SITE_FILE}") or b"")["title"])
+    return None
 
 
 def delete_snapshot(store: Storage, folder: str, files: set[str]) -> None:

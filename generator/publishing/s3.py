@@ -29,6 +29,15 @@ def content_type(path: str) -> str:
     return f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
 
 
+def _headers(path: str) -> dict[str, str]:
+    # Only the pages at the top ever change.
+    return {"ContentType": content_type(path), "CacheControl": "private, max-age=86400" if "/" in path else "no-cache"}
+
+
+def _md5(data: bytes) -> bytes:
+    return hashlib.md5(data, usedforsecurity=False).digest()
+
+
 class S3Storage(Storage):
     threads = 8
 
@@ -38,6 +47,7 @@ class S3Storage(Storage):
             raise UsageError("Write the target as s3://bucket/folder, and give credentials in the environment.")
         super().__init__(url, today)
         self._prefix = "".join(f"{step}/" for step in prefix.split("/") if step)
+        self._etags: dict[str, str] = {}
         # Many compatible stores refuse the checksums that boto3 adds by default. All of them know Content-MD5.
         config = Config(
             request_checksum_calculation="when_required",
@@ -64,11 +74,25 @@ class S3Storage(Storage):
                 Bucket=self._bucket,
                 Key=self._prefix + path,
                 Body=data,
-                ContentMD5=base64.b64encode(hashlib.md5(data, usedforsecurity=False).digest()).decode(),
-                ContentType=content_type(path),
-                # Only the pages at the top ever change.
-                CacheControl="private, max-age=86400" if "/" in path else "no-cache",
+                ContentMD5=base64.b64encode(_md5(data)).decode(),
+                **_headers(path),
             )
+
+    def holds(self, path: str, data: bytes) -> bool:
+        # An ETag is the object's MD5 unless the bucket encrypts with its own keys, so a mismatch proves nothing.
+        return self._etags.get(self._prefix + path) == _md5(data).hex() or super().holds(path, data)
+
+    def duplicate(self, original: str, path: str) -> bool:
+        with self._explaining(), suppress(ClientError):
+            self._client.copy_object(
+                Bucket=self._bucket,
+                Key=self._prefix + path,
+                CopySource={"Bucket": self._bucket, "Key": self._prefix + original},
+                MetadataDirective="REPLACE",
+                **_headers(path),
+            )
+            return True
+        return False
 
     def delete(self, path: str) -> None:
         with self._explaining():
@@ -88,6 +112,7 @@ class S3Storage(Storage):
                 for inner in page.get("CommonPrefixes", []):
                     yield inner["Prefix"].removeprefix(prefix).removesuffix("/"), None
                 for file in page.get("Contents", []):
+                    self._etags[file["Key"]] = file.get("ETag", "").strip('"')
                     if not file["Key"].endswith("/"):  # Some consoles store an empty object to stand for a folder.
                         yield file["Key"].removeprefix(prefix), file["Size"]
 

@@ -13,6 +13,7 @@ from typing import IO, cast
 from urllib.parse import unquote, urlsplit
 
 import paramiko
+from paramiko.sftp import CMD_EXTENDED
 
 from generator.errors import TallybookError, UsageError
 from generator.publishing.storage import Storage
@@ -88,6 +89,7 @@ class SftpStorage(Storage):
 
     def read(self, path: str) -> bytes | None:
         with self._session(path) as (client, remote), suppress(FileNotFoundError), client.open(remote) as stream:
+            stream.prefetch()
             return stream.read()
         return None
 
@@ -103,6 +105,15 @@ class SftpStorage(Storage):
                 with suppress(OSError):
                     client.remove(partial)
                 raise
+
+    def duplicate(self, original: str, path: str) -> bool:
+        with self._session(path) as (client, remote), suppress(OSError):
+            self._make_folder(client, posixpath.dirname(remote))
+            # paramiko has no public call for this extension of OpenSSH.
+            request = client._request  # type: ignore[attr-defined]
+            request(CMD_EXTENDED, "hardlink@openssh.com", posixpath.join(self._root, original), remote)
+            return True
+        return False
 
     def delete(self, path: str) -> None:
         with self._session(path) as (client, remote), suppress(FileNotFoundError):

@@ -29,6 +29,10 @@ class Storage(ABC):
         """The file appears whole or not at all, and may replace another."""
 
     @abstractmethod
+    def duplicate(self, original: str, path: str) -> bool:
+        """Has the host link or copy one of its files to a new path, whole or not at all. False if it cannot."""
+
+    @abstractmethod
     def delete(self, path: str) -> None:
         """Does nothing if there is no such file."""
 
@@ -47,6 +51,10 @@ class Storage(ABC):
             else:
                 sizes[name] = size
         return sizes
+
+    def holds(self, path: str, data: bytes) -> bool:
+        """Says whether the file is there, with exactly these bytes."""
+        return self.read(path) == data
 
     def partial_path(self) -> str:
         """Where to write a file before it is renamed into place. The date tells a later run that it is abandoned."""

@@ -40,15 +40,26 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
     seal: Record | None = None
     order: int = 0
     """Among snapshots of one day, the highest was published last."""
+    published_early: date | None = None
+    """The day on which a snapshot was published, if its as-of day was then still to come."""
+    periods: list[str] = []
+    unreadable: list[str] = []
+    """The files that a snapshot could not read. A seal's are in its record."""
+
+    @property
+    def day(self) -> date:
+        """The day that it is sorted and pruned by. An as-of day in the future is not believed."""
+        return self.published_early or self.as_of
 
     @property
     def page(self) -> str:
         return f"{self.folder}/{SITE}/index.html" if self.seal else f"{self.folder}/index.html"
 
     @property
-    def recency(self) -> tuple[bool, date, int, str]:
+    def recency(self) -> tuple[bool, bool, date, int, str]:
         """A snapshot is preferred to any seal, because the seal is of a period that is over."""
-        return not self.seal, self.as_of, self.seal.number if self.seal else self.order, self.folder
+        place = self.seal.number if self.seal else self.order
+        return not self.published_early, not self.seal, self.day, place, self.folder
 
 
 def seal_entry(seal: Seal) -> Entry:
@@ -78,12 +89,17 @@ def index_files(entries: Sequence[Entry], kind: Kind) -> dict[str, bytes]:
     records = {entry.seal.name: entry.seal for entry in entries if entry.seal}
     ordered = sorted(entries, key=lambda entry: entry.recency, reverse=True)
     seals = [entry for entry in ordered if entry.seal]
+    snapshots = [entry for entry in ordered if not entry.seal]
+    by_day: dict[date, list[str]] = {}
+    for entry in reversed(snapshots):
+        by_day.setdefault(entry.as_of, []).append(entry.folder)
     by_length = trends((records[entry.folder], entry.page, entry.headlines) for entry in seals)
     context = {
         "is_published": kind == "published",
         "stylesheet": stylesheet,
         "latest": newest(entries),
-        "snapshots": [entry for entry in ordered if not entry.seal],
+        "snapshots": snapshots,
+        "snapshots_by_day": by_day,
         "seals": seals,
         "last_sealed": max(seals, key=lambda entry: records[entry.folder].number, default=None),
         "trends": by_length,

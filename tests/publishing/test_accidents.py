@@ -54,7 +54,10 @@ def test_an_interrupted_upload_resumes(target, sites, cut_after):
     assert latest(target) == folder_of(sites[1])
     assert "unfinished upload" in verify(target.folder)
     cut_after(None)
-    assert int(re.search(r"Uploaded (\d+)", target.publish(sites[10]).stderr)[1]) == len(tree(sites[10])) - 7
+    arrived = len(tree(target.folder / folder_of(sites[10])))
+    counts = re.findall(r"(?:Uploaded|Reused) (\d+)", target.publish(sites[10]).stderr)
+    assert arrived >= 7
+    assert sum(map(int, counts)) == len(tree(sites[10])) - arrived
     assert latest(target) == folder_of(sites[10])
 
 

@@ -94,7 +94,7 @@ def test_a_dry_run_changes_nothing(folder, sites):
     planned = folder.publish(sites[12], "--keep-days", 1, "--dry-run")
     assert folder.files() == before
     done = folder.publish(sites[12], "--keep-days", 1)
-    assert planned.output.replace("Would upload", "Uploaded").replace("Would prune", "Pruned") == done.output
+    assert re.sub(r"Would (upload|reus|prun)e?", lambda verb: f"{verb[1].title()}ed", planned.output) == done.output
 
 
 def test_of_one_days_snapshots_the_last_published_is_the_newest(folder, content, tmp_path):

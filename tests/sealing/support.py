@@ -63,8 +63,8 @@ def verify(path, *arguments, expect=0):
     return run("verify", path, *arguments, expect=expect).output
 
 
-def build(content, site, as_of=TODAY, *arguments):
-    run("build", content, "--out", site, "--period", "last-month", "--as-of", as_of, *arguments)
+def build(content, site, as_of=TODAY, *arguments, expect=0):
+    run("build", content, "--out", site, "--period", "last-month", "--as-of", as_of, *arguments, expect=expect)
     return site
 
 
