@@ -9,6 +9,16 @@ from generator.settings import Settings
 
 
 @dataclass(frozen=True)
+class SealMark:
+    """What each page of a seal says of it."""
+
+    name: str
+    period: str
+    revision: int
+    has_ended: bool
+
+
+@dataclass(frozen=True)
 class Request:
     content: Path
     settings: Settings
@@ -17,3 +27,4 @@ class Request:
     system: str | None = None
     """Leave out every other system, and all flow events and executions."""
     use_cache: bool = True
+    seal: SealMark | None = None

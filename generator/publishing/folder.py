@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from generator.files import replacing_file
 from generator.publishing.storage import Storage
 
 
@@ -28,17 +29,11 @@ class FolderStorage(Storage):
         return None
 
     def write(self, path: str, data: bytes) -> None:
-        partial, final = self.root / self.partial_path(), self.root / path
-        partial.parent.mkdir(parents=True, exist_ok=True)
+        final = self.root / path
         try:
-            with partial.open("xb") as stream:
+            with replacing_file(final, partial=self.root / self.partial_path()) as stream:
                 stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-            final.parent.mkdir(parents=True, exist_ok=True)
-            partial.replace(final)
         except OSError as error:
-            partial.unlink(missing_ok=True)
             raise OSError(error.errno, error.strerror, str(final)) from None
 
     def duplicate(self, original: str, path: str) -> bool:

@@ -1,0 +1,33 @@
+// Links to what lies beside a site. A site is the same bytes wherever it is put, so only a script can add them.
+{
+  const top = new URL(document.body.dataset.root || ".", location.href);
+  const anchor = (href, textContent) => Object.assign(document.createElement("a"), { href, textContent });
+
+  /** The index of a published folder or an archive. A seal that is opened from a disk may have been copied alone. */
+  function indexAddress() {
+    if (/\/snapshots\/\d{4}-\d\d-\d\d-[0-9a-f]{12}\/$/.test(top.pathname)) return new URL("../../index.html", top);
+    const isServedSeal = top.protocol !== "file:" && /\/\d{4}-[-\dWQto]+-r\d+\/data\/site\/$/.test(top.pathname);
+    return isServedSeal ? new URL("../../../index.html", top) : null;
+  }
+
+  function linkInputs(addresses) {
+    for (const cell of document.querySelectorAll("main tbody tr > :first-child")) {
+      const address = addresses.get(cell.textContent.trim());
+      if (address && !cell.querySelector("a")) cell.replaceChildren(anchor(new URL(address, top), cell.textContent));
+    }
+  }
+
+  const index = indexAddress();
+  if (index) document.querySelector(".masthead nav")?.append(anchor(index, "All reports"));
+
+  // The list of a seal's inputs is withheld along with them, so a published copy gets no links.
+  if (document.querySelector(".seal-mark") && /\/sources(\.html)?$/.test(location.pathname)) {
+    window.tallybookInputs = (pairs) => {
+      const addresses = new Map(pairs);
+      const observer = new MutationObserver(() => linkInputs(addresses));
+      observer.observe(document.querySelector("main"), { childList: true, subtree: true });
+      linkInputs(addresses);
+    };
+    document.head.append(Object.assign(document.createElement("script"), { src: new URL("../inputs.js", top) }));
+  }
+}
