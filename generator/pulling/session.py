@@ -13,7 +13,8 @@ import msgspec
 
 from generator import __version__
 from generator.pulling.logins import Login
-from generator.settings.pull import Pull, is_loopback
+from generator.settings.pull import Pull
+from generator.settings.servers import is_loopback
 
 T = TypeVar("T")
 

@@ -1,12 +1,12 @@
 """The `[pull]` tables of site.toml."""
 
-import ipaddress
 import re
 from typing import Annotated
-from urllib.parse import urlsplit
 
 import msgspec
 
+from generator.settings.pull_tools import Airflow, Sql
+from generator.settings.servers import require_api_address, require_variable_names
 from generator.settings.table import SettingsTable
 
 
@@ -15,7 +15,7 @@ class OpenDataDsl(SettingsTable, frozen=True):
     environment: str = ""
 
     def __post_init__(self) -> None:
-        _require_api_address(self.url)
+        require_api_address(self.url)
         if not re.fullmatch(r"[!-~]*", self.environment):
             raise ValueError("environment must be a name in ASCII, without spaces")
 
@@ -28,40 +28,27 @@ class Celigo(SettingsTable, frozen=True):
 
     def __post_init__(self) -> None:
         if self.url:
-            _require_api_address(self.url)
-        # The value is not quoted, in case it is the token itself.
-        if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", self.token_env):
-            raise ValueError("token_env must name an environment variable in capitals, such as CELIGO_SANDBOX_TOKEN")
+            require_api_address(self.url)
+        require_variable_names(self, "CELIGO_SANDBOX_TOKEN", "token_env")
 
 
 class Pull(SettingsTable, frozen=True):
     opendatadsl: OpenDataDsl | None = None
     celigo: dict[str, Celigo] = msgspec.field(default_factory=dict)
+    airflow: dict[str, Airflow] = msgspec.field(default_factory=dict)
+    sql: dict[str, Sql] = msgspec.field(default_factory=dict)
     parallel: Annotated[int, msgspec.Meta(ge=1, le=16)] = 4
     retries: Annotated[int, msgspec.Meta(ge=0, le=10)] = 4
     timeout_seconds: Annotated[float, msgspec.Meta(gt=0, le=3600)] = 60
 
     def __post_init__(self) -> None:
-        for name in self.celigo:
-            if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
-                raise ValueError(
-                    f"the environment {name!r} becomes a folder, so name it with small letters, digits, - and _, "
-                    "as in [pull.celigo.production]"
-                )
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def _require_api_address(url: str) -> None:
-    parts = urlsplit(url)
-    if "@" in url or parts.query or parts.fragment:
-        raise ValueError("url must hold no login and no query; credentials come from the environment")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not url.isprintable():
-        raise ValueError("url must be an address that starts with https://")
-    if parts.scheme == "http" and not is_loopback(parts.hostname):
-        raise ValueError("url must start with https://, because http would expose the credentials on the network")
+        for kind in ("celigo", "airflow", "sql"):
+            for name in getattr(self, kind):
+                if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
+                    raise ValueError(
+                        f"the name {name!r} becomes a folder, so write it with small letters, digits, - and _, "
+                        f"as in [pull.{kind}.production]"
+                    )
+        folders = [table.folder(name) for name, table in self.sql.items()]
+        if shared := next((folder for folder in folders if folders.count(folder) > 1), None):
+            raise ValueError(f"two queries would be stored in {shared}. Give each a folder of its own with `into`")
