@@ -1,114 +1,152 @@
-"""Executions, with their tasks and logs."""
+"""Runs of jobs, with their tasks and logs. A record may tell only part of a run: the report merges them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import msgspec
 
+from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
 from generator.records.values import Loose, text
 from generator.tones import Tone
 
-Time = str | float | None
-
-COMPLETE, IN_PROGRESS = "Complete", "In Progress"
+COMPLETE, IN_PROGRESS, TIMEOUT, FAILED = "Complete", "In Progress", "Timeout", "Execution Error"
+PARTLY_FAILED, SYSTEM_ERROR, NOT_EXECUTED = "Complete with Error", "System Error", "Not Execute"
 STATUSES = {
     COMPLETE: ("complete", Tone.GOOD),
     IN_PROGRESS: ("in_progress", Tone.WARN),
-    "Timeout": ("timeout", Tone.HELD),
-    "Execution Error": ("execution_error", Tone.BAD),
-    "Complete with Error": ("complete_with_error", Tone.BAD),
-    "System Error": ("system_error", Tone.ABSENT),
-    "Not Execute": ("not_execute", Tone.MUTED),
+    TIMEOUT: ("timeout", Tone.HELD),
+    FAILED: ("execution_error", Tone.BAD),
+    PARTLY_FAILED: ("complete_with_error", Tone.BAD),
+    SYSTEM_ERROR: ("system_error", Tone.ABSENT),
+    NOT_EXECUTED: ("not_execute", Tone.MUTED),
 }
-"""Each status as it is shown, with the figure that it counts in."""
-FAILURES = ("Timeout", "Execution Error", "Complete with Error", "System Error")
+"""Each status as it is shown, with the figure that it counts in. Any other text counts in `other`."""
+FAILURES = (TIMEOUT, FAILED, PARTLY_FAILED, SYSTEM_ERROR)
+CANCELLED = "Cancelled"
+
+LONGEST_RUN_DAYS = 7
+"""How many days apart the records of one run are looked for, if they do not say when it began."""
 
 _SPELLINGS = {plain_name(status): status for status in STATUSES}
-_SPELLINGS |= {"success": COMPLETE, "completed": COMPLETE, "error": "Execution Error", "notexecuted": "Not Execute"}
-NO_PAYLOAD = msgspec.Raw(b"null")
+_SPELLINGS |= {"success": COMPLETE, "completed": COMPLETE, "error": FAILED, "notexecuted": NOT_EXECUTED}
 
 
-class Log(msgspec.Struct, gc=False):
-    time: Time = None
-    level: Loose = None
-    message: object = None
+class Platform(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, cache_hash=True):
+    """What ran a job, and the words that it uses, as they are written inside a sentence."""
+
+    name: str
+    job: str = "job"
+    run: str = "run"
+    task: str = "task"
+    is_second_hand: bool = False
+    """It reports on the runs of other platforms, so that their own records come first."""
+    definition: str = "definition"
+    """What a task is a run of."""
+    step: str = "step"
+    run_url: str = ""
+    """This and the next three are patterns from site.toml."""
+    rerun_url: str = ""
+    definition_url: str = ""
+    step_url: str = ""
 
 
-class Timed(msgspec.Struct, rename="camel", omit_defaults=True, gc=False, kw_only=True):
-    status: Loose = None
-    creation_timestamp: Time = None
-    completion_timestamp: Time = None
+class LogLine(msgspec.Struct, array_like=True, gc=False):
+    time: int | str
+    """An instant, or the text of a time that cannot be read."""
+    level: str
+    message: str
 
 
-class Process(msgspec.Struct, omit_defaults=True, gc=False):
-    name: Loose = None
-    pid: Loose = None
-    revision: Loose = None
+class Task(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """One try of a task, or what one record knows of that try. Instants are milliseconds since 1970."""
 
-
-class Logic(Timed):
-    name: Loose = None
-    pid: Loose = None
-    revision: Loose = None
-    logs: list[Log] | None = None
-
-
-class Task(Timed):
-    task_id: Loose = None
-    data_process: Process | None = None
-    result: msgspec.Raw = NO_PAYLOAD
-    logics: list[Logic] | None = None
-
-
-class Error(msgspec.Struct, rename="camel", gc=False):
-    task_id: Loose = None
-    message: object = None
-
-
-class Detail(msgspec.Struct, omit_defaults=True, gc=False):
-    """What only an execution's own page shows. It is kept as JSON until then, which takes far less memory."""
-
-    tasks: list[Task] | None = None
-    payload: msgspec.Raw = NO_PAYLOAD
-    data: msgspec.Raw = NO_PAYLOAD
-
-
-class Execution(NamedTuple):
-    day: int
-    created: int
-    id: str
-    completed: int | None
+    name: str
     status: str
-    trigger_type: str
-    trigger_id: str
-    tasks: int
-    errors: str
-    """One on each line."""
-    logged_error: str
-    detail: bytes
-    file: str
+    started: int | None = None
+    ended: int | None = None
+    attempt: int = 0
+    """From 1; 0 if the record does not say."""
+    alias: str = ""
+    """An id of this try that is unique among all jobs. A `Run` with the same alias is part of this task."""
+    place: int = -1
+    """Tells apart the tasks of a run that have one name and no id."""
+    message: str = ""
+    """Why it failed, or what it warned of."""
+    has_warning: bool = False
+    remark: str = ""
+    """What the platform says beyond the status, such as "upstream failed"."""
+    id: str = ""
+    definition: str = ""
+    revision: str = ""
+    logs: Sequence[LogLine] = ()
+    steps: Sequence["Task"] = ()
+    payloads: Sequence[tuple[str, str]] = ()
+    """Labels and texts. A reader gives them only if `show_payloads` is on."""
+    url: str = ""
+
+
+class Run(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """One try of a run, or what one record knows of it.
+
+    Records with the same job and id, or with an alias in common, are of one run. Those with neither are told apart
+    by their times and attempts. A record of a task alone is a run with no status and that one task.
+    """
+
+    platform: Platform
+    job: str
+    id: str = ""
+    status: str = ""
+    started: int | None = None
+    ended: int | None = None
+    attempt: int = 0
+    slot: int | None = None
+    """The time that it was scheduled for."""
+    tasks: Sequence[Task] | None = None
+    """None if the record does not list them."""
+    aliases: tuple[str, ...] = ()
+    """Ids that are unique among all jobs. The first is that of this try."""
+    message: str = ""
+    """Its errors, one on each line, or what it warned of."""
+    has_warning: bool = False
+    kind: str = ""
+    """How it was started, such as "Schedule"."""
+    url: str = ""
+    facts: Sequence[tuple[str, str]] = ()
+    payloads: Sequence[tuple[str, str]] = ()
+    file: str = ""
+    """Set by the report."""
 
 
 class SavedLog(NamedTuple):
-    execution: str
+    """The log of one step, in a file of its own. It names its task and its step by id or by name."""
+
+    run: str
     task: str
-    logic: str
+    step: str
     days: range | None
-    lines: Sequence[Log]
+    lines: Sequence[LogLine]
     file: str
 
 
 @cache
 def status_of(written: Loose) -> str:
-    """One of the seven, or else the text as it is."""
+    """Returns one of the seven statuses, or else the text as it is."""
     return _SPELLINGS.get(plain_name(text(written)), text(written) or "No status")
 
 
-def message_text(message: object) -> str:
-    return text(message) if isinstance(message, str | None) else msgspec.json.encode(message).decode()
+def record_instants(scan: Scan, *instants: int | None) -> None:
+    """Counts one record, and notes the days from the first to the last of its slot and its start."""
+    if known := [instant for instant in instants if instant is not None]:
+        scan.record_days(scan.times.day_of(min(known)), scan.times.day_of(max(known)))
+    else:
+        scan.records[""] += 1
 
 
-def first_error(logs: Iterator[Log]) -> str:
-    return next((message_text(log.message) for log in logs if text(log.level).lower() == "error"), "")
+def payloads_of(scan: Scan, *stored: tuple[str, msgspec.Raw]) -> Sequence[tuple[str, str]]:
+    """Returns each labelled piece of JSON as text to show, or nothing unless `show_payloads` is on."""
+    if not scan.settings.show_payloads:
+        return ()
+    present = [(label, raw) for label, raw in stored if bytes(raw) not in (b"", b"null", b"{}")]
+    return [(label, msgspec.json.format(bytes(raw), indent=2).decode(errors="replace")) for label, raw in present]

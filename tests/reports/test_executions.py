@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from generator.reports.executions.figures import EXECUTIONS_A_PAGE
+from generator.reports.executions.paging import EXECUTIONS_A_PAGE
 from tests.builders import execution
 
 TASK = {

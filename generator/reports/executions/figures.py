@@ -1,57 +1,28 @@
 """Executions as frames: the history, and its counts and durations by day, trigger and reason."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from generator.records.runs import FAILURES, IN_PROGRESS, STATUSES, Execution
+from generator.records.runs import FAILURES, IN_PROGRESS, STATUSES
+from generator.reports.executions.paging import page_path
+from generator.reports.executions.rows import Execution
 from generator.reports.frames import during, each_of, flags, frame_of, joined_names
 from generator.reports.reasons import reason_of
-from generator.wording import iso_day, safe_name
 
 FIGURES = [*(figure for figure, _ in STATUSES.values()), "other"]
-EXECUTIONS_A_PAGE = 200
-_BYTES_AN_EXECUTION = 5000
-"""One with more detail than this takes up more of its page."""
-
-_TRIGGER_TYPES = {"ApiRoute": "API route", "Subscriber": "Subscriber", "ScheduledJob": "Schedule"}
 
 
-def trigger_name(trigger_id: str, names: Mapping[str, str]) -> str:
-    if trigger_id and not trigger_id.strip("0-"):
-        return names.get(trigger_id, "Manual run")
-    return names.get(trigger_id, trigger_id or "Unknown trigger")
-
-
-@cache
-def page_path(day: int, page: int) -> str:
-    return f"executions/{iso_day(day)}{f'-{page + 1}' if page else ''}.html"
-
-
-def page_numbers(executions: Sequence[Execution]) -> list[int]:
-    """Which of its day's pages each execution is on."""
-    pages, day, load = [], 0, 0
-    for execution in executions:
-        if execution.day != day:
-            day, load = execution.day, 0
-        pages.append(load // EXECUTIONS_A_PAGE)
-        load += min(1 + len(execution.detail) // _BYTES_AN_EXECUTION, EXECUTIONS_A_PAGE)
-    return pages
-
-
-def history(executions: Sequence[Execution], pages: Sequence[int], triggers: Mapping[str, str]) -> pd.DataFrame:
-    frame = frame_of(Execution, executions).drop(columns="detail")
-    placed = zip(executions, pages, strict=True)
-    message = frame["errors"].where(frame["errors"] != "", frame["logged_error"])
+def history(executions: Sequence[Execution], links: Sequence[str]) -> pd.DataFrame:
+    frame = frame_of(Execution, executions)
     return frame.assign(
-        link=pd.array([f"/{page_path(each.day, page)}#{safe_name(each.id)}" for each, page in placed], dtype="str"),
-        trigger=each_of(frame["trigger_id"], lambda trigger: trigger_name(trigger, triggers)),
-        trigger_type=frame["trigger_type"].replace(_TRIGGER_TYPES),
-        took=frame["completed"] - frame["created"],
-        message=message,
+        link=pd.array(list(links), dtype="str"),
+        trigger=frame["job"],
+        trigger_type=frame["kind"],
+        took=(frame["completed"] - frame["created"]).where(frame["completed"] >= frame["created"]),
         executions=1,
         failed=frame["status"].isin(FAILURES),
         other=~frame["status"].isin(list(STATUSES)),
@@ -78,7 +49,7 @@ class Figures:
     @cached_property
     def by_day(self) -> pd.DataFrame:
         table = self._summed("day").iloc[::-1]
-        return table.assign(link=[f"/{page_path(day, 0)}" for day in table["day"]])
+        return table.assign(link=[f"/{page_path(day)}" for day in table["day"]])
 
     @cached_property
     def by_trigger(self) -> pd.DataFrame:

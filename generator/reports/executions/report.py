@@ -1,26 +1,26 @@
 """The executions report: one record for each id, and the pages of the days."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
 
-from generator.periods import Period, overlap
-from generator.reading.problems import NO_SYSTEM, Problem
+from generator.periods import Period
+from generator.reading.problems import Problem, Unreadable
 from generator.reading.reader import ReadFile
 from generator.reading.times import midnight
-from generator.records.runs import COMPLETE, IN_PROGRESS, Execution, SavedLog, first_error
-from generator.reports.executions.figures import Figures, history, page_numbers, page_path
+from generator.records.runs import LONGEST_RUN_DAYS, Run, SavedLog
+from generator.reports.executions.bundles import Bundle, Packer
+from generator.reports.executions.figures import Figures, history
 from generator.reports.executions.section import ExecutionsSection
+from generator.reports.executions.store import RunStore
 from generator.reports.executions.tables import TABLES
-from generator.reports.executions.tree import TreeBuilder
 from generator.reports.frames import during
-from generator.reports.parts import Block, DetailPage, Tree
+from generator.reports.parts import DetailPage
 from generator.reports.report import Report
-from generator.reports.spill import Spill, Spilled
-from generator.wording import full_day
+from generator.subjects.shape import Stated
+
+Kept = Bundle | SavedLog | Stated
 
 
-class Executions(Report[Execution | SavedLog]):
+class Executions(Report[Kept]):
     folder = "executions"
     title = "Executions"
     noun = "executions"
@@ -38,39 +38,37 @@ class Executions(Report[Execution | SavedLog]):
         "unless show_payloads is on. Running a task again happens on the platform.",
     )
 
-    def keep(self, records: Iterable[Execution | SavedLog]) -> Iterable[Execution | SavedLog]:
-        return (each for each in records if isinstance(each, SavedLog) or each.day in self.wanted_days)
+    def keep(self, records: Iterable[Run | SavedLog | Stated]) -> Iterator[Kept]:
+        # A record from just outside the days wanted may start or finish a run within them.
+        days = range(self.wanted_days.start - LONGEST_RUN_DAYS, self.wanted_days.stop + LONGEST_RUN_DAYS)
+        packer = Packer(*(midnight(day, self.settings.zone) for day in (days.start, days.stop)))
+        try:
+            for record in records:
+                if isinstance(record, Run):
+                    packer.add(record)
+                else:
+                    yield record
+        except Unreadable:
+            yield from packer.bundles()
+            raise
+        yield from packer.bundles()
 
-    def combine(self, files: Sequence[ReadFile[Execution | SavedLog]]) -> Iterable[Problem]:
-        by_id: dict[str, Execution] = {}
-        self._saved_logs: dict[str, list[SavedLog]] = {}
-        for record in (record for file in files for record in file.records):
-            if isinstance(record, SavedLog):
-                self._saved_logs.setdefault(record.execution, []).append(record)
-            else:
-                by_id[record.id] = _better(record, by_id[record.id]) if record.id in by_id else record
-
-        problems = []
-        for execution_id, logs in self._saved_logs.items():
-            if (execution := by_id.get(execution_id)) is None:
-                reason = f"No result is stored for the execution {execution_id!r}. Save it beside its folder of logs."
-                near = (log for log in logs if log.days and overlap(log.days[1:], self.wanted_days))
-                problems += [
-                    Problem(log.file, reason, days=log.days and log.days[1:], system=NO_SYSTEM) for log in near
-                ]
-            elif execution.status != COMPLETE and not execution.logged_error:
-                logged = first_error(line for log in logs for line in log.lines)
-                by_id[execution_id] = execution._replace(logged_error=logged)
-        executions = sorted(by_id.values(), key=lambda execution: execution[:3])
-        pages = page_numbers(executions)
-        self._history = history(executions, pages, self.settings.executions.triggers)
-        days = set(self.context.days)
-        self._spill = Spill()
-        self._pages = {
-            place: self._spill.put_records([execution for execution, _ in on_page])
-            for place, on_page in groupby(zip(executions, pages, strict=True), lambda pair: (pair[0].day, pair[1]))
-            if place[0] in days
-        }
+    def combine(self, files: Sequence[ReadFile[Kept]]) -> Iterable[Problem]:
+        bundles, saved_logs = [], []
+        self.stated: list[Stated] = []
+        """What the platforms themselves say of their jobs."""
+        for file in files:
+            for record in file.records:
+                if isinstance(record, Bundle):
+                    record.file = file.file.name
+                    bundles.append(record)
+                elif isinstance(record, SavedLog):
+                    saved_logs.append(record)
+                else:
+                    self.stated.append(record)
+        self.store = RunStore(self.settings, self.wanted_days, set(self.context.days))
+        problems = self.store.fill(bundles, saved_logs)
+        self._history = history(self.store.executions, self.store.links)
         return problems
 
     def sections(self, period: Period, system: str | None) -> list[ExecutionsSection]:
@@ -81,28 +79,4 @@ class Executions(Report[Execution | SavedLog]):
         return [ExecutionsSection(self, period, Figures(self._history, period.days, stuck_before))]
 
     def detail_pages(self) -> list[DetailPage]:
-        builder = TreeBuilder(self.settings, self._saved_logs)
-        return [
-            DetailPage(
-                page_path(day, page),
-                f"Executions of {full_day(day)}" + f", page {page + 1}" * (page > 0),
-                day,
-                partial(self._blocks, builder, spilled),
-            )
-            for (day, page), spilled in self._pages.items()
-        ]
-
-    def _blocks(self, builder: TreeBuilder, spilled: Spilled) -> list[Block]:
-        return [Tree([builder.branch(execution) for execution in self._spill.records(spilled, Execution)])]
-
-
-def _better(one: Execution, other: Execution) -> Execution:
-    """Finished beats in progress, then later beats earlier, then a full result beats a reply."""
-
-    def rank(each: Execution) -> tuple[object, ...]:
-        content = (len(each.detail), each.detail, each.status, each.errors, -each.created)
-        return each.status != IN_PROGRESS, each.completed or 0, *content, -len(each.file), each.file
-
-    worse, better = sorted([one, other], key=rank)
-    # Only the reply lists the errors, and only the full result has the tasks.
-    return better._replace(errors=better.errors or worse.errors) if better.status == worse.status else better
+        return self.store.detail_pages()

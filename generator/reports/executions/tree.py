@@ -1,141 +1,132 @@
-"""One execution, opened into its tasks, logics and logs."""
+"""One execution, opened into its tasks, their tries and steps, and their logs."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import groupby
-from operator import itemgetter
+from zoneinfo import ZoneInfo
 
-import msgspec
-
-from generator.reading.problems import BadRecord, Unreadable
-from generator.reading.times import Times
-from generator.records.runs import (
-    FAILURES,
-    STATUSES,
-    Detail,
-    Execution,
-    Log,
-    Logic,
-    Process,
-    SavedLog,
-    Task,
-    Time,
-    Timed,
-    message_text,
-    status_of,
-)
-from generator.records.values import Loose, text
-from generator.reports.executions.figures import trigger_name
+from generator.records.runs import CANCELLED, FAILURES, IN_PROGRESS, STATUSES, LogLine, Run, Task
+from generator.reports.executions.merging import MergedRun
+from generator.reports.executions.rows import Execution
+from generator.reports.executions.tries import retries_of
 from generator.reports.parts import Branch, Fact, from_pattern, source_link
-from generator.settings import Settings
 from generator.tones import Tone
-from generator.wording import duration, local, safe_name
+from generator.wording import duration, local, moment, plural
 
-_decode_detail = msgspec.json.Decoder(Detail).decode
+TONES = {status: tone for status, (_, tone) in STATUSES.items()} | {CANCELLED: Tone.SOFT}
 
 
 class TreeBuilder:
-    def __init__(self, settings: Settings, saved_logs: Mapping[str, Sequence[SavedLog]]) -> None:
-        self._settings, self._saved_logs = settings.executions, saved_logs
-        self._times = Times(settings.zone, settings.date_order or "dmy")
+    def __init__(self, zone: ZoneInfo) -> None:
+        self._zone = zone
         self._clock = lru_cache(maxsize=256)(self._clock_text)
 
-    def branch(self, execution: Execution) -> Branch:
-        detail = _decode_detail(execution.detail)
-        tasks = detail.tasks or []
-        facts = _origin(execution.trigger_type, execution.trigger_id, execution.file)
-        for saved in self._saved_logs.get(execution.id, ()):
-            _add_saved_log(tasks, saved)
-            facts += (Fact("Log", saved.file, source_link(saved.file)),)
-        started = local(execution.created, self._times.zone).time().isoformat("seconds")
-        took = "" if execution.completed is None else f" · {duration(execution.completed - execution.created)}"
-        return Branch(
-            trigger_name(execution.trigger_id, self._settings.triggers),
-            *_status(execution.status),
-            f"{started}{took}",
-            execution.id,
-            from_pattern(self._settings.execution_url, id=execution.id),
-            facts,
-            [self._task(task, execution.id) for task in tasks],
-            execution.errors.splitlines(),
-            (),
-            _preview("Payload", detail.payload) + _preview("Result", detail.data),
-            safe_name(execution.id),
+    def heading(self, execution: Execution) -> Branch:
+        """Returns an execution's first line, with nothing below it."""
+        took = execution.completed and duration(execution.completed - execution.created)
+        aside = _aside(self._time_of_day(execution.created), took, *_mishaps(execution.retries, execution.warnings))
+        return Branch(execution.job, *_status(execution.status), aside, execution.id, "", (), anchor=execution.anchor)
+
+    def branch(self, execution: Execution, run: MergedRun, log_files: Sequence[str]) -> Branch:
+        last, tasks = run.last, run.tasks or []
+        facts = [Fact(label, text) for label, text in last.facts]
+        if last.slot is not None:
+            facts.append(Fact("Scheduled for", moment(local(last.slot, self._zone))))
+        if run.is_deduced:
+            facts.append(Fact("Status", f"Worked out from each {last.platform.task}: no more is stored"))
+        facts += [Fact("File", file, source_link(file)) for file in run.files]
+        facts += [Fact("Log", file, source_link(file)) for file in log_files]
+        namesakes = Counter(tries[-1].name for tries in tasks if not tries[-1].id)
+        return self.heading(execution)._replace(
+            id_link=last.url or from_pattern(last.platform.run_url, id=execution.id),
+            facts=tuple(facts),
+            children=[
+                *self._earlier_tries(run.tries),
+                *(self._task(tries, last, is_numbered=namesakes[tries[-1].name] > 1) for tries in tasks),
+            ],
+            errors=last.message.splitlines(),
+            previews=last.payloads,
         )
 
-    def _task(self, task: Task, execution_id: str) -> Branch:
-        process, task_id = task.data_process or Process(), text(task.task_id)
-        name, facts = _identity("Process", process.name, process.pid, process.revision, self._settings.process_url)
-        status, tone = _status(task.status)
-        if self._settings.rerun_url and status in FAILURES:
-            link = from_pattern(self._settings.rerun_url, id=execution_id, task=task_id)
-            facts += (Fact("Platform", "Run it again", link),)
-        logics = [self._logic(logic) for logic in task.logics or ()]
-        previews = _preview("Result", task.result)
-        return Branch(name, status, tone, self._took(task), task_id, "", facts, logics, (), (), previews)
-
-    def _logic(self, logic: Logic) -> Branch:
-        name, facts = _identity("Logic", logic.name, logic.pid, logic.revision, self._settings.logic_url)
-        lines = [
-            (level, f"{self._clock(log.time)}  {level}  {message_text(log.message)}")
-            for log in logic.logs or ()
-            for level in [text(log.level)]
+    def _task(self, tries: Sequence[Task], run: Run, *, is_numbered: bool) -> Branch:
+        task, platform = tries[-1], run.platform
+        facts = _definition(platform.definition, task.definition, task.revision, platform.definition_url)
+        if platform.rerun_url and task.status in FAILURES:
+            facts += (Fact("Platform", "Run it again", from_pattern(platform.rerun_url, id=run.id, task=task.id)),)
+        if task.url:
+            facts += (Fact("Platform", f"Open this {platform.task}", task.url),)
+        name = task.name or _capitalised(platform.definition if task.id else platform.task)
+        steps = [
+            self._leaf(step.name or _capitalised(platform.step), step)._replace(
+                facts=_definition(platform.step, step.definition, step.revision, platform.step_url)
+            )
+            for step in task.steps
         ]
-        runs = [(level, "\n".join([line for _, line in run])) for level, run in groupby(lines[1:], itemgetter(0))]
-        return Branch(name, *_status(logic.status), self._took(logic), "", "", facts, (), (), lines[:1] + runs)
+        leaf = self._leaf(f"{name} [{task.place}]" if is_numbered and task.place >= 0 else name, task)
+        return leaf._replace(
+            aside=_aside(leaf.aside, *_mishaps(retries_of(tries), 0)),
+            id=task.id,
+            facts=facts,
+            children=[*self._earlier_tries(tries), *steps],
+        )
 
-    def _instant(self, time: Time) -> int | None:
-        try:
-            return self._times.instant(time, "time")
-        except (BadRecord, Unreadable):
-            return None
+    def _earlier_tries(self, tries: Sequence[Run | Task]) -> list[Branch]:
+        branches = []
+        for number, each in enumerate(tries[:-1], 1):
+            task = each if isinstance(each, Task) else Task("", each.status, each.started, each.ended)
+            leaf = self._leaf(f"Try {each.attempt or number}", task)
+            began = each.started and self._time_of_day(each.started)
+            branches.append(leaf._replace(aside=_aside(began, leaf.aside), errors=_paragraph(each.message)))
+        return branches
 
-    def _clock_text(self, time: Time) -> str:
-        """A time that cannot be read counts in no figure, so it is shown as it is stored."""
-        instant = self._instant(time)
-        return text(time) if instant is None else local(instant, self._times.zone).time().isoformat("milliseconds")
+    def _leaf(self, title: str, task: Task) -> Branch:
+        status, tone = ("Warning", Tone.WARN) if task.has_warning else _status(task.status)
+        has_ended = task.status != IN_PROGRESS and task.started and task.ended
+        took = duration((task.ended or 0) - (task.started or 0)) if has_ended else ""
+        errors, logs = _paragraph(task.message), self._log(task.logs)
+        return Branch(title, status, tone, _aside(took, task.remark), "", "", (), (), errors, logs, task.payloads)
 
-    def _took(self, timed: Timed) -> str:
-        if not timed.completion_timestamp:
-            return ""
-        start, end = self._instant(timed.creation_timestamp), self._instant(timed.completion_timestamp)
-        return duration(end - start) if start and end else ""
+    def _log(self, lines: Sequence[LogLine]) -> list[tuple[str, str]]:
+        """Returns the first line, and then each run of lines of one level."""
+        runs = [lines[:1], *(list(run) for _, run in groupby(lines[1:], lambda line: line.level))] if lines else []
+        return [(run[0].level, "\n".join([self._line(line) for line in run])) for run in runs]
+
+    def _line(self, line: LogLine) -> str:
+        if not line.time and not line.level:
+            return line.message
+        return f"{self._clock(line.time)}  {line.level}  {line.message}"
+
+    def _clock_text(self, time: int | str) -> str:
+        return time if isinstance(time, str) else local(time, self._zone).time().isoformat("milliseconds")
+
+    def _time_of_day(self, instant: int) -> str:
+        return local(instant, self._zone).time().isoformat("seconds")
+
+
+def _status(status: str) -> tuple[str, Tone]:
+    return status or "No status", TONES.get(status, Tone.PLAIN)
+
+
+def _aside(*parts: str | int | None) -> str:
+    return " · ".join([str(part) for part in parts if part])
+
+
+def _mishaps(retries: int, warnings: int) -> list[str]:
+    counts = ((retries, "retry", "retries"), (warnings, "warning", "warnings"))
+    return [plural(*each) for each in counts if each[0]]
+
+
+def _paragraph(message: str) -> list[str]:
+    return [message] if message else []
+
+
+def _capitalised(word: str) -> str:
+    return word[:1].upper() + word[1:]
 
 
 @cache
-def _status(written: Loose) -> tuple[str, Tone]:
-    status = status_of(written)
-    return status, STATUSES[status][1] if status in STATUSES else Tone.PLAIN
-
-
-@lru_cache(maxsize=256)
-def _origin(trigger_type: str, trigger_id: str, file: str) -> tuple[Fact, ...]:
-    trigger = f"{trigger_type} {trigger_id}".strip() or "not stored"
-    return Fact("Trigger", trigger), Fact("File", file, source_link(file))
-
-
-@cache
-def _identity(label: str, name: Loose, pid: Loose, revision: Loose, pattern: str) -> tuple[str, tuple[Fact, ...]]:
-    link = from_pattern(pattern, pid=text(pid), revision=text(revision))
-    facts = Fact(label, text(pid), link, copyable=True), Fact("Revision", text(revision))
-    return text(name) or label, tuple(fact for fact in facts if fact.text)
-
-
-def _preview(label: str, stored: msgspec.Raw) -> list[tuple[str, str]]:
-    raw = bytes(stored)
-    return [] if raw == b"null" else [(label, msgspec.json.format(raw, indent=2).decode(errors="replace"))]
-
-
-def _add_saved_log(tasks: list[Task], saved: SavedLog) -> None:
-    """A saved log finds its task by id or name and its logic by name or id, and else gets one of its own."""
-    names = [(task, text(task.task_id), text(task.data_process and task.data_process.name)) for task in tasks]
-    task = next((task for task, *known in names if saved.task in known), None)
-    if task is None:
-        tasks.append(task := Task(task_id=saved.task))
-    task.logics = task.logics or []
-    logic = next((logic for logic in task.logics if saved.logic in (text(logic.name), text(logic.pid))), None)
-    if logic is None:
-        task.logics.append(logic := Logic(name=saved.logic))
-    downloaded = {message_text(line.message) for line in saved.lines}
-    only_in_result: list[Log] = [line for line in logic.logs or () if message_text(line.message) not in downloaded]
-    logic.logs = [*only_in_result, *saved.lines]
+def _definition(word: str, identifier: str, revision: str, pattern: str) -> tuple[Fact, ...]:
+    link = from_pattern(pattern, pid=identifier, revision=revision)
+    facts = Fact(_capitalised(word), identifier, link, copyable=True), Fact("Revision", revision)
+    return tuple(fact for fact in facts if fact.text)

@@ -1,6 +1,7 @@
 """LOC: execution results and saved logs."""
 
-from generator.sources.loc.read import read_executions
+from generator.sources.loc.results import read_results
+from generator.sources.loc.saved_logs import is_saved_log, read_saved_log
 from generator.sources.source import Format, Source
 
-SOURCE = Source([Format("executions", read_executions)])
+SOURCE = Source([Format("executions", read_saved_log, is_saved_log), Format("executions", read_results)])
