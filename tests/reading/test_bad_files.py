@@ -202,7 +202,7 @@ def test_a_status_can_be_mapped_only_to_a_known_one(tmp_path):
 @pytest.mark.parametrize("data", [b"", gzip.compress(b""), "\r\n".encode("utf-16")], ids=["plain", "gzip", "utf-16"])
 def test_a_logic_may_log_nothing(data, tmp_path):
     (log,), faults = read(tmp_path, SAVED_LOG, data)
-    assert (log.logic, log.lines, faults) == ("check", [], None)
+    assert (log.step, log.lines, faults) == ("check", [], None)
 
 
 def test_the_lines_of_a_saved_log(tmp_path):

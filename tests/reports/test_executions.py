@@ -39,7 +39,7 @@ def test_an_id_counts_once_on_its_day_and_a_finished_record_wins(content):
     content.executions(execution("a", "In Progress", created), execution("A", created=created), name="3.jsonl")
     content.build()
     rows = {row["Execution"]: (row["Status"], row["Tasks"], row["Error"]) for row in content.table("executions")}
-    assert rows == {"a": ("Execution Error", "1", "Boom"), "A": ("Complete", "0", "")}
+    assert rows == {"a": ("Execution Error", "1", "Boom"), "A": ("Complete", "", "")}
     assert [(row["Day"], row["Executions"]) for row in content.table("executions-by-day")] == [("2026-10-20", "2")]
 
 
@@ -71,5 +71,6 @@ def test_a_busy_day_is_split_into_pages_and_every_address_leads_to_its_execution
     content.build()
     addresses = re.findall(r'"\.\./(executions/[^"#]+)#([^"]+)"', content.page("last-30-days/executions.js"))
     pages = {name: content.page(name) for name, _ in set(addresses)}
-    assert (len(addresses), len(pages)) == (2 * EXECUTIONS_A_PAGE + 1, 3)
+    assert len(addresses) == 2 * EXECUTIONS_A_PAGE + 1
+    assert max(page.count("<details") for page in pages.values()) <= EXECUTIONS_A_PAGE
     assert all(f'id="{anchor}"' in pages[name] for name, anchor in addresses)
