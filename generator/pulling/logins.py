@@ -2,9 +2,14 @@
 
 import base64
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from generator.errors import UsageError
+
+if TYPE_CHECKING:
+    from generator.pulling.session import Session
 
 
 @dataclass(frozen=True)
@@ -13,6 +18,8 @@ class Login:
     """Where it came from, for messages."""
     authorization: str = field(repr=False)
     secrets: tuple[str, ...] = field(repr=False)
+    fetch_token: Callable[["Session"], str] | None = None
+    """Exchanges the login for a bearer token, which is sent in its place and fetched again when it is refused."""
 
     def hide(self, text: str) -> str:
         """A server may repeat the credentials in its error message."""
@@ -27,11 +34,15 @@ def bearer_login(variable: str) -> Login:
     return Login(variable, f"Bearer {token}", (token,))
 
 
+def basic_login(variables: str, user: str, password: str) -> Login:
+    encoded = base64.b64encode(f"{user}:{password}".encode(errors="surrogateescape")).decode()
+    return Login(variables, f"Basic {encoded}", (encoded, password, user))
+
+
 def opendatadsl_login() -> Login:
     email, key = _read("ODSL_EMAIL"), _read("ODSL_API_KEY")
     if email and key:
-        encoded = base64.b64encode(f"{email}:{key}".encode()).decode()
-        return Login("ODSL_EMAIL and ODSL_API_KEY", f"Basic {encoded}", (encoded, key, email))
+        return basic_login("ODSL_EMAIL and ODSL_API_KEY", email, key)
     if _read("ODSL_TOKEN"):
         return bearer_login("ODSL_TOKEN")
     raise UsageError("There is no login. Set both ODSL_EMAIL and ODSL_API_KEY, or set ODSL_TOKEN.")

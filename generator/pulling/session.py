@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import IO, Any, TypeVar
 
@@ -50,6 +51,8 @@ class Session:
 
     def __init__(self, url: str, login: Login, limits: Pull, headers: Mapping[str, str] | None = None) -> None:
         self._login = login
+        self._token = ""
+        self._token_lock = threading.Lock()
         self._retries = limits.retries
         self._stopped = threading.Event()
         self._paused_until = 0.0
@@ -58,8 +61,7 @@ class Session:
             self._address = httpx.URL(url)
             # The files' host gets a client of its own, which has no credentials to send.
             self._files = self._client(limits, {"Accept-Encoding": "identity"}, self._require_private)
-            signed_in = {"Authorization": login.authorization, "Accept": "application/json", **(headers or {})}
-            self._api = self._client(limits, signed_in, self._require_own_host)
+            self._api = self._client(limits, {"Accept": "application/json", **(headers or {})}, self._require_own_host)
         except (httpx.InvalidURL, ValueError, ImportError, OSError) as error:
             raise Halt(
                 f"No connection could be set up ({type(error).__name__}). "
@@ -87,6 +89,10 @@ class Session:
 
     def post(self, target: str, body: Mapping[str, Any]) -> httpx.Response:
         return self.retrying(lambda: self._call("POST", target, json=body))
+
+    def sign_in(self, target: str, body: Mapping[str, Any]) -> httpx.Response:
+        """Makes one attempt to post a login, for a `Login.fetch_token`."""
+        return self._check(self._send("POST", target, json=body))
 
     def download(self, link: str, into: IO[bytes]) -> None:
         """One attempt, with the bytes as sent. The link is itself a credential, so no message shows it."""
@@ -122,9 +128,29 @@ class Session:
         return Failure(f"{glitch}{tries}. Pull again later.")
 
     def _call(self, method: str, target: str, **options: Any) -> httpx.Response:
+        authorization = self._authorization()
+        reply = self._send(method, target, headers={"Authorization": authorization}, **options)
+        if reply.status_code == 401 and self._login.fetch_token:
+            renewed = self._authorization(refused=authorization)
+            reply = self._send(method, target, headers={"Authorization": renewed}, **options)
+        return self._check(reply)
+
+    def _authorization(self, refused: str = "") -> str:
+        """Returns the header's value. Of the threads that find a token expired, only the first fetches another."""
+        if not (fetch_token := self._login.fetch_token):
+            return self._login.authorization
+        with self._token_lock:
+            if not self._token or refused == f"Bearer {self._token}":
+                self._token = fetch_token(self)
+                self._login = replace(self._login, secrets=(self._token, *self._login.secrets))
+            return f"Bearer {self._token}"
+
+    def _send(self, method: str, target: str, **options: Any) -> httpx.Response:
+        with self._network(self._address.host):
+            return self._api.request(method, target, **options)
+
+    def _check(self, reply: httpx.Response) -> httpx.Response:
         host = self._address.host
-        with self._network(host):
-            reply = self._api.request(method, target, **options)
         if reply.is_success:
             self._failures_in_a_row = 0
             return reply
