@@ -6,6 +6,7 @@ from typing import Protocol
 
 from generator.cli.terminal import warn
 from generator.errors import Exit
+from generator.reading.problems import BEFORE_SETTINGS
 
 
 class UnreadableFile(Protocol):
@@ -20,8 +21,15 @@ def report_unreadable(unreadable: Iterable[UnreadableFile]) -> bool:
     problems = {(problem.file, problem.reason): None for problem in unreadable}
     if problems:
         warn("Incomplete: some input could not be read.")
+    blocks: dict[str, None] = {}
     for file, reason in problems:
-        warn(f"  {file}: {reason}".replace("\n", " "))
+        prose, _, block = reason.partition(f"{BEFORE_SETTINGS}[")
+        warn(f"  {file}: {prose}".replace("\n", " "))
+        if block:
+            blocks[f"[{block}"] = None
+    # Last, unindented and each once, so that all of them can be copied into site.toml in one go.
+    for block in blocks:
+        warn(f"\n{block}")
     return bool(problems)
 
 

@@ -28,7 +28,7 @@ _Entries = dict[str, tuple[tuple[int, ...], int, int]]
 class DayCache:
     def __init__(self, content: Path, settings: Settings) -> None:
         folder = Path(os.environ.get("TALLYBOOK_CACHE") or platformdirs.user_cache_dir("tallybook"))
-        reading_rules = (__version__, settings.timezone, settings.date_order, settings.corrections)
+        reading_rules = (__version__, settings.timezone, settings.date_order, settings.corrections, settings.tables)
         key = hashlib.sha256(ascii((content.resolve(), reading_rules)).encode()).hexdigest()[:32]
         self._path = folder / f"{key}.days"
         self._settled = time.time_ns() - SETTLING_SECONDS * 10**9

@@ -1,5 +1,6 @@
 """The records of a JSON file: one, an array of them, or one on each line."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
@@ -59,6 +60,17 @@ def read_json(
             yield use(record)
         except BadRecord as error:
             _reject(scan, line, error)
+
+
+def first_fields(scan: Scan) -> list[str]:
+    """Returns the names in a JSON file's first record, to recognise it by; none if that is no sound object."""
+    text = scan.opening_text[: limits.ROW_BYTES]
+    array = _is_array(text)
+    try:
+        record, _ = json.JSONDecoder().raw_decode(text[array.end() if array else 0 :].decode(errors="replace").lstrip())
+    except (ValueError, RecursionError):
+        return []
+    return list(record) if isinstance(record, dict) else []
 
 
 def decoded(decode: Callable[[Text], Record], raw: Text) -> Record:

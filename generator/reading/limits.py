@@ -8,7 +8,9 @@ PACKING_RATIO = 500
 """Real tables and JSON shrink to about a twentieth. This applies beyond the first `PACKING_GRACE_BYTES`."""
 PACKING_GRACE_BYTES = 64 * MB
 WHOLE_BYTES = 256 * MB
-"""What must be held at once: a JSON document or line, or an unpacked workbook."""
+"""What must be held at once: a JSON document or line, an unpacked workbook, or a Parquet file."""
+PARQUET_TEXT_BYTES = 1024 * MB
+"""The columns of a Parquet file that are read, once unpacked."""
 JSON_VALUES = 10_000_000
 """In one document or line. Tiny values take forty times their size once decoded."""
 NESTING = 200

@@ -7,6 +7,8 @@ from generator.wording import plural
 
 CAUSES_KEPT = 5
 LINES_KEPT = 1000
+BEFORE_SETTINGS = "\n\n"
+"""In a reason, what follows this is lines to paste into site.toml."""
 NO_SYSTEM = "\0"
 """The system of problems with flow events and executions, which count against no system's view."""
 
@@ -41,6 +43,10 @@ class Faults:
     count: int = 0
     causes: list[tuple[int, str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    advice: str = ""
+    """A remedy for several of the causes."""
+    settings: str = ""
+    """Lines for site.toml that would mend it."""
 
     def __bool__(self) -> bool:
         return bool(self.fatal or self.count)
@@ -64,4 +70,5 @@ class Faults:
         if self.count > 1:
             first_few = f" The first {CAUSES_KEPT}:" if self.count > CAUSES_KEPT else ""
             sentences.insert(0, f"{plural(self.count, 'record')} could not be read.{first_few}")
-        return " ".join(filter(None, [self.fatal, *sentences]))
+        prose = " ".join(filter(None, [self.fatal, *sentences, self.advice])).replace("\n", " ")
+        return prose + BEFORE_SETTINGS + self.settings if self.settings else prose

@@ -23,8 +23,13 @@ from generator.settings import Settings
 from generator.text import as_utf8
 
 BLOCK_BYTES = 8 * limits.MB
+_OPENING_BYTES = 2048
 
 _STARTS_AS_JSON = re.compile(rb"\s*(\{|\[\s*([\[{\]]|$))")
+_TITLE_AND_HEADER = re.compile(
+    rb"""\s*[{\[][^\n]*[^\s{\[]\s*?\n\s*(?![\s{}\[\],]|"[^"\n]*"\s*:)[^\n{]*[,;\t|]|\s*\{[ \t]*[^\s"'}/][^\n:]*\n"""
+)
+"""A title row may start as JSON does, but it or the row below goes on in another way."""
 _NAMED_AS_JSON = re.compile(r"\.(jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
 _STARTS_AS_PAGE = re.compile(rb"\s*<(!doctype|html|\?xml)", re.IGNORECASE)
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -74,7 +79,9 @@ class Scan:
         return not self._first_text or (self._first_text.isspace() and len(self._first_raw) < BLOCK_BYTES)
 
     @cached_property
-    def kind(self) -> Literal["json", "text", "workbook"]:
+    def kind(self) -> Literal["json", "text", "workbook", "parquet"]:
+        if self._first_raw.startswith((b"PAR1\x15", b"PARE")) and b"\0" in self._first_raw[:4096]:
+            return "parquet"
         if self._first_raw.startswith(b"PK\x03\x04"):
             return "workbook"
         if other := _OTHER_FORMATS.get(self._first_raw[:4]):
@@ -87,7 +94,15 @@ class Scan:
             raise Unreadable("The file is empty. Download it again, or remove it.")
         if _STARTS_AS_PAGE.match(self._first_text):
             raise Unreadable("It is a web page or XML, perhaps an error in place of the data. Download it again.")
-        return "json" if _STARTS_AS_JSON.match(self._first_text) or _NAMED_AS_JSON.search(self.file.name) else "text"
+        if _NAMED_AS_JSON.search(self.file.name):
+            return "json"
+        start = self._first_text[:_OPENING_BYTES]
+        return "json" if _STARTS_AS_JSON.match(self._first_text) and not _TITLE_AND_HEADER.match(start) else "text"
+
+    @property
+    def opening_text(self) -> bytes:
+        """The first block, to recognise the file by. Looking at it uses nothing up."""
+        return self._first_text
 
     def text_blocks(self) -> Iterator[bytes]:
         """UTF-8 with plain line ends, in blocks of whole lines."""

@@ -28,6 +28,15 @@ _MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,9})[-. /]+(?P<day>\d{1,2})(st|nd|rd|
 _DOTTED_CLOCK = re.compile(r"-\d\d[T ]\d\d(:\d\d)?\.")
 """Python would take 08.30 for three tenths of a second past eight."""
 _SERIAL_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")
+_ORACLE_CLOCK = re.compile(r"(?<=\d )(\d\d)\.(\d\d)\.(\d\d)\b")
+_UNIX_DATE = re.compile(r"(\w{3} \w{3} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})")
+_COMPACT = re.compile(r"(20\d{6})[ _-]?(\d{6})")
+_SINCE_1970 = re.compile(r"(?:/Date\()?(\d{10}|\d{13}|\d{16}|\d{19})(\.\d+)?(?:(?:[+-]\d{4})?\)/)?", re.ASCII)
+"""Seconds, or milli-, micro- or nanoseconds. Their lengths tell them apart from 2001 on."""
+_EXPONENT = re.compile(r"\d\.\d{9,18}e\+(9|12|15|18)", re.ASCII)
+"""How Arrow writes a large float. A spreadsheet's rounded number has fewer digits."""
+_OLDEST_SHORT_YEAR = 2020
+"""`26/11/04` is more likely year first than a day of 2004, on which its row would vanish."""
 _LONGEST = 80
 
 
@@ -36,6 +45,10 @@ class Times:
 
     def __init__(self, zone: ZoneInfo, order: Order | None) -> None:
         self.zone, self._order = zone, order
+        self.written_in = zone
+        """The zone of times that name none."""
+        self.time_format = ""
+        """A pattern for `strptime`, which is tried before the usual forms."""
         self.all_dates: Callable[[], Iterable[str]] = tuple
         """Every date in the file. Asked for only if one like 03/11/2026 turns up, to settle their order."""
         self._days: dict[str, Day] = {}
@@ -55,24 +68,49 @@ class Times:
                 raise _not_a("time", field, str(value).removesuffix(".0"))
             return round(float(value))
         when = self._read(value, field, "time", on)
-        return round((when if when.tzinfo else when.replace(tzinfo=self.zone)).timestamp() * 1000)
+        return round((when if when.tzinfo else when.replace(tzinfo=self.written_in)).timestamp() * 1000)
+
+    def instant_in_table(self, text: str, field: str, on: Day | None = None) -> int | None:
+        """Reads a time as `instant` does, and also a count since 1970 in whichever unit a script used."""
+        number = f"{float(text):f}" if _EXPONENT.fullmatch(text) else text
+        if (found := _SINCE_1970.fullmatch(number)) and not self._by_format(text, on):
+            milliseconds: float = float(found[1] + (found[2] or "")) * 10 ** (13 - len(found[1]))
+            if milliseconds <= LATEST_INSTANT:
+                return round(milliseconds)
+        return self.instant(text, field, on)
 
     def day_of(self, instant: float) -> Day:
         return local(instant, self.zone).toordinal()
 
     def _read(self, text: str, field: str, noun: str, on: Day | None = None) -> datetime:
         try:
-            if "." in text and _DOTTED_CLOCK.search(text):
-                raise ValueError(text)
-            try:
-                when = datetime.fromisoformat(text)
-            except ValueError:
-                when = self._loosely(" ".join(text[:_LONGEST].split()), on)
+            when = self._by_format(text, on) or self._by_form(text, on)
             if not FIRST_YEAR <= when.year <= LAST_YEAR:
                 raise ValueError(text)
         except ValueError:
             raise _not_a(noun, field, text) from None
         return when
+
+    def _by_format(self, text: str, on: Day | None) -> datetime | None:
+        if not self.time_format:
+            return None
+        if self.time_format.endswith(" %H%M%S"):  # Stored as a number, 01:30:05 has lost its first zero.
+            text = re.sub(r"(?<= )\d{1,5}$", lambda found: found[0].zfill(6), text)
+        try:
+            when = datetime.strptime(text[:_LONGEST], self.time_format)  # noqa: DTZ007
+        except ValueError:
+            return None
+        is_time_of_day = when.date() == date(1900, 1, 1)
+        return datetime.combine(date.fromordinal(on), when.timetz()) if on and is_time_of_day else when
+
+    def _by_form(self, text: str, on: Day | None) -> datetime:
+        if not ("." in text and _DOTTED_CLOCK.search(text)):
+            try:
+                return datetime.fromisoformat(_COMPACT.sub(r"\1T\2", text) if text[:8].isdecimal() else text)
+            except ValueError:
+                pass
+        text = _ORACLE_CLOCK.sub(r"\1:\2:\3", " ".join(text[:_LONGEST].split()))
+        return self._loosely(_UNIX_DATE.sub(r"\1 \3 \2", text), on)
 
     def _loosely(self, text: str, on: Day | None) -> datetime:
         found = _CLOCK.search(text)
@@ -92,6 +130,8 @@ class Times:
             return date(*map(int, found.groups()))
         if found := _YEAR_LAST.fullmatch(text):
             first, second, year = map(int, found.groups())
+            if len(found[1]) == len(found[3]) == 2 and second <= 12 and year <= 31:
+                self._require_year_last(text, _full_year(first), _full_year(year))
             day, month = (first, second) if first == second or self._settled_order(text) == "dmy" else (second, first)
             return date(_full_year(year), month, day)
         if found := _DAY_MONTH.fullmatch(text) or _MONTH_DAY.fullmatch(text):
@@ -99,6 +139,14 @@ class Times:
             if months:
                 return date(_full_year(int(found["year"])), months[0], int(found["day"]))
         raise ValueError(text)
+
+    def _require_year_last(self, text: str, year_if_first: int, year_if_last: int) -> None:
+        is_like_iso = "-" in text and self._order is None
+        if is_like_iso or year_if_last < _OLDEST_SHORT_YEAR <= year_if_first:
+            raise BadRecord(
+                f"The date {text!r} could have its year first or last. Write the year in full, or set time_format "
+                "under [[tables]] in site.toml."
+            )
 
     def _settled_order(self, text: str) -> Order:
         if self._order is None:

@@ -17,6 +17,19 @@ STATUSES = {
     "too old": ("too_old", Tone.MUTED),
 }
 """Each status as it is shown, with the figure that it counts in."""
+OTHER_NAMES = {
+    "day": "logday logdate checkedon checkdate rundate date",
+    "group": "groupid groupname",
+    "status": "state result outcome",
+    "system": "systemname targetsystem target",
+    "id": "itemid item dataid curve series name",
+    "ondate": "businessdate tradedate valuedate asofdate asof fordate",
+    "received": "receivedat receivedon receivedtime arrived arrivedat",
+    "sent": "sentat senton senttime resentat",
+    "updated": "updatedat",
+    "message": "errormessage error reason comment",
+}
+"""What other people call each field, between spaces, the likeliest first. Only advice uses them."""
 
 
 class Entry(NamedTuple):
@@ -28,6 +41,15 @@ class Entry(NamedTuple):
     status: str
     sent: int | None
     message: str
+    updated: int | None
+    """When its log, or its row, was last written."""
+    line: int
+    """The row's line, or the entry's position in a JSON log, from 1."""
+    file: str
+
+    def content(self) -> tuple[Any, ...]:
+        """Returns what it says of the correction, without where and when that was written."""
+        return self.id, self.ondate, self.change, self.changes, self.received, self.status, self.sent, self.message
 
 
 class Log(NamedTuple):
@@ -37,6 +59,9 @@ class Log(NamedTuple):
     datasets: str
     entries: Sequence[Entry]
     file: str
+    system: str = ""
+    """Whose group it is, if the log says."""
+    is_table: bool = False
 
     def content(self) -> Any:
-        return sorted(map(repr, self.entries))
+        return sorted(repr(entry.content()) for entry in self.entries)

@@ -18,3 +18,8 @@ class Group(NamedTuple):
 
 def report_key(name: Loose) -> str:
     return label(name).upper().removeprefix("INTEGRATION_")
+
+
+def spelling_order(name: str) -> tuple[bool, str]:
+    """Sorts the spellings of one name so that "Acme" comes before "ACME" and "acme", whichever was met first."""
+    return name.isupper() or name.islower(), name

@@ -1,9 +1,11 @@
-"""A daily report, reduced to what the figures need."""
+"""A daily report: its counts, and all its items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from generator.periods import Day
+from generator.records.packed_items import Item as Item
+from generator.records.packed_items import PackedItems
 from generator.tones import Tone
 from generator.wording import percent_of
 
@@ -13,6 +15,11 @@ class Status(NamedTuple):
     text: str
     tone: Tone
     help: str
+
+    @property
+    def is_short(self) -> bool:
+        """Whether an item with this status was expected and is not sent."""
+        return self is not SENT and self is not NOT_AVAILABLE
 
 
 STATUSES = SENT, WAITING, FAILED, NO_DATA, HELD_BACK, SKIPPED, NOT_AVAILABLE, OTHER = (
@@ -25,6 +32,12 @@ STATUSES = SENT, WAITING, FAILED, NO_DATA, HELD_BACK, SKIPPED, NOT_AVAILABLE, OT
     Status("not_available", "not available", Tone.FAINT, "Items that need not have data every day, and had none."),
     Status("other", "other", Tone.SOFT, "Items in a state that Tallybook does not know. They count as not sent."),
 )
+_BY_TEXT = {status.text: status for status in STATUSES}
+_PLACES = {status.text: place for place, status in enumerate(STATUSES)}
+
+
+def status_named(text: str) -> Status:
+    return _BY_TEXT.get(text, OTHER)
 
 
 class Counts(NamedTuple):
@@ -65,13 +78,23 @@ class GroupDay(NamedTuple):
     last_sent: int | None
 
 
-class Unsent(NamedTuple):
-    group: str
-    id: str
-    name: str
-    status: str
-    message: str
-    time: int | None
+def add_up(
+    alike: Iterable[tuple[str, str, int | None, int]], group_names: Mapping[str, str]
+) -> tuple[Counts, list[GroupDay]]:
+    """Counts a day's items, given as a group, a status, a time and how many items have those three."""
+    counts: dict[str, list[int]] = {}
+    last_sent: dict[str, int] = {}
+    for group, status, time, number in alike:
+        if group not in counts:
+            counts[group] = [0] * len(STATUSES)
+        counts[group][_PLACES.get(status, -1)] += number
+        if time and status in (SENT.text, WAITING.text) and time > last_sent.get(group, 0):
+            last_sent[group] = time
+    groups = [
+        GroupDay(group, group_names.get(group) or group, Counts(*own), last_sent.get(group))
+        for group, own in sorted(counts.items())
+    ]
+    return total([group.counts for group in groups]), groups
 
 
 class Cutoff(NamedTuple):
@@ -95,9 +118,26 @@ class DailyReport(NamedTuple):
     counts: Counts
     cutoff: Cutoff | None
     groups: Sequence[GroupDay]
-    unsent: Sequence[Unsent]
+    unsent: Sequence[Item]
     file: str
+    """The first of its files, if it was merged from several. Each item names its own."""
+    packed: PackedItems
     is_table: bool = False
+    retried: Sequence[Item] = ()
+    """The items that took more than one attempt."""
+    earlier: Sequence[Item] = ()
+    """The rows that do not count, since another row of their item does."""
+    conflicts: Sequence[tuple[Item, Item]] = ()
+    """Rows that nothing orders: the worse, which counts, and one that differs from it."""
+
+    def items(self) -> Iterator[Item]:
+        """Yields every item once, sent ones included."""
+        return iter(self.packed)
+
+    @property
+    def members(self) -> str:
+        """Its items, as `SubjectDay.members` lists them."""
+        return self.packed.members({group.id: group.name for group in self.groups})
 
     @property
     def missed_cutoff(self) -> bool:
@@ -108,4 +148,4 @@ class DailyReport(NamedTuple):
         return self.updated or max((group.last_sent or 0 for group in self.groups), default=0) or None
 
     def content(self) -> Any:
-        return self.counts, self.cutoff, self.groups, self.unsent
+        return self.counts, self.cutoff, self.groups, [item[:6] for item in self.unsent], self.members

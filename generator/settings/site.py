@@ -9,6 +9,7 @@ from generator.settings.email import Email
 from generator.settings.expect import Expectation
 from generator.settings.pull import Pull
 from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
+from generator.settings.tables import TableRules
 
 
 class SystemTargets(SettingsTable, frozen=True):
@@ -88,6 +89,7 @@ class Settings(SettingsTable, frozen=True):
     corrections: Corrections = Corrections()
     flow_events: FlowEvents = FlowEvents()
     executions: Executions = Executions()
+    tables: tuple[TableRules, ...] = ()
     email: Email = Email()
     pull: Pull = Pull()
 

@@ -49,7 +49,11 @@ class _GroupRow(NamedTuple):
 
 def all_entries(logs: Sequence[Log]) -> pd.DataFrame:
     """Every entry of every log, in order of day."""
-    entries = frame_of(Entry, [entry for log in logs for entry in log.entries]).rename(columns={"sent": "sent_at"})
+    entries = (
+        frame_of(Entry, [entry for log in logs for entry in log.entries])
+        .rename(columns={"sent": "sent_at"})
+        .drop(columns="file")
+    )
     origins = frame_of(_LogRow, [(log.day, log.group, log.file) for log in logs])
     origins = origins.iloc[np.repeat(np.arange(len(logs)), np.array([len(log.entries) for log in logs], int))]
     frame = pd.concat([origins.reset_index(drop=True), entries], axis=1)

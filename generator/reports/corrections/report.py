@@ -44,7 +44,7 @@ class Corrections(Report[Log]):
     def combine(self, files: Sequence[ReadFile[Log]]) -> Iterable[Problem]:
         copies = (log for file in files for log in file.records)
         system_of = self.context.directory.system_of
-        logs, problems = latest_copies(copies, lambda log: log.group, lambda log: system_of(log.group))
+        logs, problems = latest_copies(copies, lambda log: log.group, lambda log: system_of(log.group), lambda log: ())
         self._entries = all_entries(logs)
         self._logs = [log._replace(entries=()) for log in logs]  # The frame holds them in far less memory.
         return problems

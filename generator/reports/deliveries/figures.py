@@ -114,7 +114,7 @@ class Facts:
             label = self.label(report.feed)
             shared = (report.day, report.feed.system, label, day_link(report.day, label), report.file)
             names = {group.id: self.group_name(group.id, group.name) or NO_GROUP for group in report.groups}
-            rows += [(*shared, names[item.group], *item) for item in report.unsent]
+            rows += [(*shared, names[item.group], *item[:6]) for item in report.unsent]
         frame = frame_of(_UnsentRow, rows)
         return frame.assign(reason=each_of(frame["message"], reason_of))
 

@@ -8,11 +8,11 @@ from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.records.items import DailyReport, Feed
-from generator.reports.copies import latest_copies
 from generator.reports.deliveries import tables
 from generator.reports.deliveries.cells import empty_cell, report_cell, report_facts
 from generator.reports.deliveries.figures import Facts, Figures
 from generator.reports.deliveries.history import History
+from generator.reports.deliveries.merging import merge_reports
 from generator.reports.deliveries.section import DeliveriesSection
 from generator.reports.parts import Block, CalendarRow, Cell, CsvLink, DetailPage, Fact, Mark, Panel
 from generator.reports.report import LOOK_BACK_DAYS, Context, Report, with_look_back
@@ -61,7 +61,7 @@ class Deliveries(Report[DailyReport]):
             feeds[feed, is_table] = Feed(system, feed.key)
             directory.claim(system, feed.key)
         copies = (report._replace(feed=feeds[report.feed, report.is_table]) for report in stored)
-        reports, problems = latest_copies(copies, lambda report: report.feed, lambda report: report.feed.system)
+        reports, problems = merge_reports(copies)
         for report in reports:
             for group in report.groups:
                 directory.note_group(group.id, report.day, group.name, report.feed.system)

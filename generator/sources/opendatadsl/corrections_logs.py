@@ -1,4 +1,4 @@
-"""Corrections logs, from the platform's JSON and from tables, through the mappings in site.toml."""
+"""Corrections logs, from the platform's JSON, through the mappings in site.toml."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,10 +11,11 @@ from generator.periods import Day
 from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
-from generator.reading.tables import Layout, plain_name, read_rows
+from generator.reading.tables import plain_name
 from generator.records.corrections import STATUSES, Entry, Log
-from generator.records.values import label, text
-from generator.sources.opendatadsl.stored import require_no_error
+from generator.records.values import label, text, whole_number
+from generator.sources.opendatadsl.stored import PLATFORM_ZONE, require_no_error, unwrapped
+from generator.sources.table.corrections import advise_on_unread_times
 from generator.wording import excerpt, iso_day
 
 LOG_ID = re.compile(r"INTEGRATION_CORRECTIONS_(?P<group>.+?)[_:](?P<day>\d{4}-\d\d-\d\d)", re.IGNORECASE)
@@ -40,10 +41,13 @@ class LogReader:
         statuses |= {
             plain_name(theirs): statuses.get(plain_name(ours), "") for theirs, ours in mappings.statuses.items()
         }
+        self._fields_met: set[str] = set()
         self._status = cache(lambda written: statuses.get(plain_name(written)))
 
     def logs(self) -> Iterator[Log]:
-        return read_json(self._scan, _DECODER, self._from_json) if self._scan.kind == "json" else self._from_table()
+        self._times.written_in = PLATFORM_ZONE
+        yield from read_json(self._scan, _DECODER, self._from_json)
+        advise_on_unread_times(self._scan, self._fields_met)
 
     def _ours(self, record: Mapping[str, Any]) -> Mapping[str, Any]:
         if not self._spellings:
@@ -55,7 +59,9 @@ class LogReader:
         data = self._ours(wrapper["data"] if isinstance(wrapper.get("data"), dict) else wrapper)
         named = LOG_ID.match(text(wrapper.get("_id"))) or LOG_ID.search(self._scan.file.name.rpartition("/")[2])
         group = text(data.get("group")) or (named["group"] if named else "")
-        written_day = text(data.get("day") or wrapper.get("ondate") or data.get("ondate") or (named and named["day"]))
+        written_day = text(
+            unwrapped(data.get("day") or wrapper.get("ondate") or data.get("ondate") or (named and named["day"]))
+        )
         stored = data.get("entries")
         if isinstance(stored, dict):
             stored = [{"key": key} | entry if isinstance(entry, dict) else entry for key, entry in stored.items()]
@@ -64,42 +70,19 @@ class LogReader:
                 raise _lacks("log", name, data)
         day = self._times.day(written_day, "day")
         updated = self._instant(data, "updated", day)
+        system = label(data.get("system"))
         entries = []
         for number, entry in enumerate(stored or (), 1):
             try:
-                entries.append(self._entry(self._ours(entry if isinstance(entry, dict) else {}), day))
+                entries.append(self._entry(self._ours(entry if isinstance(entry, dict) else {}), day, updated, number))
             except BadRecord as error:
                 self._scan.reject_record(f"Entry {number} of the log of {iso_day(day)}: {error}")
-        self._scan.record_days(day, records=max(len(entries), 1), owner=group)
-        return Log(group, day, updated, _names(data.get("datasets")), entries, self._scan.file.name)
+        self._scan.record_days(day, records=max(len(entries), 1), owner=system or group)
+        return Log(group, day, updated, _names(data.get("datasets")), entries, self._scan.file.name, system)
 
-    def _from_table(self) -> Iterator[Log]:
-        layout = Layout(
-            required=("day", "group", "status"),
-            optional=("key", "id", "ondate", "change", "changes", "received", "sent", "message", "updated", "datasets"),
-            dates=("day", "ondate", "received", "sent", "updated"),
-            spellings=self._spellings,
-            remedy="Name the columns in a header row, or map other names under [corrections.fields] in site.toml.",
-        )
-        logs: dict[tuple[str, Day, int | None], tuple[str, list[Entry]]] = {}
-        for group, day, updated, datasets, entry in read_rows(self._scan, layout, self._from_row):
-            logs.setdefault((group, day, updated), (datasets, []))[1].append(entry)
-            self._scan.record_days(day, owner=group)
-        merged: dict[tuple[str, Day], Log] = {}
-        for (group, day, updated), (datasets, entries) in sorted(logs.items(), key=lambda pair: pair[0][2] or 0):
-            earlier = merged[group, day].entries if (group, day) in merged else []
-            merged[group, day] = Log(group, day, updated, datasets, [*earlier, *entries], self._scan.file.name)
-        return iter(merged.values())
-
-    def _from_row(self, row: dict[str, str]) -> tuple[str, Day, int | None, str, Entry]:
-        if not row["group"]:
-            raise BadRecord("The row has no group. Fill it in, or remove the row.")
-        day = self._times.day(row["day"], "day")
-        filled = {name: value for name, value in row.items() if value}
-        return label(row["group"]), day, self._instant(row, "updated", day), row["datasets"], self._entry(filled, day)
-
-    def _entry(self, entry: Mapping[str, Any], day: Day) -> Entry:
-        item, ondate = text(entry.get("id")), text(entry.get("ondate"))
+    def _entry(self, entry: Mapping[str, Any], day: Day, updated: int | None, position: int) -> Entry:
+        self._fields_met.update(entry)
+        item, ondate = text(entry.get("id")), text(unwrapped(entry.get("ondate")))
         if not (item and ondate):
             item_in_key, _, ondate_in_key = text(entry.get("key")).rpartition("|")
             item, ondate = item or item_in_key, ondate or ondate_in_key
@@ -120,10 +103,13 @@ class LogReader:
             status,
             self._instant(entry, "sent", day),
             text(entry.get("message")),
+            updated,
+            position,
+            self._scan.file.name,
         )
 
     def _instant(self, record: Mapping[str, Any], name: str, day: Day) -> int | None:
-        value = record.get(name)
+        value = unwrapped(record.get(name))
         return self._times.instant(value if isinstance(value, int | float) and value else text(value or ""), name, day)
 
 
@@ -139,10 +125,4 @@ def _names(value: object) -> str:
 
 
 def _count(value: object) -> int | None:
-    if isinstance(value, list):
-        return len(value)
-    if not (written := text(value)):
-        return None
-    if not (whole := re.fullmatch(r"([0-9]{1,9})(?:[.,]00?)?", written)):
-        raise BadRecord(f"changes {excerpt(written, 40)!r} is not a whole number. Correct it.")
-    return int(whole[1])
+    return len(value) if isinstance(value, list) else whole_number(value, "changes")

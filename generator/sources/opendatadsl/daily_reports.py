@@ -1,9 +1,10 @@
-"""Daily reports, from the platform's JSON and from tables."""
+"""Daily reports, from the platform's JSON."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from itertools import compress, count
 from operator import attrgetter
 
 import msgspec
@@ -12,27 +13,17 @@ from generator.periods import Day
 from generator.reading.json_records import decoded, read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
-from generator.reading.tables import Layout, plain_name, read_rows
 from generator.reading.times import Times, minutes_into
 from generator.records import items as records
 from generator.records.groups import report_key
-from generator.records.items import Counts, Cutoff, DailyReport, Feed, GroupDay, Status, Unsent, total
+from generator.records.items import Cutoff, DailyReport, Feed, Item, add_up, status_named
+from generator.records.packed_items import Outcome, PackedItems
 from generator.records.values import Loose, label, text
 from generator.sources.opendatadsl.groups import system_in_id
-from generator.sources.opendatadsl.stored import flag, require_no_error
-from generator.wording import excerpt
-
-Time = str | float | None
+from generator.sources.opendatadsl.stored import PLATFORM_ZONE, Time, VarDate, flag, require_no_error, unwrapped
 
 REPORT_ID = re.compile(r"INTEGRATION_(?P<key>.+?)[_:](?P<ondate>\d{4}-\d\d-\d\d)", re.IGNORECASE)
-TABLE = Layout(
-    required=("ondate", "system", "item", "status"),
-    optional=("report", "group", "message", "time", "cutoff"),
-    dates=("ondate", "time"),
-)
 _STATES = {"complete": records.SENT, "sent": records.WAITING, "missing": records.NO_DATA}
-_SHOWN_WORDS = {plain_name(status.text): status for status in records.STATUSES if status is not records.OTHER}
-_PLACES = {status: place for place, status in enumerate(records.STATUSES)}
 
 
 class _Item(msgspec.Struct, rename="camel", gc=False):
@@ -54,7 +45,7 @@ class _Cutoff(msgspec.Struct, gc=False):
     checked: Time = None
     ok: Loose = None
     rechecked: Time = None
-    resolved: Loose = None
+    resolved: Loose | VarDate = None
 
 
 class _Report(msgspec.Struct, rename="camel", gc=False):
@@ -67,45 +58,15 @@ class _Report(msgspec.Struct, rename="camel", gc=False):
     name: Loose = None
     system: Loose = None
     system_id: Loose = None
-    ondate: Loose = None
+    ondate: Loose | VarDate = None
     updated: Time = None
     items: list[_Item] | None = None
     cutoff: _Cutoff | str | None = None
 
 
 _DECODER = msgspec.json.Decoder(_Report)
+_outcome_of = attrgetter("group", "group_name", "state", "held", "optional", "message", "time")
 _decode_key = msgspec.json.Decoder(Loose).decode
-
-
-class _Tally:
-    """The items of one report day, added up as they come."""
-
-    def __init__(self) -> None:
-        self._counts: dict[str, list[int]] = {}
-        self._last_sent: dict[str, int] = {}
-        self.names: dict[str, str] = {}
-        self.unsent: list[Unsent] = []
-
-    def add(self, group: str, status: Status, time: int | None, number: int = 1) -> None:
-        if group not in self._counts:
-            self._counts[group] = [0] * len(_PLACES)
-        self._counts[group][_PLACES[status]] += number
-        if time and status in (records.SENT, records.WAITING) and time > self._last_sent.get(group, 0):
-            self._last_sent[group] = time
-
-    def add_item(self, item: Unsent, status: Status) -> None:
-        self.add(item.group, status, item.time)
-        if status not in (records.SENT, records.NOT_AVAILABLE):
-            self.unsent.append(item if status is records.OTHER else item._replace(status=status.text))
-
-    def report(self, scan: Scan, feed: Feed, day: Day, updated: int | None, cutoff: Cutoff | None) -> DailyReport:
-        groups = [
-            GroupDay(group, self.names.get(group) or group, Counts(*counts), self._last_sent.get(group))
-            for group, counts in sorted(self._counts.items())
-        ]
-        unsent = sorted(self.unsent, key=lambda item: (*item[:-1], item.time or 0))
-        counts = total([group.counts for group in groups])
-        return DailyReport(feed, day, updated, counts, cutoff, groups, unsent, scan.file.name, scan.kind != "json")
 
 
 def report_in_name(name: str) -> str | None:
@@ -114,9 +75,7 @@ def report_in_name(name: str) -> str | None:
 
 
 def read_reports(scan: Scan) -> Iterator[DailyReport]:
-    if scan.kind == "json":
-        return read_json(scan, _DECODER, partial(_from_json, scan), is_flat=True)
-    return _from_table(scan)
+    return read_json(scan, _DECODER, partial(_from_json, scan), is_flat=True)
 
 
 def _from_json(scan: Scan, wrapper: _Report) -> DailyReport:
@@ -126,98 +85,77 @@ def _from_json(scan: Scan, wrapper: _Report) -> DailyReport:
         raise BadRecord("The record has no `items`, so it is not a daily report. Check that it is in the right folder.")
     named = REPORT_ID.match(text(wrapper.id)) or REPORT_ID.search(scan.file.name.rpartition("/")[2])
     key = report_key(text(data.name) or (named["key"] if named else text(data.system)))
-    ondate = text(data.ondate) or text(wrapper.ondate) or (named["ondate"] if named else "")
+    ondate = text(unwrapped(data.ondate)) or text(unwrapped(wrapper.ondate)) or (named["ondate"] if named else "")
     if not (key and ondate):
         raise BadRecord("The report has no `name` or no `ondate`. Name the file INTEGRATION_<KEY>_<ondate>.json.")
+    scan.times.written_in = PLATFORM_ZONE
     day = scan.times.day(ondate, "ondate")
     feed = Feed(label(data.system) or system_in_id(data.system_id), key)
-    updated = scan.times.instant(data.updated, "updated", day)
+    updated = scan.times.instant(unwrapped(data.updated), "updated", day)
     cutoff = _cutoff(data.cutoff, day, scan.times) if isinstance(data.cutoff, _Cutoff) else None
-    report = _tally(data.items, day, scan.times).report(scan, feed, day, updated, cutoff)
+    report = _with_items(scan, data.items, feed, day)._replace(updated=updated, cutoff=cutoff)
     scan.record_days(day, owner=key)
     return report
 
 
-def _tally(items: list[_Item], day: Day, times: Times) -> _Tally:
-    tally = _Tally()
-    instant = cache(lambda time: times.instant(time, "time", day))
-    # Most items are sent, and differ in nothing that counts: those are added in bulk.
-    alike = Counter(map(attrgetter("state", "group", "group_name", "time"), items))
-    for (state, group, group_name, time), number in alike.items():
-        if group and group_name:
-            tally.names[text(group)] = text(group_name)
-        if state == "complete" and group:
-            tally.add(text(group), records.SENT, instant(time), number)
-    for item in [item for item in items if item.state != "complete" or not item.group]:
-        group, item_id = text(item.group), text(item.id)
-        if not (group and item_id):
+def _with_items(scan: Scan, items: list[_Item], feed: Feed, day: Day) -> DailyReport:
+    """Most items differ in nothing but their names, so each distinct outcome is worked out once."""
+    ids, names, groups = [item.id for item in items], [item.name for item in items], [item.group for item in items]
+    if not (all(ids) and all(groups)):
+        for at, item in enumerate(items):
             group_in_key, _, id_in_key = text(decoded(_decode_key, item.key)).partition("|")
-            group, item_id = group or group_in_key, item_id or id_in_key
-        state = text(item.state) or "no state"
-        unsent = Unsent(group, item_id, text(item.name) or item_id, state, text(item.message), instant(item.time))
-        tally.add_item(unsent, _status(state.lower(), item))
-    return tally
+            groups[at] = item.group = text(item.group) or group_in_key
+            ids[at] = text(item.id) or id_in_key
+    stored = list(map(_outcome_of, items))
+    alike = Counter(stored)
+    instant, file = cache(lambda time: scan.times.instant(unwrapped(time), "time", day)), scan.file.name
+    outcomes: list[Outcome] = [
+        (_status(state, held, optional), text(message), instant(time), file, 0, None)
+        for _, _, state, held, optional, message, time in alike
+    ]
+    counts, by_group = add_up(
+        (
+            (text(each[0]), outcome[0], outcome[2], number)
+            for (each, number), outcome in zip(alike.items(), outcomes, strict=True)
+        ),
+        {text(group): text(name) for group, name, *_ in alike if group and name},
+    )
+    places = list(map({each: place for place, each in enumerate(alike)}.__getitem__, stored))
+    short = {place for place, outcome in enumerate(outcomes) if status_named(outcome[0]).is_short}
+    unsent = [
+        Item(text(groups[at]), text(ids[at]), text(names[at]) or text(ids[at]), *outcomes[places[at]][:4], at + 1)
+        for at in compress(count(), map(short.__contains__, places))
+    ]
+    unsent.sort(key=lambda item: (*item[:5], item.time or 0))
+    packed = PackedItems.of_columns([groups, ids, names], outcomes, places)
+    return DailyReport(feed, day, None, counts, None, by_group, unsent, file, packed)
 
 
-def _status(state: str, item: _Item) -> Status:
-    if state == "failed":
-        return records.HELD_BACK if flag(item.held, "held") else records.FAILED
-    if state == "skipped":
-        return records.NOT_AVAILABLE if flag(item.optional, "optional") else records.SKIPPED
-    return _STATES.get(state, records.OTHER)
+@lru_cache(maxsize=256, typed=True)
+def _status(stored: Loose, held: Loose, optional: Loose) -> str:
+    state = text(stored) or "no state"
+    if state.lower() == "failed":
+        return (records.HELD_BACK if flag(held, "held") else records.FAILED).text
+    if state.lower() == "skipped":
+        return (records.NOT_AVAILABLE if flag(optional, "optional") else records.SKIPPED).text
+    if known := _STATES.get(state.lower()):
+        return known.text
+    # A new state that is spelt like one of our statuses may mean something else.
+    return state if status_named(state) is records.OTHER else f"state {state}"
 
 
 def _cutoff(stored: _Cutoff, day: Day, times: Times) -> Cutoff | None:
-    checked = times.instant(stored.checked, "cutoff.checked", day)
+    checked = times.instant(unwrapped(stored.checked), "cutoff.checked", day)
     if stored.ok is None or (stored.ok == "" and checked is None):
         return None
     try:
-        resolved_at = stored.rechecked if flag(stored.resolved, "cutoff.resolved") else None
+        resolved_at = stored.rechecked if flag(unwrapped(stored.resolved), "cutoff.resolved") else None
     except BadRecord:
         resolved_at = stored.resolved
-    resolved = times.instant(resolved_at, "cutoff.resolved", day)
+    resolved = times.instant(unwrapped(resolved_at), "cutoff.resolved", day)
     minutes = None
     if clock := re.match(r"(\d\d?):(\d\d)", text(stored.time)):
         minutes = int(clock[1]) * 60 + int(clock[2])
         if checked:  # Prices of one day are often due the next morning.
             minutes += 24 * 60 * round((minutes_into(day, checked, times.zone) - minutes) / (24 * 60))
     return Cutoff(not flag(stored.ok, "cutoff.ok") or resolved is not None, minutes, resolved)
-
-
-def _from_table(scan: Scan) -> Iterator[DailyReport]:
-    tallies: dict[tuple[Feed, Day], _Tally] = {}
-    missed: dict[tuple[Feed, Day], bool] = {}
-    seen: dict[int, int] = {}
-    spellings: dict[str, str] = {}
-    word, tidy = cache(plain_name), cache(label)
-
-    @cache
-    def feed_of(system: str, report: str) -> Feed:
-        return Feed(spellings.setdefault(label(system).casefold(), label(system)), report_key(report or system))
-
-    def add(row: dict[str, str]) -> None:
-        if blank := next((name for name in TABLE.required if not row[name]), None):
-            raise BadRecord(f"The row has no {blank}. Fill it in, or remove the row.")
-        if word(row["cutoff"]) not in ("", "met", "missed"):
-            raise BadRecord(f"cutoff {excerpt(row['cutoff'], 40)!r} is neither met nor missed. Correct it.")
-        day = scan.times.day(row["ondate"], "ondate")
-        feed = feed_of(row["system"], row["report"])
-        time = scan.times.instant(row["time"], "time", day)
-        item = Unsent(tidy(row["group"]), tidy(row["item"]), tidy(row["item"]), row["status"], row["message"], time)
-        which, what = hash((feed, day, item.group, item.id)), hash((word(item.status), item.message, time))
-        if which in seen:
-            if seen[which] != what:
-                raise BadRecord(f"{excerpt(item.id, 40)!r} has another row for this day and group. Keep one of them.")
-            return
-        seen[which] = what
-        if (feed, day) not in tallies:
-            tallies[feed, day] = _Tally()
-        tallies[feed, day].add_item(item, _SHOWN_WORDS.get(word(item.status), records.OTHER))
-        if word(row["cutoff"]):
-            missed[feed, day] = missed.get((feed, day), False) or word(row["cutoff"]) == "missed"
-        scan.record_days(day, owner=feed.system)
-
-    for _ in read_rows(scan, TABLE, add):
-        pass
-    for (feed, day), tally in tallies.items():
-        yield tally.report(scan, feed, day, None, Cutoff(missed[feed, day]) if (feed, day) in missed else None)

@@ -1,13 +1,53 @@
-"""What OpenDataDSL's stored records have in common: flags in many spellings, and a stored error."""
+"""What OpenDataDSL's stored records have in common: flags and dates in many spellings, and a stored error."""
 
+import re
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from generator.reading.json_records import first_fields
 from generator.reading.problems import BadRecord
+from generator.reading.scan import Scan
 from generator.records.values import Loose, text
+from generator.settings.tables import rules_for
 from generator.wording import excerpt
 
+PLATFORM_ZONE = ZoneInfo("UTC")
+"""Of a time that the platform writes with no zone."""
+
+_NESTED = re.compile(rb'"(?:items|entries|data)"\s*:\s*[\[{]')
+_WRAPPER_FIELDS = {"_id", "data", "items", "entries", "errorMessage", "ErrorMessage"}
 _FLAGS: dict[Loose, bool] = {
     **dict.fromkeys([True, "true", "1", "yes"], True),
     **dict.fromkeys([False, None, "", "false", "0", "no", "null"], False),
 }
+
+
+class VarDate(msgspec.Struct, frozen=True):
+    """A date as the platform's scripts store one: `{"_type": "VarDate", "value": ...}`."""
+
+    value: str | float | None
+
+
+Time = str | float | VarDate | None
+
+
+def unwrapped(value: Any) -> Any:
+    """Returns the value in a VarDate, and anything else as it is."""
+    if isinstance(value, dict) and "value" in value:
+        return value["value"]
+    return value.value if isinstance(value, VarDate) else value
+
+
+def is_platform_record(scan: Scan) -> bool:
+    """Tells the platform's JSON, even when it is damaged, from the flat records of somebody's table."""
+    if scan.kind != "json" or _NESTED.search(scan.opening_text):
+        return scan.kind == "json"
+    fields = first_fields(scan)
+    if fields and rules_for(scan.file.name, scan.settings.tables):
+        return False
+    return len(fields) < 3 or ("status" not in map(str.lower, fields) and not _WRAPPER_FIELDS.isdisjoint(fields))
 
 
 def flag(value: Loose, field: str) -> bool:

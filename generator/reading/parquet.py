@@ -1,0 +1,87 @@
+"""The columns of a Parquet file, as text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from generator.reading import limits
+from generator.reading.problems import Unreadable
+from generator.wording import excerpt
+
+_BATCH_ROWS = 1 << 16
+
+
+class ParquetTable:
+    def __init__(self, data: bytes, most_rows: int) -> None:
+        self._data = pa.py_buffer(data)
+        with _damage_named():
+            stored = pq.ParquetFile(self._data)
+            self.names: list[str] = stored.schema_arrow.names
+            self._metadata = stored.metadata
+        if self._metadata.num_rows > most_rows:
+            raise Unreadable(f"It has more than the limit of {most_rows:,} rows. Split it by days.")
+
+    def batches(self, names: Sequence[str]) -> Iterator[dict[str, pa.Array]]:
+        """Yields only these columns, so that a wide export costs no more than a narrow one."""
+        with _damage_named():
+            groups = map(self._metadata.row_group, range(self._metadata.num_row_groups))
+            chunks = (group.column(at) for group in groups for at in range(group.num_columns))
+            _require_modest(sum(each.total_uncompressed_size for each in chunks if each.path_in_schema in names))
+            # Read as dictionaries, a long text that every row repeats can be measured before it is spelt out.
+            texts = [field.name for field in self._metadata.schema.to_arrow_schema() if _is_text(field.type)]
+            stored = pq.ParquetFile(
+                self._data,
+                read_dictionary=[name for name in texts if name in names],
+                page_checksum_verification=True,
+            )
+            size = 0
+            for batch in stored.iter_batches(_BATCH_ROWS, columns=names, use_threads=False):
+                size += sum(map(_size_as_text, batch.columns))
+                _require_modest(size)
+                yield {name: _as_text(name, batch[name]) for name in names}
+
+
+@contextmanager
+def _damage_named() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError):
+        raise Unreadable("It is a Parquet file that is cut off, damaged or encrypted. Export it again.") from None
+
+
+def _require_modest(size: int) -> None:
+    if size > limits.PARQUET_TEXT_BYTES:
+        most = limits.size(limits.PARQUET_TEXT_BYTES)
+        raise Unreadable(f"The columns that are read unpack to more than the limit of {most}. Split it by days.")
+
+
+def _is_text(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary(), pa.string_view())
+
+
+def _size_as_text(column: pa.Array) -> int:
+    if pa.types.is_dictionary(column.type) and _is_text(column.dictionary.type):
+        return pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+    return int(column.nbytes)
+
+
+def _as_text(name: str, column: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    if pa.types.is_duration(column.type):
+        column = pc.divide(column.cast(pa.duration("ms"), safe=False).cast(pa.int64()), 1000.0)
+    elif isinstance(column.type, pa.UuidType) or column.type == pa.binary(16):
+        column = pa.array([value and getattr(value, "bytes", value).hex() for value in column.to_pylist()], pa.string())
+    try:
+        column = column.cast(pa.string())
+        column.validate(full=True)
+    except pa.ArrowException:
+        raise Unreadable(
+            f"The column {excerpt(name, 40)!r} holds {column.type}, which cannot be read as text. Export it as text."
+        ) from None
+    return column.fill_null("")
