@@ -78,12 +78,15 @@ class Scan:
     def is_blank(self) -> bool:
         return not self._first_text or (self._first_text.isspace() and len(self._first_raw) < BLOCK_BYTES)
 
+    @property
+    def is_packed_table(self) -> bool:
+        """Whether it is a workbook or Parquet, and so has no text."""
+        return self._first_raw.startswith((b"PK\x03\x04", b"PAR1\x15"))
+
     @cached_property
     def kind(self) -> Literal["json", "text", "workbook", "parquet"]:
-        if self._first_raw.startswith((b"PAR1\x15", b"PARE")) and b"\0" in self._first_raw[:4096]:
-            return "parquet"
-        if self._first_raw.startswith(b"PK\x03\x04"):
-            return "workbook"
+        if self.is_packed_table:
+            return "workbook" if self._first_raw.startswith(b"PK") else "parquet"
         if other := _OTHER_FORMATS.get(self._first_raw[:4]):
             raise Unreadable(f"It is {other}. Save it as CSV or xlsx, or list it under `ignore` in site.toml.")
         if b"\0" in self._first_text[:16]:

@@ -54,12 +54,10 @@ class Cells:
         written = self.required(name, self.text(name) if column is None else column)
         return self.each(written, partial(self._times.day, field=name), pa.int32(), is_required=True)
 
-    def instants(self, name: str, on: pa.Array | None = None, *, is_required: bool = False) -> pa.Array:
+    def instants(self, name: str, on: pa.Array | None = None) -> pa.Array:
         """Reads times. A time of day alone is on its row's day in `on`."""
         column = self.text(name)
         column = pc.if_else(pc.match_substring_regex(column, _NO_TIME), "", column)
-        if is_required:
-            self.required(name, column)
         known = iso_instants(column, self._times)
         if not known.null_count:
             return known
@@ -73,7 +71,7 @@ class Cells:
             return self._times.instant_in_table(written, name, int(day) if day else None)
 
         both = pc.binary_join_element_wise(days, rest, " ")
-        return pc.coalesce(known, self.each(both, read, pa.int64(), is_required=is_required))
+        return pc.coalesce(known, self.each(both, read, pa.int64()))
 
     def numbers(self, name: str) -> pa.Array:
         return self.each(self.text(name), partial(whole_number, field=name), pa.int64())
@@ -127,9 +125,8 @@ class Cells:
         return table.filter(~self._is_lost) if self._is_lost.any() else table
 
     def _note(self, row: int, cause: str, *, is_lost: bool) -> None:
-        if is_lost and not self._is_lost[row]:
-            self._causes[row], self._is_lost[row] = cause, True
         self._causes.setdefault(row, cause)
+        self._is_lost[row] |= is_lost
 
 
 def _require_ungarbled(column: str, name: str) -> None:

@@ -1,0 +1,136 @@
+"""A table of runs: a row for each run or task, and for each attempt at it."""
+
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from generator.reading.json_records import first_fields
+from generator.reading.problems import BadRecord
+from generator.reading.scan import Scan
+from generator.reading.tables import plain_name
+from generator.records import runs
+from generator.records.runs import Platform, Run, Task, record_instants
+from generator.settings.tables import rules_for
+from generator.sources.table.cells import Cells
+from generator.sources.table.kind import TableKind
+from generator.sources.table.rows import Row, read_groups
+from generator.wording import excerpt
+
+PLATFORM = Platform("Runs table")
+WARNING = "Complete with Warning"
+RUNS = TableKind(
+    "runs",
+    required=("status", "job", "started"),
+    optional=("id", "ended", "duration", "attempt", "task", "message", "url"),
+    dates=("started", "ended"),
+    statuses=[*runs.STATUSES, WARNING, runs.CANCELLED],
+    meanings={
+        "good": runs.COMPLETE,
+        "warning": WARNING,
+        "failed": runs.FAILED,
+        "partly failed": runs.PARTLY_FAILED,
+        "timeout": runs.TIMEOUT,
+        "cancelled": runs.CANCELLED,
+        "running": runs.IN_PROGRESS,
+        "queued": runs.IN_PROGRESS,
+        "skipped": runs.NOT_EXECUTED,
+    },
+    other_names={
+        "job": "jobname pipelinename pipeline workflowname workflow dagid processname process packagename package "
+        "scriptname script procedurename procedure name command taskname jobid",
+        "started": "startedat starttime startts startdatetime startdate+starttime actualstartdate startdate start "
+        "rundate+runtime runts runat rundatetime begintime executedat timestamp ts datetime date+time createdat "
+        "logdate rundate date time",
+        "status": "runstatus jobstatus state result outcome exitcode returncode exitstatus rc success succeeded "
+        "issuccess ok iserror failed statuscode",
+        "id": "runid executionid batchid jobrunid",
+        "ended": "endedat endtime endts enddatetime enddate end finishedat finishtime finished completedat stoptime",
+        "duration": "durationseconds durationsec durations elapsedseconds elapsed seconds",
+        "attempt": "attemptnumber attemptno trynumber try",
+        "task": "taskname taskid stepname step",
+        "message": "errormessage returnmessage error errormsg additionalinfo details detail msg",
+        "url": "logurl link",
+    },
+)
+
+_NAMED_AS_TABLE = re.compile(r"\.(csv|tsv|psv|tab)(\.gz)?$", re.IGNORECASE)
+_DURATION = re.compile(r"(?:(?:(\d{1,3})(?: days?,? |[. ]))?(\d{1,4}):(\d\d):)?(\d{1,7}(?:[.,]\d+)?) ?s?", re.ASCII)
+
+
+def is_table_of_runs(scan: Scan) -> bool:
+    """Recognises a table even if it does not fit, so that it gets advice. Other text here is a saved log."""
+    if _NAMED_AS_TABLE.search(scan.file.name) or scan.is_packed_table:
+        return True
+    if scan.is_blank:
+        return False
+    is_covered = rules_for(scan.file.name, scan.settings.tables) is not None
+    if scan.kind == "json":
+        fields = {plain_name(name) for name in first_fields(scan)}
+        likely = [fields.intersection([name, *RUNS.other_names[name].split()]) for name in RUNS.required]
+        return "metadata" not in fields and (is_covered or sum(map(bool, likely)) >= 2)
+    first_line = scan.opening_text[:1000].decode(errors="replace").partition("\n")[0]
+    cells = {plain_name(cell) for cell in re.split("[,;\t|]", first_line)}
+    return cells.issuperset(RUNS.required) or (is_covered and not first_line[:4].isdigit())
+
+
+def read_runs(scan: Scan) -> Iterator[Run]:
+    """Yields what each row says of a run, with the task rows of one run together. The report merges the rest."""
+    for (job, run_id, _), rows in read_groups(scan, RUNS, _convert, keys=3):
+        starts = [started for _, _, started, *_ in rows if started is not None]
+        record_instants(scan, min(starts, default=None), max(starts, default=None))
+        scan.records[""] += len(rows) - 1
+        tasks = [_task(row) for row in rows if row[0]]
+        if tasks:
+            yield Run(PLATFORM, job, run_id, tasks=tasks)
+        yield from (_run(job, run_id, row) for row in rows if not row[0])
+
+
+def _task(row: Row) -> Task:
+    name, status, started, ended, attempt, message, url, _ = row
+    ours, has_warning = _without_warning(status)
+    return Task(name, ours, started, ended, attempt, message=message, has_warning=has_warning, url=url)
+
+
+def _run(job: str, run_id: str, row: Row) -> Run:
+    _, status, started, ended, attempt, message, url, _ = row
+    ours, has_warning = _without_warning(status)
+    return Run(PLATFORM, job, run_id, ours, started, ended, attempt, message=message, has_warning=has_warning, url=url)
+
+
+def _without_warning(status: str) -> tuple[str, bool]:
+    return (runs.COMPLETE, True) if status == WARNING else (status, False)
+
+
+def _convert(cells: Cells) -> dict[str, pa.Array]:
+    job, run_id = cells.names("job", is_required=True), cells.text("id")
+    written, ended = cells.instants("started"), cells.instants("ended")
+    duration = cells.each(cells.text("duration"), _milliseconds, pa.int64())
+    # A run that failed before it began has only an end. A skipped task has neither, and its run's id places it.
+    started = pc.coalesce(written, pc.subtract(ended, duration), ended)
+    task = cells.names("task")
+    is_placed = pc.or_(pc.is_valid(started), pc.and_(pc.not_equal(run_id, ""), pc.not_equal(task, "")))
+    cells.required("started", pc.if_else(is_placed, "placed", ""))
+    return {
+        "job": job,
+        "id": run_id,
+        "apart": pc.if_else(pc.equal(run_id, ""), started, 0),
+        "task": task,
+        "status": cells.statuses(),
+        "started": started,
+        "ended": pc.coalesce(ended, pc.add(written, duration)),
+        "attempt": cells.numbers("attempt").fill_null(0),
+        "message": cells.text("message"),
+        "url": cells.text("url"),
+    }
+
+
+def _milliseconds(written: str) -> int | None:
+    """Reads seconds, or hours, minutes and seconds as databases write an interval."""
+    if not written:
+        return None
+    if not (found := _DURATION.fullmatch(written.removeprefix("+"))):
+        raise BadRecord(f"duration {excerpt(written, 40)!r} is neither seconds nor H:MM:SS. Correct it.")
+    days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
+    return round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000)
