@@ -73,7 +73,7 @@ def _converted(
     scan: Scan, kind: TableKind, convert: Callable[[Cells], dict[str, pa.Array]], defaults: Sequence[TableRules]
 ) -> Iterator[pa.Table]:
     rules = rules_for(scan.file.name, [*defaults, *scan.settings.tables]) or TableRules(files="*")
-    layout, statuses = _layout(kind, rules), Statuses(kind, rules.statuses)
+    layout, statuses = layout_of(kind, rules), Statuses(kind, rules.statuses)
     scan.times.time_format = rules.time_format
     if rules.timezone:
         scan.times.written_in = ZoneInfo(rules.timezone)
@@ -96,7 +96,7 @@ def _converted(
         _require_mapped_columns(rules_for(scan.file.name, scan.settings.tables), headers)
 
 
-def _layout(kind: TableKind, rules: TableRules) -> Layout:
+def layout_of(kind: TableKind, rules: TableRules) -> Layout:
     ours = kind.required + kind.optional
     for name in (*rules.columns, *rules.values):
         if name not in ours:
