@@ -1,0 +1,96 @@
+"""One period as an xlsx file. It is drawn from the parts, so it knows no report."""
+
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from generator.errors import UsageError
+from generator.files import replacing_file
+from generator.masking import mask
+from generator.outputs.workbook_cover import Cover
+from generator.outputs.workbook_sheets import Sheets
+from generator.outputs.workbook_tables import write_calendar, write_table
+from generator.reports.parts import CsvLink, Remark, Table
+from generator.reports.report import Section
+from generator.request import Request
+from generator.service.book import Book, read_book, require_outside_inputs
+from generator.service.used_files import source_blocks
+
+# The zip file's comment. A spreadsheet program drops it on saving, so a workbook that was worked in is never replaced.
+SIGNATURE = b"Written by Tallybook"
+_CHUNK_BYTES = 1 << 20
+
+
+def write_workbook(request: Request, out: Path) -> Book:
+    require_outside_inputs(out, request, "--out")
+    if out.exists() and not _is_as_written(out):
+        raise UsageError(
+            f"{out} exists, and Tallybook did not write it, or it was saved since. "
+            "Move it away, or choose another --out."
+        )
+    book = read_book(request)
+    with replacing_file(out) as stream:
+        stream.writelines(workbook_bytes(book))
+    return book
+
+
+def workbook_bytes(book: Book) -> Iterator[bytes]:
+    """Yields the workbook of the book's one period, a piece at a time."""
+    with TemporaryDirectory(prefix="tallybook-") as scratch:
+        path = Path(scratch) / "workbook.xlsx"
+        workbook = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        _fill(workbook, book)
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        with zipfile.ZipFile(path, "a") as packed:
+            packed.comment = SIGNATURE
+        with path.open("rb") as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                yield chunk
+
+
+def _is_as_written(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile, IsADirectoryError), zipfile.ZipFile(path) as packed:
+        return packed.comment == SIGNATURE
+    return False
+
+
+def _fill(workbook: Workbook, book: Book) -> None:
+    (period,), seal = book.request.periods, book.request.seal
+    overview, zone = book.overview(period, book.system), book.settings.zone
+    # XlsxWriter would otherwise read the clock.
+    created = datetime.combine(book.request.as_of, time())
+    title = f"{mask(book.settings.title)}: {period.title}"
+    workbook.set_properties({"title": title, "author": "Tallybook", "created": created})
+    sheets = Sheets(workbook, f"Seal {seal.name}, revision {seal.revision}" if seal else period.title)
+    cover = Cover(sheets)
+
+    for section in overview.sections:
+        if (calendar := section.calendar()) and calendar.rows:
+            write_calendar(sheets, calendar, f"{section.title} calendar")
+    blocks = [(section, block) for section in overview.sections for tab in section.tabs() for block in tab.blocks]
+    tables: dict[str, tuple[Section, Table]] = {}
+    for section, block in blocks:
+        table = block.table if isinstance(block, CsvLink) else block
+        if isinstance(table, Table):
+            tables.setdefault(table.name, (section, table))
+    titles = Counter(table.title for _, table in tables.values())
+    for section, table in tables.values():
+        name = table.title if titles[table.title] == 1 else f"{table.title}, {section.title}"
+        write_table(sheets, table, name, zone, section.title)
+    for block in source_blocks(book.sources, book.ignored):
+        if isinstance(block, Table):
+            write_table(sheets, block, block.title, zone, "Sources")
+
+    remarks = [(section, block) for section, block in blocks if isinstance(block, Remark) and not block.site_only]
+    cover.write(book, overview, list(dict.fromkeys(remarks)))
+    sheets.write_long_texts()
