@@ -12,17 +12,19 @@ from generator.errors import UsageError
 
 @click.command()
 @content_argument
-@click.option("--out", type=PATH, help="The folder to write, or the file.  [default: site, or report.html]")
+@click.option("--out", type=PATH, help="The folder to write, or the file.  [default: site, report.html or report.xlsx]")
 @period_options("those in site.toml, else six; repeat it for several")
 @system_option
 @click.option("--single-file", is_flag=True, help="Write one period as one HTML file with no script.")
-@click.option("--open", "open_it", is_flag=True, help="Open the result in the browser.")
+@click.option("--workbook", is_flag=True, help="Write one period as an xlsx file.")
+@click.option("--open", "open_it", is_flag=True, help="Open the result.")
 @jobs_option
 def build(
     content: Path,
     out: Path | None,
     system: str | None,
     single_file: bool,
+    workbook: bool,
     open_it: bool,
     **choice: Unpack[PeriodChoice],
 ) -> None:
@@ -30,7 +32,9 @@ def build(
     from generator.periods import OPENING_PERIOD
     from generator.wording import excerpt
 
-    request = make_request(content, OPENING_PERIOD if single_file else None, system, **choice)
+    if single_file and workbook:
+        raise UsageError("Give --single-file or --workbook, not both: each writes a file of its own.")
+    request = make_request(content, OPENING_PERIOD if single_file or workbook else None, system, **choice)
     if single_file:
         from generator.outputs.single_file import write_single_file
 
@@ -38,6 +42,13 @@ def build(
         if start.suffix.lower() not in (".html", ".htm"):
             raise UsageError(f"With --single-file, --out names a file that ends in .html, such as {start}.html.")
         book = write_single_file(request, start)
+    elif workbook:
+        from generator.outputs.workbook import write_workbook
+
+        start = out or Path("report.xlsx")
+        if start.suffix.lower() != ".xlsx":
+            raise UsageError(f"With --workbook, --out names a file that ends in .xlsx, such as {start}.xlsx.")
+        book = write_workbook(request, start)
     else:
         from generator.outputs.site import build_site
 

@@ -3,6 +3,7 @@ from typing import Unpack
 
 import click
 
+from generator.cli.jobs import jobs_option
 from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, now, period_options
 from generator.cli.terminal import say, warn
 
@@ -21,12 +22,15 @@ MOST_LINES = 30
 @period_options("last-month")
 @click.option("--allow-open", is_flag=True, help="Seal a period that has not ended. The seal records it.")
 @click.option("--allow-unreadable", is_flag=True, help="Seal despite unreadable input. The seal records it.")
+@click.option("--reason", default="", metavar="TEXT", help="Why there is a revision. The seal records it.")
+@jobs_option
 def seal(
     content: Path,
     archive: Path,
     key: Path | None,
     allow_open: bool,
     allow_unreadable: bool,
+    reason: str,
     **choice: Unpack[PeriodChoice],
 ) -> None:
     """Add a period's site and inputs to an archive, for auditors.
@@ -40,19 +44,21 @@ def seal(
     request = make_request(content, "last-month", **choice)
     today = now().astimezone(request.settings.zone).date()
     reading = read_period(request, today, allow_open=allow_open, allow_unreadable=allow_unreadable)
-    done = seal_period(reading, archive, key, warn)
+    done = seal_period(reading, archive, key, reason, warn)
 
     record, folder = done.seal.record, done.seal.folder
     if done.is_new:
         say(f"Sealed {record.period.title} as {folder}, {'signed' if record.signed else 'not signed'}.")
         say(done.seal.summary["verdict"])
-        lines = record.changes.lines()
+        lines = record.changes.lines(done.changed_records)
         for line in lines[:MOST_LINES]:
             say(f"  {line}")
         if len(lines) > MOST_LINES:
             say(f"  and {len(lines) - MOST_LINES:,} more differences, in {folder / CHANGES}")
     else:
         say(f"{record.period.title} is sealed already as {folder}, and its records have not changed.")
+        if reason:
+            warn("Note: the reason was not recorded, since there is no new revision.")
     say("Keep this digest outside the archive, for `verify --expect`.")
     say(f"Newest digest: {done.newest_digest}")
     finish(reading.unreadable)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from generator.cli.jobs import jobs_option
 from generator.cli.terminal import say
 from generator.errors import Exit, UsageError
 
@@ -16,7 +17,8 @@ from generator.errors import Exit, UsageError
     metavar="FILE",
     help="Require each seal to be signed by a key in this allowed-signers file.",
 )
-@click.option("--expect", metavar="DIGEST", help="Require this digest of the seal, or of the archive's newest seal.")
+@click.option("--expect", metavar="DIGEST", help="Require this digest of the seal, or of one seal in the archive.")
+@click.option("--newest", is_flag=True, help="With --expect, require that no seal came after that one.")
 @click.option("--recompute", is_flag=True, help="Work the figures out again from the sealed inputs, and compare.")
 @click.option(
     "--against",
@@ -24,18 +26,23 @@ from generator.errors import Exit, UsageError
     metavar="CONTENT",
     help="Show what has changed in this content folder since the period was sealed.",
 )
-def verify(path: Path, signers: Path | None, expect: str | None, recompute: bool, against: Path | None) -> None:
+@jobs_option
+def verify(
+    path: Path, signers: Path | None, expect: str | None, newest: bool, recompute: bool, against: Path | None
+) -> None:
     """Check that nothing in a site, a seal or an archive was changed.
 
     Names each changed, missing or added file, and exits 1 if there is any difference.
     """
     from generator.sealing.verify import verify_path
 
+    if newest and expect is None:
+        raise UsageError("--newest needs --expect, with the digest that `seal` printed last.")
     if expect is not None:
         expect = expect.strip().lower()
         if not re.fullmatch(r"[0-9a-f]{64}", expect):
             raise UsageError("--expect needs the whole digest that `seal` printed: 64 digits and letters a to f.")
-    outcomes = verify_path(path, signers, expect)
+    outcomes = verify_path(path, signers, expect, must_be_newest=newest)
     if recompute or against:
         from generator.sealing.audit import audit
 

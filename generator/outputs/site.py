@@ -35,7 +35,12 @@ def write_site(request: Request, path: Path) -> Book:
     pages = Pages(book, theme, folder)
     if ledgers := [ledger for report in book.reports for ledger in report.ledgers()]:
         write_ledgers(ledgers, folder)
-    if any(folder.share("Writing pages", list(_page_jobs(book, pages)))):
+    jobs = list(_page_jobs(book, pages))
+    if request.seal:
+        from generator.outputs.workbook import workbook_bytes
+
+        jobs.insert(0, partial(folder.write, f"{request.seal.name}.xlsx", workbook_bytes(book)))
+    if any(folder.share("Writing pages", jobs)):
         folder.write("assets/plotly.min.js", plotly_script().read_bytes())
     _write_fixtures(book, theme, folder)
     write_checksums(path, folder.digests)

@@ -1,7 +1,6 @@
 """One period as an xlsx file. It is drawn from the parts, so it knows no report."""
 
 import zipfile
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, time
@@ -30,6 +29,8 @@ _CHUNK_BYTES = 1 << 20
 
 def write_workbook(request: Request, out: Path) -> Book:
     require_outside_inputs(out, request, "--out")
+    if out.resolve().parent == request.content.resolve():
+        raise UsageError(f"{out} is in the content folder, so builds would take it for data. Choose another --out.")
     if out.exists() and not _is_as_written(out):
         raise UsageError(
             f"{out} exists, and Tallybook did not write it, or it was saved since. "
@@ -83,13 +84,12 @@ def _fill(workbook: Workbook, book: Book) -> None:
         table = block.table if isinstance(block, CsvLink) else block
         if isinstance(table, Table):
             tables.setdefault(table.name, (section, table))
-    titles = Counter(table.title for _, table in tables.values())
     for section, table in tables.values():
-        name = table.title if titles[table.title] == 1 else f"{table.title}, {section.title}"
-        write_table(sheets, table, name, zone, section.title)
+        if len(table.rows) or not section.absence:
+            write_table(sheets, table, section.title, zone)
     for block in source_blocks(book.sources, book.ignored):
         if isinstance(block, Table):
-            write_table(sheets, block, block.title, zone, "Sources")
+            write_table(sheets, block, "Sources", zone)
 
     remarks = [(section, block) for section, block in blocks if isinstance(block, Remark) and not block.site_only]
     cover.write(book, overview, list(dict.fromkeys(remarks)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 from generator import __version__
 from generator.masking import mask
@@ -42,14 +41,17 @@ class Cover:
         if overview.findings:
             self._heading("Findings", "Level", "What was found")
         for finding in overview.findings:
-            text = "\n".join([f"{finding.headline}.", *finding.details])
-            self._line(finding.system or "", finding.severity.word, text, TONES.get(finding.severity.tone, {}))
+            level = finding.severity
+            self._line(finding.system or "", level.word, f"{finding.headline}.", TONES.get(level.tone, {}))
+            for detail in finding.details:
+                self._put(2, detail, WRAPPED, MUTED, {"indent": 1})
+                self._row += 1
         for section in overview.sections:
             self._write_figures(section, [remark for owner, remark in remarks if owner is section])
         if overview.notes:
             self._heading("Notes", "", "")
         for note in overview.notes:
-            self._line(span(note.days[0], note.days[-1]), note.system, note.markdown.strip())
+            self._line(span(note.days[0], note.days[-1]), note.system, " ".join(note.markdown.split()))
         self._write_sources(book)
         self._write_contents()
 
@@ -113,5 +115,5 @@ class Cover:
         self._row += 1
 
     def _put(self, column: int, value: Value, *looks: Look) -> None:
-        masked: Any = mask(value) if isinstance(value, str) else value
+        masked = mask(value) if isinstance(value, str) else value
         self._sheets.put(self._sheet, self._row, column, masked, self._sheets.style(*looks))

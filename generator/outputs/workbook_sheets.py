@@ -1,7 +1,7 @@
 """The sheets of a workbook: their names, their looks, and cells that stay within the format's limits."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -101,10 +101,10 @@ class Sheets:
         else:
             sheet.write_string(row, column, value, style)
 
-    def head(self, sheet: Any, labels: list[str], rows: int) -> None:
+    def head(self, sheet: Any, labels: list[str], rows: int, looks: Sequence[Look] = ()) -> None:
         """Writes a first row that stays in view, is printed on every page, and filters the rows below it."""
         for column, label in enumerate(labels):
-            self.put(sheet, 0, column, label, self.style(HEADER))
+            self.put(sheet, 0, column, label, self.style(HEADER, *looks[column : column + 1]))
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)
         sheet.autofilter(0, 0, rows, len(labels) - 1)

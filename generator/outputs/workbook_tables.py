@@ -24,7 +24,7 @@ from generator.outputs.workbook_sheets import (
     typed,
 )
 from generator.rendering.calendar import LEGEND
-from generator.rendering.values import TEXT_KINDS, csv_label, format_values
+from generator.rendering.values import NUMBER_KINDS, TEXT_KINDS, csv_label, format_values
 from generator.reports.parts import Calendar, Cell, Column, Kind, Mark, Table
 from generator.tones import Tone
 from generator.wording import WEEKDAYS, rounded_percent, weekday
@@ -67,8 +67,8 @@ class _Cells(NamedTuple):
     width: int
 
 
-def write_table(sheets: Sheets, table: Table, title: str, zone: ZoneInfo, report: str = "") -> None:
-    """Writes all the rows, on as many sheets as they need."""
+def write_table(sheets: Sheets, table: Table, report: str, zone: ZoneInfo) -> None:
+    """Writes all the rows, on as many sheets as they need. They are named as the table's CSV file is."""
     rows = table.rows
     if table.where and len(rows):
         rows = rows[rows[table.where[0]] == table.where[1]]
@@ -79,13 +79,22 @@ def write_table(sheets: Sheets, table: Table, title: str, zone: ZoneInfo, report
     starts = range(0, max(len(rows), 1), most)
     for number, start in enumerate(starts, 1):
         suffix = f" ({number} of {len(starts)})" if len(starts) > 1 else ""
-        sheet, own = sheets.add(title, suffix), range(len(rows))[start : start + most]
+        sheet, own = (
+            sheets.add(table.name.replace("-", " ").capitalize(), suffix),
+            range(len(rows))[start : start + most],
+        )
         for place, (label, column) in enumerate(zip(labels, cells, strict=True)):
-            sheet.set_column(place, place, min(max(len(label) + 4, column.width + 2), _WIDEST))
-        sheets.head(sheet, labels, len(own))
+            sheet.set_column(place, place, min(max(len(label) + 5, column.width + 3), _WIDEST))
+        sheets.head(sheet, labels, len(own), [_alignment(column) for column in columns])
         _write_rows(sheets, sheet, cells, own)
-        full_title = f"{report}: {table.title}" if report else table.title
-        sheets.listed.append(Listed(sheet.name, full_title + suffix, len(own), "" if own else table.empty))
+        sheets.listed.append(
+            Listed(sheet.name, f"{report}: {table.title}{suffix}", len(own), "" if own else table.empty)
+        )
+
+
+def _alignment(column: Column) -> Look:
+    """Figures are set right, clear of the filter's button and of the next column."""
+    return {"align": "right", "indent": 2} if column.kind in NUMBER_KINDS else {"align": "left"}
 
 
 def _write_rows(sheets: Sheets, sheet: Any, columns: Sequence[_Cells], rows: range) -> None:
@@ -109,9 +118,8 @@ def _cells(sheets: Sheets, column: Column, series: "pd.Series[Any]", zone: ZoneI
         values = [number if number >= earliest else text for number, text in zip(numbers, shown, strict=True)]
     # Text is formatted as text, so that editing "007" or "=x" in place does not turn it into something else.
     look = _LOOKS.get(column.kind, {"num_format": "@"} if max(map(len, shown), default=0) < 256 else {})
-    look = {**look, "align": "left"} if column.kind in _TIMES else look
-    by_tone = {tone: sheets.style(look, TONES.get(tone, {})) for tone in Tone}
-    tones = (column.tones.get(text, column.tone if value else Tone.PLAIN) for text, value in zip(shown, values, strict=True))
+    by_tone = {tone: sheets.style(look, _alignment(column), TONES.get(tone, {})) for tone in Tone}
+    tones = (column.tones.get(text, Tone.PLAIN if text == "0" else column.tone) for text in shown)
     width = max(map(len, shown), default=0) if column.kind in (*TEXT_KINDS, *_TIMES) else 10
     return _Cells(codes, [*values, None], [by_tone[tone] for tone in tones], width)
 

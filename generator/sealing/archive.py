@@ -45,3 +45,14 @@ def chain_breaks(seals: Sequence[Seal], present: set[str]) -> Iterator[str]:
             yield f"missing: the seal {previous.name}, which {name} follows"
         elif previous and previous.name in by_name and by_name[previous.name].digest != previous.digest:
             yield f"replaced: {previous.name} is not the seal that {name} follows ({previous.digest})"
+        elif not _follows_directly(seal, by_name):
+            yield f"unchained: {name} claims to be seal number {record.number}, but does not follow the one before"
+
+
+def _follows_directly(seal: Seal, by_name: dict[str, Seal]) -> bool:
+    """Without this, a seal could be slipped in before or beside the chain that a digest vouches for."""
+    record = seal.record
+    if not record.previous:
+        return record.number == 1
+    previous = by_name.get(record.previous.name)
+    return not previous or previous.record.number == record.number - 1

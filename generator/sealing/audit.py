@@ -58,9 +58,9 @@ def _recompute(seal: Seal, outcome: Outcome, scratch: Path) -> None:
 
 
 def _compare(seal: Seal, content: Path, outcome: Outcome, scratch: Path) -> None:
-    changes, matter = changes_since(seal, _reading(seal, content), scratch)
-    lines = [f"in {content}, {line}" for line in changes.lines()]
-    if matter:
+    changes, records, matters = changes_since(seal, _reading(seal, content), scratch)
+    lines = [f"in {content}, {line}" for line in changes.lines(records)]
+    if matters:
         outcome.problems += lines
         outcome.facts.append("The seal itself is whole. Sealing the period again would add a revision.")
     else:

@@ -6,6 +6,7 @@ inputs. A signature signs the tag manifest.
 
 import os
 import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
@@ -22,10 +23,12 @@ from generator.sealing.figures import FigureChange
 from generator.sealing.integrity import THREADS, FileChange, below, digest_folder, walk
 from generator.sealing.signatures import sign
 
-FORMAT = 1
+FORMAT = 2
 SEAL_NAME = re.compile(r"[0-9]{4}-[-0-9WQto]+-r[1-9][0-9]*")
 
 SITE, INPUTS = "data/site", "data/inputs"
+INPUT_LINKS = "data/inputs.js"
+"""Tells the Sources page where each input is. It is withheld with them, so that a published copy has no dead link."""
 DECLARATION = "bagit.txt"
 MANIFEST = "manifest-sha256.txt"
 TAG_MANIFEST = "tagmanifest-sha256.txt"
@@ -33,7 +36,7 @@ SIGNATURE = f"{TAG_MANIFEST}.sig"
 RECORD = "seal.json"
 CHANGES = "CHANGES.txt"
 WITHHELD = "INPUTS-WITHHELD.txt"
-# Part of format 1: `verify` knows a published copy by these very bytes.
+# Part of the format: `verify` knows a published copy by these very bytes.
 WITHHELD_NOTE = (
     b"This is a published copy of a seal. Its raw inputs (data/inputs) are withheld, because they are confidential.\n"
     b"Everything else is as sealed. README.txt says how to check it; the archive's owner has the whole seal.\n"
@@ -61,9 +64,11 @@ class Changes(msgspec.Struct, frozen=True):
     figures: list[FigureChange] = []
     files: list[FileChange] = []
     remarks: list[str] = []
+    records: int = 0
+    """How many records differ. They may be many, so only CHANGES.txt names them."""
 
-    def lines(self) -> list[str]:
-        return [*self.remarks, *map(str, self.figures), *map(str, self.files)]
+    def lines(self, records: Sequence[str]) -> list[str]:
+        return [*self.remarks, *map(str, self.figures), *map(str, self.files), *records]
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
@@ -85,6 +90,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     renamed_inputs: dict[str, str]
     """The name in the bag and, percent-encoded, the real one, for names that a manifest cannot hold plainly."""
     changes: Changes
+    reason: str = ""
+    """Why it was sealed, in the words of whoever sealed it."""
 
     @property
     def name(self) -> str:
@@ -173,7 +180,12 @@ def is_seal(folder: Path) -> bool:
     return any((folder / name).exists() for name in (RECORD, TAG_MANIFEST, DECLARATION))
 
 
-def close_bag(folder: Path, record: Record, key: Path | None) -> None:
+def is_input(path: str) -> bool:
+    """Says whether a file of a seal is one that a published copy withholds."""
+    return path == INPUT_LINKS or path.startswith(f"{INPUTS}/")
+
+
+def close_bag(folder: Path, record: Record, changed_records: Sequence[str], key: Path | None) -> None:
     """Adds the tag files to a folder that holds the payload, and returns when all of it is on the disk."""
     with ThreadPoolExecutor(THREADS) as pool:  # The disk catches up while the processor hashes.
         saving = pool.map(flush, [folder / path for path in walk(folder)])
@@ -197,14 +209,25 @@ def close_bag(folder: Path, record: Record, key: Path | None) -> None:
         RECORD: msgspec.json.format(msgspec.json.encode(record)) + b"\n",
     }
     if record.revision > 1:
-        lines = [f"What differs from revision {record.revision - 1}", "", *record.changes.lines(), ""]
-        tags[CHANGES] = "\n".join(lines).encode()
+        tags[CHANGES] = _changes_text(record, changed_records).encode()
     tags[TAG_MANIFEST] = format_checksums({name: digest_of(data) for name, data in tags.items()})
     if key:
         tags[SIGNATURE] = sign(tags[TAG_MANIFEST], key)
     for name, data in tags.items():
         (folder / name).write_bytes(data)
         flush(folder / name)
+
+
+def _changes_text(record: Record, changed_records: Sequence[str]) -> str:
+    changes = record.changes
+    lists = {"Figures": changes.figures, "Files": changes.files, "Records": changed_records}
+    paragraphs = [
+        [f"What differs from revision {record.revision - 1}"],
+        [f"Reason given: {record.reason}"] if record.reason else [],
+        changes.remarks,
+        *([f"{title} ({len(lines):,})", *map(str, lines)] for title, lines in lists.items() if lines),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
 def flush(path: Path) -> None:

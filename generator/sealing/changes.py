@@ -4,46 +4,74 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import msgspec
 
 from generator import __version__
+from generator.masking import mask
 from generator.outputs.checksums import Digests, digest_of, read_checksums
 from generator.outputs.site import write_site
+from generator.request import Request
 from generator.sealing.bag import Changes, Seal
 from generator.sealing.figures import compare_figures
 from generator.sealing.inputs import digest_inputs, make_content, sealed_inputs, stored_name
 from generator.sealing.integrity import compare_files
-from generator.sealing.reading import Reading
+from generator.sealing.reading import Reading, record_states
 from generator.service.used_files import SOURCES
 
 _DAYS_COVERED = re.compile(rb"The content covers [^.<]*\.")
 
 
-def changes_since(seal: Seal, live: Reading, scratch: Path) -> tuple[Changes, bool]:
-    """Every difference, and whether any of them calls for a new revision.
+class Difference(NamedTuple):
+    changes: Changes
+    records: list[str]
+    """A line for each record of the period that differs."""
+    matters: bool
+    """Whether it calls for a new revision."""
+
+
+def changes_since(seal: Seal, live: Reading, scratch: Path) -> Difference:
+    """Finds every difference between a seal and the live content.
 
     Some files go on changing after a period: one long table, the settings, lists of names. That alone is no change
     to the period, so those files are judged by their effect.
     """
     files = compare_files(seal.inputs, digest_inputs(live.files))
     with_new = bool(files) and seal.record.version == __version__
-    changes = Changes(compare_figures(seal.summary, live.summary, with_new=with_new), files)
-    if changes.figures:
-        return changes, True
-
+    figures = compare_figures(seal.summary, live.summary, with_new=with_new)
     cosmetic = _names_and_looks(live)
     changed = {change.file for change in files} - set(map(stored_name, cosmetic))
-    if not changed:
-        return changes, False
+    if not changed or seal.is_withheld:
+        return Difference(Changes(figures, files), [], bool(figures or changed))
+
+    # Both are read by this release and with today's names, so that only the records can make them differ.
+    sealed = scratch / "sealed"
+    make_content(sealed, sealed_inputs(seal) | {name: live.files[name] for name in cosmetic}, live.folders)
+    records = _changed_records(record_states(live.request_on(sealed)), record_states(live.request))
     days = live.period.days
     within = {stored_name(source.file) for source in live.found.sources if source.first in days and source.last in days}
-    if changed & within or seal.is_withheld:
-        return changes, True
+    matters = bool(figures or records or changed & within)
+    if not matters:
+        make_content(scratch / "live", live.files, live.folders)
+        matters = _pages(live.request_on(sealed)) != _pages(live.request_on(scratch / "live"))
+    return Difference(Changes(figures, files, records=len(records)), records, matters)
 
-    # Both are built by this release and with today's names, so that only the records can make them differ.
-    sealed = sealed_inputs(seal) | {name: live.files[name] for name in cosmetic}
-    return changes, _pages(sealed, live, scratch / "sealed") != _pages(live.files, live, scratch / "live")
+
+def one_line(text: str) -> str:
+    """Makes text safe for a list with a line for each entry, and for a terminal."""
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+
+
+def _changed_records(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
+    def line(name: str) -> str:
+        if name not in before:
+            return f"added: {mask(name)}: {mask(after[name])}"
+        if name not in after:
+            return f"removed: {mask(name)}: was {mask(before[name])}"
+        return f"changed: {mask(name)}: {mask(before[name])} -> {mask(after[name])}"
+
+    return [one_line(line(name)) for name in sorted({name for name, _ in before.items() ^ after.items()})]
 
 
 def _names_and_looks(live: Reading) -> set[str]:
@@ -53,16 +81,18 @@ def _names_and_looks(live: Reading) -> set[str]:
     return undated | {name for name in live.files if theme and PurePosixPath(name).is_relative_to(theme)}
 
 
-def _pages(files: Mapping[str, Path | None], live: Reading, folder: Path) -> Digests:
-    """A site's digests, less all that describes whole files and not the period: Sources, and the days covered."""
-    make_content(folder / "inputs", files, live.folders)
-    request = live.request_on(folder / "inputs")
+def _pages(request: Request) -> Digests:
+    """Builds a site beside the content, and returns its digests.
+
+    All that describes whole files and not the period is left out: Sources, and the days covered.
+    """
+    site = request.content.with_suffix(".site")
     # A template is code, and this one may come from somebody else's seal.
     request = replace(request, settings=msgspec.structs.replace(request.settings, theme=""))
-    (folder / "site").mkdir()
-    write_site(request, folder / "site")
-    pages = read_checksums(folder / "site")
+    site.mkdir()
+    write_site(request, site)
+    pages = read_checksums(site)
     for path in pages:
         if path.endswith((".html", ".json")):
-            pages[path] = digest_of(_DAYS_COVERED.sub(b"", (folder / "site" / path).read_bytes()))
+            pages[path] = digest_of(_DAYS_COVERED.sub(b"", (site / path).read_bytes()))
     return {path: digest for path, digest in pages.items() if not PurePosixPath(path).name.startswith(SOURCES.name)}

@@ -1,13 +1,16 @@
 """Copying input files into a seal, and making a content folder of them again."""
 
 import errno
+import json
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from generator.masking import mask
 from generator.outputs.checksums import Digests, digest_file, digest_of, stays_inside
 from generator.reading.discovery import Finder
 from generator.sealing.bag import INPUTS, RECORD, DamagedError, Seal
@@ -21,6 +24,13 @@ def stored_name(name: str) -> str:
     if not _AWKWARD.search(name):
         return name
     return f"renamed/{digest_of(name.encode())[:8]}-{_AWKWARD.sub('_', name.rpartition('/')[2])[-50:]}"
+
+
+def input_links(names: Iterable[str]) -> bytes:
+    """Writes the script that pairs each input's name, as pages show it, with its address from the top of the site."""
+    shown = Counter(map(mask, names := list(names)))
+    pairs = [(mask(name), f"../inputs/{quote(stored_name(name))}") for name in names if shown[mask(name)] == 1]
+    return f"tallybookInputs({json.dumps(pairs)});\n".encode()
 
 
 def digest_inputs(files: Mapping[str, Path | None]) -> Digests:

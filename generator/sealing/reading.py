@@ -82,6 +82,16 @@ class Reading:
         return request_for(content, self.period.first, self.period.last, self.request.as_of)
 
 
+def record_states(request: Request) -> dict[str, str]:
+    """Reads the state of each record of the period, by its name. Records with one name share an entry."""
+    states: dict[str, list[str]] = {}
+    for report in read_book(request).reports:
+        for name, state in getattr(report, "record_states", lambda _: ())(request.periods[0]):
+            states.setdefault(name, []).append(state)
+    gc.collect()
+    return {name: "; ".join(sorted(each)) for name, each in states.items()}
+
+
 def plain(summary: Mapping[str, Any]) -> dict[str, Any]:
     """As it would come back from summary.json."""
     return msgspec.json.decode(msgspec.json.encode(summary), type=dict[str, Any])

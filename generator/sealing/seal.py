@@ -3,24 +3,30 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
+import msgspec
+
 from generator import __version__, periods
 from generator.errors import TallybookError, UsageError
+from generator.masking import mask
 from generator.outputs.site import write_site
 from generator.outputs.staging import Notify, is_site, workspace
-from generator.request import Request
+from generator.request import Request, SealMark
 from generator.sealing import bag, index
 from generator.sealing.archive import WORK_FOLDER, newest_revisions, read_seals, seal_folders
 from generator.sealing.bag import Changes, Link, Record, Seal, SealedPeriod
-from generator.sealing.changes import changes_since
+from generator.sealing.changes import Difference, changes_since, one_line
 from generator.sealing.figures import compare_figures
-from generator.sealing.inputs import make_content, rename_awkward
+from generator.sealing.inputs import input_links, make_content, rename_awkward
 from generator.sealing.integrity import compare_files, digest_folder
 from generator.sealing.reading import Reading, plain, request_for
 from generator.service.book import require_outside_inputs
+
+_WHOLE_PERIODS = {"this-month": "%Y-%m", "this-week": "%G-W%V"}
+"""Periods that run only to the as-of day, and the name of the whole of each."""
 
 
 @dataclass(frozen=True)
@@ -28,12 +34,13 @@ class Sealing:
     seal: Seal
     is_new: bool
     newest_digest: str
+    changed_records: list[str]
 
 
 def read_period(request: Request, today: date, *, allow_open: bool, allow_unreadable: bool) -> Reading:
     period = request.periods[0]
-    if period.name == "this-month":
-        period = periods.named(f"{period.first:%Y-%m}", request.as_of)
+    if period.name in _WHOLE_PERIODS:
+        period = periods.named(period.first.strftime(_WHOLE_PERIODS[period.name]), request.as_of)
     # An as-of day in the future does not end a period, unless it is a sample's, whose whole calendar is made up.
     today = min(request.as_of, max(today, request.settings.as_of or today))
     has_ended = period.last < today
@@ -54,19 +61,20 @@ def read_period(request: Request, today: date, *, allow_open: bool, allow_unread
     return reading
 
 
-def seal_period(reading: Reading, archive: Path, key: Path | None, notify: Notify) -> Sealing:
+def seal_period(reading: Reading, archive: Path, key: Path | None, reason: str, notify: Notify) -> Sealing:
     _require_archive(archive, reading)
     archive.parent.mkdir(parents=True, exist_ok=True)
     with _owner_only(), workspace(archive / WORK_FOLDER, notify) as work:
         seals = read_seals(archive)
         entries = [index.seal_entry(seal) for seal in seals]
         earlier = newest_revisions(seals).get(reading.period.name)
-        changes = _reasons_to_revise(earlier, reading, key, work) if earlier else Changes()
-        if earlier and changes is None:
+        difference = _reasons_to_revise(earlier, reading, key, work) if earlier else Difference(Changes(), [], True)
+        if earlier and not difference.matters:
             _require_whole(seal := earlier)
         else:
             draft = work / "seal"
-            record = _write_draft(draft, reading, changes or Changes(), seals, earlier, key)
+            record = _write_draft(draft, reading, difference.changes, seals, reason, is_signed=key is not None)
+            bag.close_bag(draft, record, difference.records, key)
             seals.append(seal := Seal(archive / record.name))
             entries.append(index.seal_entry(Seal(draft)))
         # Written first, so that a full disk stops the run before the archive has changed.
@@ -81,7 +89,7 @@ def seal_period(reading: Reading, archive: Path, key: Path | None, notify: Notif
         for final, page in drafts.items():
             if index.read_page(final) != page.read_bytes():
                 page.replace(final)
-        return Sealing(seal, seal is not earlier, seals[-1].digest)
+        return Sealing(seal, seal is not earlier, seals[-1].digest, difference.records)
 
 
 def _require_archive(archive: Path, reading: Reading) -> None:
@@ -120,7 +128,7 @@ def _require_whole(seal: Seal) -> None:
             raise bag.DamagedError(seal.folder, change)
 
 
-def _reasons_to_revise(earlier: Seal, reading: Reading, key: Path | None, work: Path) -> Changes | None:
+def _reasons_to_revise(earlier: Seal, reading: Reading, key: Path | None, work: Path) -> Difference:
     record, remarks = earlier.record, []
     if record.as_of > reading.request.as_of or (record.ended and not reading.has_ended):
         raise UsageError(f"{earlier.folder} covers more of the period than this as-of day would. Leave out --as-of.")
@@ -128,42 +136,46 @@ def _reasons_to_revise(earlier: Seal, reading: Reading, key: Path | None, work: 
         remarks.append(f"Revision {record.revision} was sealed before the period had ended, as of {record.as_of}.")
     if key and not record.signed:
         remarks.append(f"Revision {record.revision} was not signed.")
-    changes, matter = changes_since(earlier, reading, work)
-    return Changes(changes.figures, changes.files, remarks) if matter or remarks else None
+    changes, records, matters = changes_since(earlier, reading, work)
+    return Difference(msgspec.structs.replace(changes, remarks=remarks), records, matters or bool(remarks))
 
 
 def _write_draft(
-    draft: Path, reading: Reading, changes: Changes, seals: list[Seal], earlier: Seal | None, key: Path | None
+    draft: Path, reading: Reading, changes: Changes, seals: list[Seal], reason: str, *, is_signed: bool
 ) -> Record:
+    """Writes the payload, and returns the record that describes it."""
     period = reading.period
+    earlier = newest_revisions(seals).get(period.name)
+    revision = earlier.record.revision + 1 if earlier else 1
+    mark = SealMark(f"{period.name}-r{revision}", _title(period), revision, reading.has_ended)
     draft.mkdir(0o700)  # A default access list on the archive would override the umask.
     make_content(draft / bag.INPUTS, reading.files, reading.folders)
     (draft / bag.SITE).mkdir()
     # Built from the copy, which proves that the seal holds all that its figures depend on.
-    request = reading.request_on(draft / bag.INPUTS)
+    request = replace(reading.request_on(draft / bag.INPUTS), seal=mark)
     summary = plain(write_site(request, draft / bag.SITE).summary(period))
     if differences := compare_figures(reading.summary, summary, with_new=True):
         raise TallybookError(
             f"Nothing was sealed, because the content changed while it was being copied ({differences[0]}). "
             "Seal again when nothing is writing to it."
         )
-    record = Record(
+    (draft / bag.INPUT_LINKS).write_bytes(input_links(reading.files))
+    return Record(
         version=__version__,
         title=request.settings.title,
         period=SealedPeriod(period.name, _title(period), period.first, period.last),
-        revision=earlier.record.revision + 1 if earlier else 1,
+        revision=revision,
         number=seals[-1].record.number + 1 if seals else 1,
         previous=Link(seals[-1].record.name, seals[-1].digest) if seals else None,
         as_of=request.as_of,
         ended=reading.has_ended,
         unreadable=reading.unreadable,
-        signed=key is not None,
+        signed=is_signed,
         input_folders=reading.folders,
         renamed_inputs=rename_awkward(draft / bag.INPUTS, reading.files),
         changes=changes,
+        reason=one_line(mask(reason)),
     )
-    bag.close_bag(draft, record, key)
-    return record
 
 
 def _title(period: periods.Period) -> str:

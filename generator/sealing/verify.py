@@ -9,7 +9,7 @@ from generator.outputs.staging import SITE_FILE
 from generator.sealing import bag, index
 from generator.sealing.archive import chain_breaks, seal_folders
 from generator.sealing.bag import DamagedError, Seal
-from generator.sealing.integrity import FileChange, compare_files, digest_folder
+from generator.sealing.integrity import FileChange, below, compare_files, digest_folder
 from generator.sealing.signatures import check_signature
 
 
@@ -25,7 +25,7 @@ class Outcome:
     """Set if its record could be read."""
 
 
-def verify_path(path: Path, signers: Path | None, expected: str | None) -> list[Outcome]:
+def verify_path(path: Path, signers: Path | None, expected: str | None, *, must_be_newest: bool) -> list[Outcome]:
     if bag.is_seal(path):
         outcomes = [verify_seal(Seal(path), signers)]
     elif (path / SITE_FILE).exists() or (path / CHECKSUMS_FILE).exists():
@@ -38,17 +38,33 @@ def verify_path(path: Path, signers: Path | None, expected: str | None) -> list[
     if signers and not any(outcome.seal or outcome.problems for outcome in outcomes):
         whole.problems.append("no signature: --signers needs one, and only seals are signed")
     if expected:
-        _check_digest(whole, expected, outcomes)
+        _check_digest(whole, expected, outcomes, must_be_newest=must_be_newest)
     return outcomes
 
 
-def _check_digest(whole: Outcome, expected: str, outcomes: list[Outcome]) -> None:
+def _check_digest(whole: Outcome, expected: str, outcomes: list[Outcome], *, must_be_newest: bool) -> None:
+    found = next((outcome for outcome in outcomes if outcome.digest == expected), None)
     if whole.digest == expected:
         whole.facts.append("The digest is the expected one.")
-    elif earlier := next((outcome for outcome in outcomes if outcome.digest == expected), None):
-        whole.problems.append(f"unexpected digest: the one given is that of {earlier.subject}, which is not the newest")
-    else:
+    elif not found:
         whole.problems.append(f"unexpected digest: found {whole.digest or 'none'}, expected {expected}")
+    elif must_be_newest:
+        whole.problems.append(f"unexpected digest: the one given is that of {found.subject}, which is not the newest")
+    elif found.seal:
+        whole.facts += _since(found.seal.record, [outcome.seal.record for outcome in outcomes if outcome.seal])
+    else:
+        whole.facts.append(f"The digest is that of {found.subject}. It says nothing of the rest.")
+
+
+def _since(expected: bag.Record, records: list[bag.Record]) -> list[str]:
+    """Says how far the digest of an older seal reaches, and what was sealed after it."""
+    later = sorted((each for each in records if each.number > expected.number), key=lambda each: each.number)
+    revisions = [each.name for each in later if each.period.name == expected.period.name]
+    return [
+        f"The digest is that of {expected.name}. It covers that seal and the chain before it.",
+        f"Sealed later, and not covered by it: {', '.join(each.name for each in later)}.",
+        *([f"{expected.name} is superseded by {revisions[-1]}."] if revisions else []),
+    ]
 
 
 def verify_site(folder: Path, subject: str) -> Outcome:
@@ -76,8 +92,9 @@ def verify_seal(seal: Seal, signers: Path | None, *, may_withhold: bool = True) 
         return outcome
     outcome.digest = listed[bag.TAG_MANIFEST] = seal.digest
     if seal.is_withheld and may_withhold:
-        kept = {path: digest for path, digest in listed.items() if not path.startswith(f"{bag.INPUTS}/")}
-        outcome.facts.append(f"A published copy: its {len(listed) - len(kept):,} inputs are withheld, and not checked.")
+        kept = {path: digest for path, digest in listed.items() if not bag.is_input(path)}
+        inputs = len(below(bag.INPUTS, listed))
+        outcome.facts.append(f"A published copy: its {inputs:,} inputs are withheld, and not checked.")
         listed = kept | {bag.WITHHELD: digest_of(bag.WITHHELD_NOTE)}
     has_signature = found.pop(bag.SIGNATURE, None) is not None
     changes = compare_files(listed, found)
@@ -107,7 +124,8 @@ def _listed_payload(seal: Seal) -> Digests:
 
 def caveats(record: bag.Record) -> list[str]:
     early = [] if record.ended else [f"Sealed before the period had ended, as of {record.as_of}."]
-    return early + [f"Sealed with unreadable input: {each.file}" for each in record.unreadable]
+    reason = [f"Reason given: {record.reason}"] if record.reason else []
+    return reason + early + [f"Sealed with unreadable input: {each.file}" for each in record.unreadable]
 
 
 def _check_signature(seal: Seal, signers: Path | None, outcome: Outcome, *, has_signature: bool) -> None:
