@@ -112,7 +112,7 @@ class Sheets:
     def write_long_texts(self) -> None:
         """Gives each text that was too long for its cell in full, a piece on each row."""
         size = MOST_CHARACTERS // 2  # A character may count twice.
-        pieces = [
+        pieces: list[tuple[Value, ...]] = [
             (number, start // size + 1, text[start : start + size])
             for text, number in self._long_texts.items()
             for start in range(0, len(text), size)

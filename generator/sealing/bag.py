@@ -220,7 +220,11 @@ def close_bag(folder: Path, record: Record, changed_records: Sequence[str], key:
 
 def _changes_text(record: Record, changed_records: Sequence[str]) -> str:
     changes = record.changes
-    lists = {"Figures": changes.figures, "Files": changes.files, "Records": changed_records}
+    lists: dict[str, Sequence[object]] = {
+        "Figures": changes.figures,
+        "Files": changes.files,
+        "Records": changed_records,
+    }
     paragraphs = [
         [f"What differs from revision {record.revision - 1}"],
         [f"Reason given: {record.reason}"] if record.reason else [],

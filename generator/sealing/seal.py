@@ -14,6 +14,7 @@ from generator.errors import TallybookError, UsageError
 from generator.masking import mask
 from generator.outputs.site import write_site
 from generator.outputs.staging import Notify, is_site, workspace
+from generator.rendering.theme import theme_of
 from generator.request import Request, SealMark
 from generator.sealing import bag, index
 from generator.sealing.archive import WORK_FOLDER, newest_revisions, read_seals, seal_folders
@@ -51,6 +52,7 @@ def read_period(request: Request, today: date, *, allow_open: bool, allow_unread
             f"The period runs to the end of {period.last}, and today is {today}. "
             "Seal it when it is over, or give --allow-open."
         )
+    theme_of(request)  # A theme that a seal cannot hold is refused before an archive is made.
     reading = Reading(request_for(request.content, period.first, period.last, min(period.last, today)), has_ended)
     if reading.unreadable and not allow_unreadable:
         files = "".join(f"\n  {each.file}: {each.reason}" for each in reading.unreadable)

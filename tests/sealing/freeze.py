@@ -30,7 +30,9 @@ def freeze(folder):
     with patch("generator.outputs.site.plotly_script", lambda: folder / "no-plotly.js"):
         seal(content, archive, "--key", key, "--period", "2026-W44", as_of="2026-11-05")
         write(content / "deliveries/100% late.csv", "system,ondate,item,status\nBilling,2026-10-30,RATES,sent\n")
-        output = seal(content, archive, "--key", key, "--period", "2026-W44", as_of="2026-11-05")
+        output = seal(
+            content, archive, "--key", key, "--period", "2026-W44", "--reason", "A late file", as_of="2026-11-05"
+        )
     write(folder / "digest", output.split()[-1])
     FROZEN.mkdir(exist_ok=True)
     with tarfile.open(FROZEN / f"format-{FORMAT}.tar.xz", "w:xz") as packed:

@@ -26,7 +26,7 @@ def test_a_seal_holds_the_site_and_the_inputs_as_stored(content, fresh):
     summary = json.loads((folder / "data/site/2020-10/summary.json").read_text())
     assert (summary["as_of"], summary["deliveries"]["expected"], summary["deliveries"]["sent"]) == ("2020-10-31", 4, 3)
     assert summary == figures(content, "--period", "2020-10", "--as-of", "2020-10-31")
-    assert record_of(folder)["format"] == 1
+    assert record_of(folder)["format"] == 2
     verify(fresh, "--expect", output.split()[-1])
 
 
@@ -99,6 +99,23 @@ def test_a_changed_record_makes_a_revision_that_says_what_differs(original):
     assert "changed: deliveries/INTEGRATION_RISK_2020-10-02.json" in changes
     assert record_of(second)["previous"]["name"] == first.name
     assert b'"failed"' in (first / "data/inputs/deliveries/INTEGRATION_RISK_2020-10-02.json").read_bytes()
+
+
+def test_a_reason_is_recorded_as_one_line_with_no_credential(content, fresh):
+    seal(content, fresh)
+    assert "reason was not recorded" in seal(content, fresh, "--reason", "No cause")
+    store_report(content, "2020-10-02")
+    seal(content, fresh, "--reason", "Confirmed <late>\nhttps://etl:hunter2@example.com/")
+    line = "Reason given: Confirmed <late> https://"
+    for text in ((fresh / "2020-10-r2/CHANGES.txt").read_text(), verify(fresh)):
+        assert line in text
+        assert "hunter2" not in text
+    assert "Confirmed &lt;late&gt;" in (fresh / "index.html").read_text()
+
+
+def test_this_week_is_sealed_under_the_name_of_the_whole_week(content, fresh):
+    seal(content, fresh, "--period", "this-week", "--allow-open")
+    assert seals_in(fresh) == ["2020-W45-r1"]
 
 
 WITHOUT_FIGURES = {

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from generator.outputs.checksums import digest_file, format_checksums, parse_checksums
+from generator.sealing.bag import FORMAT
 from generator.sealing.figures import compare_figures
 from tests.commands import tree
 from tests.sealing.support import SIGNER, build, flip, make_key, seal, store_report, verify, write
@@ -138,9 +139,28 @@ def test_a_removed_newest_seal_shows_in_the_index_and_by_its_digest(archive, con
 
 def test_an_older_digest_is_told_from_a_wrong_one(archive):
     digest = digest_file(archive / "2020-09-r1/tagmanifest-sha256.txt")
-    assert "that of 2020-09-r1, which is not the newest" in verify(archive, "--expect", digest, expect=1)
+    output = verify(archive, "--expect", digest)
+    assert "The digest is that of 2020-09-r1" in output
+    assert "Sealed later, and not covered by it: 2020-10-r1, 2020-10-r2." in output
+    assert "that of 2020-09-r1, which is not the newest" in verify(archive, "--expect", digest, "--newest", expect=1)
+    verify(archive, "--expect", digest_file(archive / NEWEST / "tagmanifest-sha256.txt"), "--newest")
+    verify(archive, "--newest", expect=2)
     verify(archive / "2020-09-r1", "--expect", digest.upper())
     verify(archive, "--expect", "", expect=2)
+
+
+def test_an_older_digest_covers_the_seals_before_it_and_names_its_successor(archive):
+    digest = digest_file(archive / "2020-10-r1/tagmanifest-sha256.txt")
+    assert "2020-10-r1 is superseded by 2020-10-r2" in verify(archive, "--expect", digest)
+    shutil.rmtree(archive / "2020-09-r1")
+    assert "missing: the seal 2020-09-r1" in verify(archive, "--expect", digest, expect=1)
+
+
+def test_a_seal_from_outside_the_chain_cannot_pass_for_an_earlier_one(archive, content, tmp_path):
+    seal(content, tmp_path / "other", "--period", "2020-08")
+    stranger = shutil.copytree(tmp_path / "other/2020-08-r1", archive / "2020-08-r1")
+    forge(stranger, "seal.json", lambda text: text.replace('"number": 1', '"number": 0'))
+    assert "unchained: 2020-08-r1" in verify(archive, expect=1)
 
 
 def test_the_top_of_an_archive_is_checked_too(archive):
@@ -153,7 +173,7 @@ def test_the_top_of_an_archive_is_checked_too(archive):
 
 
 def test_a_later_format_asks_for_an_upgrade(archive):
-    forge(archive / NEWEST, "seal.json", lambda text: text.replace('"format": 1', '"format": 2'))
+    forge(archive / NEWEST, "seal.json", lambda text: text.replace(f'"format": {FORMAT}', '"format": 99'))
     assert "Upgrade Tallybook" in verify(archive, expect=1)
 
 
