@@ -6,12 +6,14 @@ from typing import Any
 from generator.reading.scan import Scan
 from generator.records.events import Platform
 from generator.settings import Settings
-from generator.sources import celigo, loc, notes, opendatadsl, table
+from generator.sources import airflow, celigo, loc, notes, opendatadsl, sql, table
 from generator.sources.source import Format
 
 SOURCES = (
     celigo.SOURCE,  # Pulled first, because it forgets.
     opendatadsl.SOURCE,
+    airflow.SOURCE,
+    sql.SOURCE,
     table.SOURCE,
     loc.SOURCE,
     notes.SOURCE,

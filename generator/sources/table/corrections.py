@@ -14,7 +14,7 @@ from generator.settings.tables import TableRules
 from generator.sources.table.advice import as_toml
 from generator.sources.table.cells import Cells
 from generator.sources.table.kind import TableKind
-from generator.sources.table.rows import read_groups
+from generator.sources.table.rows import convert_batches, read_groups
 
 CORRECTIONS = TableKind(
     "corrections",
@@ -48,18 +48,26 @@ CORRECTIONS = TableKind(
 
 
 def read_corrections(scan: Scan) -> Iterator[Log]:
-    mappings = scan.settings.corrections
-    columns = {ours: theirs for ours, theirs in mappings.fields.items() if ours != "entries" and theirs}
-    defaults = TableRules(files="corrections/", columns=dict(columns), statuses=mappings.statuses)  # type: ignore[arg-type]
     fields: set[str] = set()
     for (system, group, day), rows in read_groups(
-        scan, CORRECTIONS, partial(_convert, fields), keys=3, defaults=[defaults]
+        scan, CORRECTIONS, partial(_convert, fields), keys=3, defaults=[_defaults(scan)]
     ):
         entries = [Entry._make((*row[1:], scan.file.name)) for row in rows]
         updated, datasets = max((entry.updated or 0, row[0]) for entry, row in zip(entries, rows, strict=True))
         scan.record_days(day, records=len(rows), owner=system or group)
         yield Log(group, day, updated or None, datasets, entries, scan.file.name, system, is_table=True)
     advise_on_unread_times(scan, fields)
+
+
+def read_columns(scan: Scan) -> Iterator[pa.Table]:
+    """Yields batches of rows that are not yet grouped, for `pull` to place."""
+    return convert_batches(scan, CORRECTIONS, partial(_convert, set()), [_defaults(scan)])
+
+
+def _defaults(scan: Scan) -> TableRules:
+    mappings = scan.settings.corrections
+    columns = {ours: theirs for ours, theirs in mappings.fields.items() if ours != "entries" and theirs}
+    return TableRules(files="corrections/", columns=dict(columns), statuses=mappings.statuses)  # type: ignore[arg-type]
 
 
 def advise_on_unread_times(scan: Scan, fields: Collection[str]) -> None:

@@ -14,7 +14,7 @@ from generator.records.item_rows import report_of_rows
 from generator.records.items import STATUSES, Cutoff, DailyReport, Feed, Item
 from generator.sources.table.cells import Cells
 from generator.sources.table.kind import TableKind
-from generator.sources.table.rows import read_groups
+from generator.sources.table.rows import convert_batches, read_groups
 from generator.wording import excerpt
 
 DELIVERIES = TableKind(
@@ -62,6 +62,11 @@ def read_deliveries(scan: Scan) -> Iterator[DailyReport]:
         report = report_of_rows(Feed(system, key), day, items, Cutoff(any(missed)) if missed else None, file, {})
         scan.record_days(day, records=sum(report.counts) + len(report.earlier), owner=system)
         yield report
+
+
+def read_columns(scan: Scan) -> Iterator[pa.Table]:
+    """Yields batches of rows that are not yet grouped, for `pull` to place."""
+    return convert_batches(scan, DELIVERIES, partial(_convert, {}))
 
 
 def _convert(spellings: dict[str, str], cells: Cells) -> dict[str, pa.Array]:

@@ -40,7 +40,7 @@ def read_groups(
     """
     tables = []
     try:
-        for table in _converted(scan, kind, convert, defaults):
+        for table in convert_batches(scan, kind, convert, defaults):
             tables.append(table)
     except Unreadable as error:
         scan.faults.fatal = str(error)
@@ -69,9 +69,10 @@ def _values(column: pa.ChunkedArray) -> list[Any]:
     return list(map(encoded.dictionary.to_pylist().__getitem__, encoded.indices.to_numpy().tolist()))
 
 
-def _converted(
-    scan: Scan, kind: TableKind, convert: Callable[[Cells], dict[str, pa.Array]], defaults: Sequence[TableRules]
+def convert_batches(
+    scan: Scan, kind: TableKind, convert: Callable[[Cells], dict[str, pa.Array]], defaults: Sequence[TableRules] = ()
 ) -> Iterator[pa.Table]:
+    """Yields each batch of the file's rows as the columns of `convert`, with the line of each row."""
     rules = rules_for(scan.file.name, [*defaults, *scan.settings.tables]) or TableRules(files="*")
     layout, statuses = layout_of(kind, rules), Statuses(kind, rules.statuses)
     scan.times.time_format = rules.time_format

@@ -15,7 +15,7 @@ from generator.records.runs import Platform, Run, Task, record_instants
 from generator.settings.tables import rules_for
 from generator.sources.table.cells import Cells
 from generator.sources.table.kind import TableKind
-from generator.sources.table.rows import Row, read_groups
+from generator.sources.table.rows import Row, convert_batches, read_groups
 from generator.wording import excerpt
 
 PLATFORM = Platform("Runs table")
@@ -85,6 +85,11 @@ def read_runs(scan: Scan) -> Iterator[Run]:
         if tasks:
             yield Run(PLATFORM, job, run_id, tasks=tasks)
         yield from (_run(job, run_id, row) for row in rows if not row[0])
+
+
+def read_columns(scan: Scan) -> Iterator[pa.Table]:
+    """Yields batches of rows that are not yet grouped, for `pull` to place."""
+    return convert_batches(scan, RUNS, _convert)
 
 
 def _task(row: Row) -> Task:

@@ -1,0 +1,6 @@
+shop:
+  target: test
+  outputs:
+    test:
+      type: duckdb
+      path: shop.duckdb
