@@ -22,6 +22,19 @@ def without_owner(member):
     return None if Path(member.name).name == ".tallybook" else member
 
 
+def pack(file, paths):
+    with tarfile.open(file, "w:xz", preset=9) as packed:
+        for name, path in paths.items():
+            packed.add(path, name, filter=without_owner)
+
+
+def unpack(file, folder):
+    with tarfile.open(file) as packed:
+        packed.extraction_filter = getattr(tarfile, "data_filter", None)
+        packed.extractall(folder)
+    return folder
+
+
 def freeze(folder):
     """Two signed revisions of a week of the sample. The private key is thrown away."""
     content, archive = shutil.copytree(SAMPLE, folder / "content"), folder / "archive"
@@ -34,10 +47,7 @@ def freeze(folder):
             content, archive, "--key", key, "--period", "2026-W44", "--reason", "A late file", as_of="2026-11-05"
         )
     write(folder / "digest", output.split()[-1])
-    FROZEN.mkdir(exist_ok=True)
-    with tarfile.open(FROZEN / f"format-{FORMAT}.tar.xz", "w:xz") as packed:
-        for name, path in {"archive": archive, "signers": signers, "digest": folder / "digest"}.items():
-            packed.add(path, name, filter=without_owner)
+    pack(FROZEN / f"format-{FORMAT}.tar.xz", {"archive": archive, "signers": signers, "digest": folder / "digest"})
 
 
 if __name__ == "__main__":
