@@ -21,10 +21,11 @@ if TYPE_CHECKING:
 @options.content_argument
 @options.period_options("since the first of last month")
 def pull(content: Path, **choice: Unpack[options.PeriodChoice]) -> None:
-    """Fetch stored reports from OpenDataDSL and Celigo into the content folder.
+    """Fetch records from OpenDataDSL, Celigo, Airflow and databases into the content folder.
 
-    Name the sources in site.toml, as [pull.opendatadsl] and [pull.celigo.ENVIRONMENT]. Credentials come from the
-    environment: ODSL_EMAIL with ODSL_API_KEY, or ODSL_TOKEN; and CELIGO_TOKEN, or the variable that token_env names.
+    Name the sources in site.toml, as [pull.opendatadsl], [pull.celigo.NAME], [pull.airflow.NAME] and [pull.sql.NAME].
+    Credentials come from the environment: ODSL_EMAIL with ODSL_API_KEY, or ODSL_TOKEN; CELIGO_TOKEN; AIRFLOW_USERNAME
+    with AIRFLOW_PASSWORD, or AIRFLOW_TOKEN; or the variables that site.toml names.
     """
     from generator.pulling.remotes import exit_code, pull_remotes
     from generator.settings import SETTINGS_FILE, load_settings

@@ -8,12 +8,14 @@ import signal
 import socket
 import sqlite3
 import subprocess
+import tempfile
 import time
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
+import psycopg
 
 HERE = Path(__file__).parent
 TOOLS = Path(os.environ.get("LIVE_TOOLS", HERE.parents[1] / ".live")).resolve()
@@ -82,6 +84,8 @@ class Airflow:
         self.url = f"http://127.0.0.1:{self.port}"
         self.events = home / "events.jsonl"
         self.first_day = datetime.now(UTC).date() - timedelta(2)
+        # Half a day away in the DAG's zone, which is nine hours ahead, so that no run falls due during the tests.
+        self.schedule = f"30 {(datetime.now(UTC).hour + 9 + 12) % 24} * * *"
         self._admin_password = secrets.token_hex(12)
         self._processes = {}
         shutil.copytree(HERE / "dags", home / "dags")
@@ -94,7 +98,7 @@ class Airflow:
             "api__maximum_page_limit": 3,  # So that these few runs fill several pages.
             "api_auth__jwt_secret": secrets.token_hex(64),
             "core__load_examples": False,
-            "core__parallelism": 2,
+            "core__parallelism": 1,  # SQLite takes one writer at a time.
             "core__dags_are_paused_at_creation": False,
             "core__dagbag_import_timeout": PATIENCE_SECONDS,
             "core__execution_api_server_url": f"{self.url}/execution/",
@@ -106,7 +110,12 @@ class Airflow:
         }
         variables = {f"AIRFLOW__{key.upper()}": str(value) for key, value in settings.items()}
         self.environment = tool_environment(
-            "airflow", home, AIRFLOW_HOME=str(home), LIVE_FIRST_DAY=str(self.first_day), **variables
+            "airflow",
+            home,
+            AIRFLOW_HOME=str(home),
+            LIVE_FIRST_DAY=str(self.first_day),
+            LIVE_SCHEDULE=self.schedule,
+            **variables,
         )
 
     def command(self, *arguments):
@@ -156,3 +165,39 @@ class Airflow:
             return httpx.get(f"{self.url}/api/v2/version", trust_env=False).is_success
         except httpx.TransportError:
             return False
+
+
+@contextmanager
+def postgres():
+    """Yields the address of a new server, with a login that may change anything in it."""
+    programs = _postgres_programs()
+    port, password = free_port(), secrets.token_hex(12)
+    # PostgreSQL refuses to run as root, and another user cannot enter pytest's temporary folders.
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "password").write_text(password)
+        if user:
+            for path in (folder, folder / "password"):
+                shutil.chown(path, user)
+        options = {"cwd": folder, "user": user, "env": {"LC_ALL": "C"}}
+        login = ["--username=etl", "--pwfile=password", "--auth=scram-sha-256"]
+        finish([programs / "initdb", "--pgdata=data", "--encoding=UTF8", "--no-sync", *login], **options)
+        listen = ["-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        address = f"postgresql://etl:{password}@127.0.0.1:{port}/postgres"
+        with running([programs / "postgres", "-D", "data", *listen], folder / "log", **options) as server:
+
+            def answers():
+                assert server.poll() is None, (folder / "log").read_text()
+                with suppress(psycopg.OperationalError), psycopg.connect(address):
+                    return True
+
+            wait_until("PostgreSQL answers", answers)
+            yield address
+
+
+def _postgres_programs():
+    """Debian keeps the server's programs off the PATH."""
+    found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), *filter(None, [shutil.which("initdb")])]
+    assert found, "PostgreSQL's initdb was not found. Install PostgreSQL."
+    return Path(found[0]).resolve().parent

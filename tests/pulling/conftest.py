@@ -47,7 +47,7 @@ def quick_and_signed_out(monkeypatch):
     monkeypatch.setattr(session, "FIRST_RETRY_SECONDS", 0.001)
     monkeypatch.setattr(event_reports, "FIRST_POLL_SECONDS", 0.001)
     for name in list(os.environ):
-        if name.startswith(("ODSL_", "CELIGO_")) or name.upper().endswith("_PROXY"):
+        if name.startswith(("ODSL_", "CELIGO_", "AIRFLOW_")) or name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)
 
 

@@ -8,11 +8,11 @@ import pendulum
 from airflow.sdk import dag, task
 from airflow.sdk.exceptions import AirflowSkipException
 
-FIRST_DAY = pendulum.parse(os.environ["LIVE_FIRST_DAY"], tz="Europe/Berlin")
+FIRST_DAY = pendulum.parse(os.environ["LIVE_FIRST_DAY"], tz="Asia/Tokyo")
 ONE_RETRY = {"retries": 1, "retry_delay": timedelta(seconds=1)}
 
 
-@dag(schedule="30 2 * * *", start_date=FIRST_DAY, catchup=True, default_args={"owner": "sales"})
+@dag(schedule=os.environ["LIVE_SCHEDULE"], start_date=FIRST_DAY, catchup=True, default_args={"owner": "sales"})
 def orders_daily():
     @task
     def load(region):

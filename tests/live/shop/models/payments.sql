@@ -1,1 +1,1 @@
-select {{ var("payment_column", "id") }} as order_id from {{ ref("orders") }}
+select id as order_id from {{ ref("orders") }}
