@@ -23,6 +23,10 @@ def plural(number: float, one: str, many: str = "") -> str:
     return f"{count(number)} {one if number == 1 else many or one + 's'}"
 
 
+def after_retries(retries: int) -> str:
+    return "after one retry" if retries == 1 else f"after {plural(retries, 'retry', 'retries')}"
+
+
 def percent_of(part: float, whole: float) -> float | None:
     return 100 * part / whole if whole else None
 
