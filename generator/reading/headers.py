@@ -108,7 +108,7 @@ class NoHeader(Unreadable):
         self.cells, self.missing = best.cells, best.missing
         spelt = [" and ".join(layout.spelt(name)) or name for name in best.missing]
         self.lack = f"No header row has the column{'s' if len(spelt) > 1 else ''} {listing(spelt, 9)}."
-        if best.places or len(best.cells) > 2:
+        if best.places or len(best.cells) > 1:
             self.lack += f" The nearest has: {excerpt(', '.join(best.cells), 300)}."
         super().__init__(f"{self.lack} Name the columns in a header row, or list the file under `ignore` in site.toml.")
 

@@ -33,8 +33,6 @@ _UNIX_DATE = re.compile(r"(\w{3} \w{3} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})"
 _COMPACT = re.compile(r"(20\d{6})[ _-]?(\d{6})")
 _SINCE_1970 = re.compile(r"(?:/Date\()?(\d{10}|\d{13}|\d{16}|\d{19})(\.\d+)?(?:(?:[+-]\d{4})?\)/)?", re.ASCII)
 """Seconds, or milli-, micro- or nanoseconds. Their lengths tell them apart from 2001 on."""
-_EXPONENT = re.compile(r"\d\.\d{9,18}e\+(9|12|15|18)", re.ASCII)
-"""How Arrow writes a large float. A spreadsheet's rounded number has fewer digits."""
 _OLDEST_SHORT_YEAR = 2020
 """`26/11/04` is more likely year first than a day of 2004, on which its row would vanish."""
 _LONGEST = 80
@@ -72,8 +70,7 @@ class Times:
 
     def instant_in_table(self, text: str, field: str, on: Day | None = None) -> int | None:
         """Reads a time as `instant` does, and also a count since 1970 in whichever unit a script used."""
-        number = f"{float(text):f}" if _EXPONENT.fullmatch(text) else text
-        if (found := _SINCE_1970.fullmatch(number)) and not self._by_format(text, on):
+        if (found := _SINCE_1970.fullmatch(text)) and not self._by_format(text, on):
             milliseconds: float = float(found[1] + (found[2] or "")) * 10 ** (13 - len(found[1]))
             if milliseconds <= LATEST_INSTANT:
                 return round(milliseconds)
