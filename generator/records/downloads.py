@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+RECORD_SUFFIX = ".download.json"
+"""Ends the name of each record that `pull` writes."""
+
 
 class Download(NamedTuple):
     integration_id: str

@@ -1,7 +1,10 @@
 """Events: one record passing one step of a flow. A source gives them as Arrow tables."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import pyarrow as pa
 
 OWN_COLUMNS = (
     *("key", "time", "type", "took", "run_id", "export_id", "import_id", "position", "connection_id"),
@@ -14,6 +17,14 @@ COLUMNS = (*OWN_COLUMNS, "flow_id")
 TYPES = ("export", "import", "lookup", "ignore", "error")
 
 
+class EventRows(NamedTuple):
+    """Some of a file's events."""
+
+    table: pa.Table
+    part: int
+    """Tells apart the downloads that were joined in one file."""
+
+
 @dataclass(frozen=True)
 class Platform:
     """What a report must know of the platform that runs the flows, to speak its words and to lead to its pages."""
@@ -24,3 +35,7 @@ class Platform:
     """The address of an export's page, with {id} in place of its id. The other pages are given likewise."""
     import_page: str
     connection_page: str
+    flow_page: str
+    """It may also hold {integration}."""
+    is_attempt: Callable[[str], bool]
+    """Says whether an event of this type is a record passing a step, and not news of an earlier event."""

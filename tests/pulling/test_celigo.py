@@ -217,6 +217,8 @@ def test_an_order_that_the_vendor_has_forgotten_is_placed_again(site, celigo):
         (Reply(200, gzip.compress(HEADER * 100, mtime=0)[:-4]), "cut short or damaged"),
         (Reply(200, gzip.compress(HEADER, mtime=0)[:-4], {"Content-Encoding": "gzip"}), "cut short or damaged"),
         (Reply(200, b"<html>Blocked</html>"), "not an event report"),
+        (Reply(200, b""), "the download is empty"),
+        (Reply(200, gzip.compress(b"", mtime=0)), "the download is empty"),
     ],
 )
 def test_a_bad_download_is_never_stored_and_is_tried_with_a_fresh_link(site, celigo, fault, message):
@@ -230,13 +232,27 @@ def test_a_bad_download_is_never_stored_and_is_tried_with_a_fresh_link(site, cel
     assert len({call.query["signature"] for call in celigo.files.calls}) == 5
 
 
-@pytest.mark.parametrize(("body", "suffix"), [(b"", ""), (gzip.compress(b"", mtime=0), ""), (HEADER, "csv")])
-def test_a_download_without_events_counts_as_cover(site, celigo, body, suffix):
-    celigo.files.fail("", Reply(200, body))
+def test_an_empty_download_is_tried_again_at_once(site, celigo):
+    celigo.files.fail("", Reply(200, b""), times=1)
+    site.pull()
+    assert trace_keys(site) == ["SO-1"]
+
+
+def test_the_time_of_an_empty_download_that_was_recorded_is_pulled_again(site, celigo):
+    times = {"startTime": "2026-11-02T00:00:00Z", "endTime": "2026-11-05T00:00:00Z"}
+    record = {"_flowIds": ["orders", "refunds"], **times, "status": "completed", "file": ""}
+    (site.content / FOLDER).mkdir(parents=True)
+    (site.content / FOLDER / "events_old.download.json").write_bytes(msgspec.json.encode(record))
+    site.pull()
+    assert trace_keys(site) == ["SO-1"]
+
+
+def test_a_report_of_no_events_counts_as_cover(site, celigo):
+    celigo.files.fail("", Reply(200, HEADER))
     site.pull()
     site.pull()
     (download,) = downloads(site)
-    assert (download.is_whole, download.file.rpartition(".")[2]) == (True, suffix)
+    assert (download.is_whole, download.file.rpartition(".")[2]) == (True, "csv")
 
 
 def test_a_killed_pull_resumes_and_a_second_pull_meanwhile_is_refused(site, celigo):

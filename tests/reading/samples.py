@@ -5,10 +5,10 @@ import io
 import json
 
 import openpyxl
-import pyarrow as pa
 
 from generator.reading.discovery import Finder
 from generator.reading.reader import read_file
+from generator.records.events import EventRows
 from generator.settings import Settings
 from generator.sources import read_records
 from tests.builders import EVENT_HEADERS
@@ -159,4 +159,4 @@ def read(folder, name, data, **settings):
 
 def _plain_records(scan):
     for record in read_records(scan):
-        yield from record.sort_by("time").to_pylist() if isinstance(record, pa.Table) else [record]
+        yield from record.table.sort_by("time").to_pylist() if isinstance(record, EventRows) else [record]

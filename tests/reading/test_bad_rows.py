@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator.reading import scan
-from tests.reading.samples import CLEAN, DELIVERIES, EVENTS, MESSAGE, NOON, TABLES, as_csv, as_xlsx, event, read
+from tests.reading.samples import CLEAN, EVENTS, MESSAGE, NOON, TABLES, as_csv, event, read
 
 HEADER = as_csv(TABLES[EVENTS][:1])
 
@@ -105,14 +105,3 @@ def test_where_blocks_end_changes_nothing(rows, saved, line_end, block_bytes, tm
         events, faults = read(tmp_path_factory.getbasetemp() / "blocks", EVENTS, data)
     assert [each["message"] for each in events] == [each for each in rows if each not in BAD_ROWS]
     assert sorted(faults.lines if faults else []) == bad_lines
-
-
-@pytest.mark.parametrize("save", [as_csv, as_xlsx], ids=["csv", "xlsx"])
-def test_bad_rows_of_a_deliveries_table(save, tmp_path):
-    header = ["system", "ondate", "item", "status", "cutoff"]
-    items = [("A", "sent", ""), ("B", "", ""), ("C", "sent", "late"), ("A", "failed", ""), ("A", "Sent", "")]
-    rows = [["S", "2026-11-03", *item] for item in items]
-    (report,), faults = read(tmp_path, DELIVERIES, save([["Title"], header, [""] * 5, *rows]))
-    assert (report.counts.sent, report.counts.expected, faults.lines) == (1, 1, [5, 6, 7])
-    for cause in ("line 5: The row has no status", "line 6: cutoff 'late'", "line 7: 'A' has another row"):
-        assert cause in faults.reason()

@@ -5,8 +5,13 @@ import shlex
 import pandas as pd
 import pytest
 
+from generator.periods import named as named_period
 from generator.reports.flow_events import figures
-from tests.builders import EVENT_HEADERS, event, milliseconds, read_csv
+from generator.reports.flow_events.days import flow_days, flow_link, flow_name
+from generator.request import Request
+from generator.service.book import read_book
+from generator.settings import load_settings
+from tests.builders import AS_OF, EVENT_HEADERS, event, milliseconds, read_csv
 from tests.commands import run
 
 NOON = "2026-11-03T12:00:00Z"
@@ -50,9 +55,10 @@ def listed(content, *arguments):
     return list(csv.DictReader(io.StringIO(run("events", content.path, "--raw", *arguments).stdout)))
 
 
-def download(content, name, flows, start, end, **fields):
-    record = {"_flowIds": flows, "_integrationId": "i1", "startTime": f"{start}Z", "endTime": f"{end}Z"}
-    content.write(f"flow-events/production/{name}.download.json", record | fields)
+def production(content):
+    periods = (named_period("last-30-days", AS_OF),)
+    (report,) = read_book(Request(content.path, load_settings(content.path), AS_OF, periods)).reports
+    return report.production
 
 
 def test_a_rows_flow_is_found_by_id_then_job_then_step(named):
@@ -110,7 +116,7 @@ def test_environments_are_never_mixed_and_only_production_decides(content):
     content.settings("[targets]\nmax_event_errors = 0")
     content.events("a.csv", [event(NOON)])
     content.events("a.csv", [event(NOON, type="error"), event(NOON, type="ignore")], "sandbox")
-    summary = content.figures()
+    summary = content.figures("--from", "2026-11-03", "--to", "2026-11-03")
     counts = {name: (own["events"], own["errors"], own["ignored"]) for name, own in summary["flow_events"].items()}
     assert counts == {"production": (1, 0, 0), "sandbox": (2, 1, 1)}
     assert [target["met"] for target in summary["targets"]] == [True]
@@ -136,31 +142,58 @@ def test_percentiles_are_those_of_pandas_across_days(content, taken):
     assert shown == pytest.approx(pd.Series(taken).quantile([0.5, 0.95]).tolist())
 
 
-def test_no_events_is_told_from_not_downloaded(content):
-    download(content, "quiet", ["f1", "f2"], "2026-10-30T00:00:00", "2026-11-01T12:00:00")
-    download(content, "failed", ["f1", "f2"], "2026-11-02T00:00:00", "2026-11-03T00:00:00", status="failed")
-    download(content, "whole", ["f1"], "2026-11-03T00:00:00", "2026-11-04T00:00:00", file="a.csv")
-    download(content, "other", ["f2"], "2026-11-03T00:00:00", "2026-11-04T00:00:00", reportGenerationErrors=["x"])
-    content.events("a.csv", [event(NOON)])
+@pytest.mark.parametrize("resolved", ["resolved", "Error Resolved", "dismissed"])
+def test_resolving_an_error_does_not_lower_the_error_share(content, resolved):
+    content.settings("[targets]\nmax_event_error_percent = 40")
+    content.events("a.csv", [event(NOON, type=kind) for kind in ("received", "error", resolved) for _ in range(50)])
+    summary = content.figures()
+    assert (summary["flow_events"]["production"]["events"], summary["targets"][0]["actual"]) == (150, 50)
     content.build()
-    days = {row["Day"]: (row["Coverage"], row["Events"]) for row in content.table("flow-events")}
-    assert [days[day] for day in ("2026-10-29", "2026-10-31", "2026-11-01", "2026-11-02", "2026-11-03")] == [
-        ("not downloaded", ""),
-        ("covered", "0"),
-        ("partly downloaded", "0"),
-        ("not downloaded", ""),
-        ("partly downloaded", "1"),
+    assert [float(row["Error share (%)"]) for row in content.table("flow-events-flows")] == [50]
+
+
+def test_flows_and_integrations_of_one_name_are_told_apart(content):
+    homes = {"f1": "i1", "f2": "i2", "f3": "i3", "f4": "i3"}
+    flows = [{"_id": flow, "name": "Orders", "_integrationId": home} for flow, home in homes.items()]
+    integrations = [{"_id": "i1", "name": "Bank"}, {"_id": "i2", "name": "Shop"}, {"_id": "i3", "name": "Shop"}]
+    content.write("flow-events/lists.json", [*flows, *integrations, {"_id": "step", "name": "Orders"}])
+    content.events("a.csv", [event(NOON, _flowId=flow, type="error") for flow in homes for _ in range(10)])
+    names = ["Orders (Bank)", "Orders (Shop (i2))", "Orders (f3)", "Orders (f4)"]
+    content.build()
+    rows = content.table("flow-events-flows")
+    assert [row["Flow"] for row in rows] == names
+    assert [row["Integration"] for row in rows] == ["Bank", "Shop (i2)", "Shop (i3)", "Shop (i3)"]
+    assert [text.partition(" had many")[0] for text in content.findings() if "had many" in text] == names
+    assert [len(listed(content, "--flow", name)) for name in ("Orders", "Orders (f3)")] == [40, 10]
+
+
+def test_each_flows_day_is_a_row_for_the_subjects(named):
+    def at(minute, run_id, **fields):
+        return event(f"2026-11-04T12:{minute:02}:00Z", _flowId="f2", _flowJobId=run_id, **fields)
+
+    refused = [at(minute, "r1", type="error", message=f"Order {minute} refused") for minute in (1, 2)]
+    rows = [
+        at(0, "r1", type="error", code="AUTH", message="HTTP 401"),
+        *refused,
+        at(10, "r2"),
+        at(14, "r2", type="ignore"),
     ]
-    assert [row["Flow"] for row in content.table("flow-events-flows")] == ["f1"]
+    named.events("next.csv", rows)
+    facts = production(named)
+    *earlier, day = flow_days(facts)
+    assert [(each.key, each.expected, each.ended_well) for each in earlier] == [
+        (key, 1, True) for key in ("", "f1", "f2", "f3")
+    ]
+    assert (day.key, day.expected, day.good, day.failed, day.outcome) == ("f2", 5, 2, 3, "5 events, 3 errors")
+    assert day.causes.splitlines() == ["Order 2 refused", "AUTH: HTTP 401"]
+    assert (day.began, day.ended, day.took, day.ended_well) == (rows[0]["time"], rows[-1]["time"], 180_000, True)
+    assert flow_name(facts, "f2") == "Returns"
+    assert flow_link(facts, "f2") == "https://integrator.io/integrations/i2/flowBuilder/f2"
 
 
-def test_a_deleted_integration_is_no_longer_expected(content):
-    download(content, "old", ["f9"], "2026-10-29T00:00:00", "2026-10-30T00:00:00", _integrationId="i9")
-    download(content, "new", ["f1"], "2026-11-02T00:00:00", "2026-11-03T00:00:00")
-    period = ["--from", "2026-10-29", "--to", "2026-11-02"]
-    assert content.figures(*period)["flow_events"]["production"]["days_not_covered"] == 4
-    content.write("flow-events/flows.json", [{"_id": "f9", "goneSince": "2026-10-31T02:00:00Z"}])
-    assert content.figures(*period)["flow_events"]["production"]["days_not_covered"] == 3
+def test_no_events_give_no_rows_for_the_subjects(content):
+    content.write("flow-events/flows.json", [{"_id": "f1"}])
+    assert flow_days(production(content)) == []
 
 
 def test_past_its_limit_a_site_keeps_whole_new_days_and_older_errors(content):

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from generator.periods import Day
 from generator.reading.times import midnight
+from generator.records.events import Platform
 from generator.reports.flow_events.store import EventStore
 from generator.reports.reasons import reason_of
 from generator.reports.spill import SpilledRows
@@ -107,14 +108,16 @@ def _grouped(table: pa.Table, keys: list[str], **aggregates: tuple[str, str]) ->
 class Facts:
     """The facts of one environment, in order of day."""
 
-    def __init__(self, store: EventStore, line: DayLine, slices: Sequence[Reduced]) -> None:
-        self.store, self.line = store, line
+    def __init__(self, store: EventStore, line: DayLine, slices: Sequence[Reduced], platform: Platform) -> None:
+        self.store, self.line, self.platform = store, line, platform
         self._notable = [(each.instants, each.notable) for each in slices]
         steps = _by_day([each.steps for each in slices], ["day", *STEP, "type", "events", "taken"])
         self._taken = steps["taken"].combine_chunks()
         self.steps: pd.DataFrame = steps.drop_columns("taken").to_pandas()
         for name, kind in _FLAGS.items():
             self.steps[name] = self.steps["events"].where(self.steps["type"] == kind, 0)
+        attempts = list(filter(platform.is_attempt, self.steps["type"].unique().tolist()))
+        self.steps["attempts"] = self.steps["events"].where(self.steps["type"].isin(attempts), 0)
         runs = ["day", "run_id", "flow_id", "events", "errors", "ignored", "first", "last"]
         self.runs: pd.DataFrame = _by_day([each.runs for each in slices], runs).to_pandas()
         causes = ["day", "flow_id", *CAUSE, "errors", "first", "last", "message"]

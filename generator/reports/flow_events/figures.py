@@ -11,8 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from generator.periods import Day, overlap
-from generator.records.events import Platform
-from generator.reports.flow_events.coverage import NOT_DOWNLOADED, coverage, time_range
+from generator.reports.flow_events.coverage import NOT_DOWNLOADED, Cover, coverage, flows_text, time_range
 from generator.reports.flow_events.facts import CAUSE, STEP, Facts
 from generator.reports.flow_events.store import StoredReport
 from generator.reports.frames import during, each_of, frame_of
@@ -20,7 +19,7 @@ from generator.reports.parts import from_pattern
 from generator.wording import listing
 
 MOST_ERRORS_LISTED = 100_000
-_COUNTS = ["events", "errors", "ignored"]
+_COUNTS = ["events", "attempts", "errors", "ignored"]
 _LISTED = [
     *("time", "key", "run_id", "flow_id", "export_id", "import_id", "connection_id", "source", "code"),
     *("classification", "message", "origin_url", "destination_url", "report"),
@@ -42,15 +41,16 @@ class _ReportRow(NamedTuple):
 class Figures:
     facts: Facts
     days: range
-    platform: Platform
+    look_back: range
+    """The days, these among them, whose reports show which flows to expect."""
 
     @cached_property
     def steps(self) -> pd.DataFrame:
         return during(self.facts.steps, self.days)
 
     @cached_property
-    def coverage(self) -> Mapping[Day, str]:
-        return coverage(self.facts.store, self.facts.line, self.days)
+    def coverage(self) -> Mapping[Day, Cover]:
+        return coverage(self.facts.store, self.facts.line, self.days, self.look_back)
 
     @cached_property
     def run_days(self) -> pd.DataFrame:
@@ -67,9 +67,11 @@ class Figures:
         table = self.steps.groupby("day")[_COUNTS].sum()
         table["runs"] = self.run_days.groupby("day")["run_id"].nunique().reindex(table.index, fill_value=0)
         table = table.reindex(self.days[::-1], fill_value=0).astype("float64")
-        states = pd.Series(self.coverage, dtype="str").reindex(table.index)
+        covers = [self.coverage[day] for day in table.index]
+        states = pd.Series([cover.state for cover in covers], table.index, dtype="str")
+        lacking = [flows_text(cover.lacking, self.facts.store.names) for cover in covers]
         table.loc[states == NOT_DOWNLOADED] = np.nan  # Not known, which is not zero.
-        return _with_share(table).assign(coverage=states).reset_index(names="day")
+        return _with_share(table).assign(coverage=states, lacking=lacking).reset_index(names="day")
 
     @cached_property
     def by_flow(self) -> pd.DataFrame:
@@ -92,7 +94,7 @@ class Figures:
     @property
     def runs(self) -> pd.DataFrame:
         grouped = self.run_days.sort_values("flow_id", kind="stable").groupby("run_id")
-        table = grouped[_COUNTS].sum()
+        table = grouped[["events", "errors", "ignored"]].sum()
         table = table.assign(
             flow_id=grouped["flow_id"].last(), first=grouped["first"].min(), last=grouped["last"].max()
         )
@@ -121,7 +123,7 @@ class Figures:
         return self._with_step(self._with_flow(table)).assign(
             file=each_of(table["report"], lambda number: store.reports[int(number)].file),
             connection=each_of(table["connection_id"], store.names.name),
-            connection_link=_links(table["connection_id"], self.platform.connection_page),
+            connection_link=_links(table["connection_id"], self.facts.platform.connection_page),
             record=table["origin_url"].where(table["origin_url"] != "", table["destination_url"]),
         )
 
@@ -140,11 +142,11 @@ class Figures:
         if download:
             flows, status = set(download.flow_ids), download.status
         else:
-            flows, status = {flow for piece in report.pieces for flow in names.flows_of(piece.flows).to_pylist()}, ""
+            flows, status = self.facts.store.flows_in(report.pieces), ""
         return _ReportRow(
             report.file,
-            listing(sorted({names.integration(flow) for flow in flows}), 5),
-            listing(sorted({names.flow(flow) for flow in flows}), 20),
+            listing(sorted(set(map(names.integration, flows))), len(flows)),
+            listing(sorted(map(names.flow, flows)), len(flows)),
             span.start,
             span.stop if download else span.stop - 1,
             sum(piece.rows for piece in report.pieces),
@@ -160,7 +162,7 @@ class Figures:
 
     def _with_step(self, table: pd.DataFrame) -> pd.DataFrame:
         imports, exports = table["import_id"], table["export_id"]
-        is_import, platform = imports != "", self.platform
+        is_import, platform = imports != "", self.facts.platform
         return table.assign(
             step=each_of(imports.where(is_import, exports), self.facts.store.names.name),
             step_link=_links(imports, platform.import_page).where(is_import, _links(exports, platform.export_page)),
@@ -172,4 +174,4 @@ def _links(ids: "pd.Series[str]", page: str) -> "pd.Series[str]":
 
 
 def _with_share(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(share=100 * table["errors"] / table["events"])
+    return table.assign(share=100 * table["errors"] / table["attempts"])

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from generator.records.events import EventRows
 from generator.reports.spill import Spill, SpilledRows
 
 ROWS_A_MARK = 64
@@ -15,6 +16,7 @@ PLACING_COLUMNS = ["flow_id", "run_id", "export_id", "import_id"]
 class Piece(NamedTuple):
     """Some rows of one file, in order of time."""
 
+    part: int
     first: int
     last: int
     rows: int
@@ -26,8 +28,9 @@ class Piece(NamedTuple):
     """The time of every `ROWS_A_MARK`th kept row, by which to cut the work into even parts."""
 
 
-def set_aside(events: pa.Table, wanted: range, spill: Spill) -> Piece:
+def set_aside(rows: EventRows, wanted: range, spill: Spill) -> Piece:
     """Spills the events of the `wanted` instants, and returns what stays in memory of them all."""
+    events = rows.table
     times = events["time"].to_numpy()
     if (times[1:] < times[:-1]).any():
         order = np.argsort(times, kind="stable")
@@ -40,4 +43,4 @@ def set_aside(events: pa.Table, wanted: range, spill: Spill) -> Piece:
         flows = pa.table(dict.fromkeys(PLACING_COLUMNS, named))
     start, stop = times.searchsorted([wanted.start, wanted.stop])
     spilled = spill.put_rows(events[start:stop]) if stop > start else None
-    return Piece(first, last, len(events), flows, spilled, times[start:stop:ROWS_A_MARK].copy())
+    return Piece(rows.part, first, last, len(events), flows, spilled, times[start:stop:ROWS_A_MARK].copy())

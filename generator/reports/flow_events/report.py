@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-import pyarrow as pa
-
 from generator.periods import Period
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.reading.reader import ReadFile, days_spanned
-from generator.records.downloads import Download
+from generator.records.downloads import RECORD_SUFFIX, Download
+from generator.records.events import EventRows
 from generator.records.flows import Names, Resource
 from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
 from generator.reports.flow_events.figures import Figures
@@ -37,8 +36,10 @@ class FlowEvents(Report[Record]):
     about = (
         "An event is one record passing one step of a flow. Environments are never mixed, and only production counts "
         "towards the verdict and the targets. An ignored record did not fail.",
-        "Downloads may overlap, and their rows have no id. Equal rows in one file are separate events; across files, a "
-        "row counts as often as the file that has it most often.",
+        "Downloads may overlap, and their rows have no id. Equal rows in one download are separate events; across "
+        "downloads, a row counts as often as the download that has it most often.",
+        "A day is covered if records of completed downloads span it for every flow. A download with no record is "
+        "presumed to cover its flows from the day of its first event to that of its last.",
         "Trace a record searches all the events that this site holds, whatever the period, with no network.",
     )
 
@@ -48,9 +49,9 @@ class FlowEvents(Report[Record]):
         self.line = DayLine(self.wanted_days, self.settings.zone)
         self.stores: dict[str, EventStore] = {}
 
-    def keep(self, records: Iterable[pa.Table | Download | Resource]) -> Iterable[Record]:
+    def keep(self, records: Iterable[EventRows | Download | Resource]) -> Iterable[Record]:
         wanted = self.line.instants(self.wanted_days)
-        return (set_aside(each, wanted, self._spill) if isinstance(each, pa.Table) else each for each in records)
+        return (set_aside(each, wanted, self._spill) if isinstance(each, EventRows) else each for each in records)
 
     def combine(self, files: Sequence[ReadFile[Record]]) -> Iterable[Problem]:
         by_environment: dict[str, list[ReadFile[Record]]] = {PRODUCTION: []}
@@ -59,20 +60,30 @@ class FlowEvents(Report[Record]):
             by_environment.setdefault(environment.lower() if rest else PRODUCTION, []).append(file)
         problems: list[Problem] = []
         for environment, own in by_environment.items():
-            names = Names(record for file in own for record in file.records if isinstance(record, Resource))
             reports = list(self._stored_reports(own, problems))
-            self.stores[environment] = EventStore(environment, names, reports, self._spill, days_spanned(own))
+            resources = (record for file in own for record in file.records if isinstance(record, Resource))
+            names = Names(resources, (flow for report in reports for flow in report.named_flows))
+            keeps_records = any(file.file.name.endswith(RECORD_SUFFIX) for file in own)
+            self.stores[environment] = EventStore(
+                environment, names, reports, self._spill, days_spanned(own), keeps_records
+            )
         return problems
 
     def sections(self, period: Period, system: str | None) -> list[FlowEventsSection]:
+        look_back = range(max(self.window(period).start, self.wanted_days.start), period.days.stop)
         return [
-            FlowEventsSection(self, period, Figures(facts, period.days, self.context.event_platform), self._retention)
+            FlowEventsSection(self, period, Figures(facts, period.days, look_back), self._retention)
             for facts in self._facts.values()
         ]
 
     def ledgers(self) -> list[Ledger]:
         # With no events there is still an index, so that the search can say so.
         return list(self._retention.ledgers()) or [Ledger("events", lambda: iter(()))]
+
+    @property
+    def production(self) -> Facts:
+        """The facts of all the days that were read, from which `days.py` makes subjects."""
+        return self._facts[PRODUCTION]
 
     @cached_property
     def _facts(self) -> dict[str, Facts]:
@@ -81,7 +92,10 @@ class FlowEvents(Report[Record]):
         reduced = spread("Counting events", lambda job: reduce_slice(job[0], self.line, job[1]), work)
         return {
             environment: Facts(
-                store, self.line, [r for job, r in zip(work, reduced, strict=True) if r and job[0] is store]
+                store,
+                self.line,
+                [r for job, r in zip(work, reduced, strict=True) if r and job[0] is store],
+                self.context.event_platform,
             )
             for environment, store in self.stores.items()
         }

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from generator.periods import Period
+from generator.periods import Day, Period
 from generator.reports.flow_events import findings, tables
-from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, gaps, gaps_text
+from generator.reports.flow_events.coverage import NOT_DOWNLOADED, PRESUMED, Cover, gaps, gaps_text
 from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.retention import Retention
 from generator.reports.frames import daily_chart, during, number
@@ -19,6 +19,7 @@ from generator.tones import Tone
 from generator.wording import count, duration, percent_of, plural, share
 
 PRODUCTION = "production"
+_SHOWN_IF_FILLED = ("child", "lacking")
 _TYPE_TONES = {"export": Tone.PALE, "lookup": Tone.SOFT, "import": Tone.ACCENT, "ignore": Tone.MUTED, "error": Tone.BAD}
 
 
@@ -33,7 +34,7 @@ class FlowEventsSection(Section):
             self.name, self.title = f"{self.name}_{retention.folder_of[environment]}", f"{self.title}: {environment}"
 
     @cached_property
-    def _gaps(self) -> list[int]:
+    def _gaps(self) -> Mapping[Day, Cover]:
         return gaps(self._figures.coverage, self.report.context.request.as_of.toordinal())
 
     @cached_property
@@ -49,7 +50,7 @@ class FlowEventsSection(Section):
 
     @cached_property
     def days_with_data(self) -> int:
-        return sum(state != NOT_DOWNLOADED for state in self._figures.coverage.values())
+        return sum(cover.state != NOT_DOWNLOADED for cover in self._figures.coverage.values())
 
     @property
     def stored_days(self) -> range | None:
@@ -60,15 +61,28 @@ class FlowEventsSection(Section):
         return self.report.stored_days is not None
 
     @property
+    def _attempts(self) -> int:
+        return int(self._figures.steps["attempts"].to_numpy().sum())
+
+    @property
     def _error_percent(self) -> float | None:
-        return percent_of(self.summary["errors"], self.summary["events"])
+        return percent_of(self.summary["errors"], self._attempts)
 
     def newest(self) -> float | None:
         return number(during(self._figures.facts.runs, self.period.days)["last"].max())
 
     def measures(self) -> Mapping[str, float | None]:
         errors = self.summary["errors"] if self.days_with_data else None
-        return {"max_event_errors": errors, "max_event_error_percent": self._error_percent}
+        targets = self.report.settings.targets
+        return {
+            "max_event_errors": self._as_far_as_known(errors, targets.max_event_errors),
+            "max_event_error_percent": self._as_far_as_known(self._error_percent, targets.max_event_error_percent),
+        }
+
+    def _as_far_as_known(self, figure: float | None, limit: float | None) -> float | None:
+        """Days that are not covered may hide errors, so a figure without them can miss a limit but not meet it."""
+        is_missed = figure is not None and limit is not None and figure > limit
+        return figure if is_missed or not self._gaps else None
 
     def all_well(self) -> str:
         errors = self.summary["errors"]
@@ -79,10 +93,12 @@ class FlowEventsSection(Section):
             yield from findings.new_reasons(self._figures, self.period, self.name)
             yield from findings.failing_flows(self._figures, self.name)
         if self.days_with_data:
-            yield from findings.not_downloaded(self._gaps, self.name)
+            yield from findings.not_downloaded(self._gaps, self._figures.facts.store.names, self.name)
 
     def cards(self) -> list[Card]:
-        figures, states = self.summary, self._figures.coverage.values()
+        figures, covers = self.summary, self._figures.coverage.values()
+        presumed = sum(cover.state == PRESUMED for cover in covers)
+        of_events = "events" if self._attempts == figures["events"] else f"{count(self._attempts)} of the events"
         return [
             Card(
                 "Events",
@@ -103,7 +119,7 @@ class FlowEventsSection(Section):
                 "Errors",
                 count(figures["errors"]),
                 "Events of the type error.",
-                f"{share(self._error_percent)} of events" if figures["events"] else "",
+                f"{share(self._error_percent)} of {of_events}" if self._attempts else "",
                 Tone.BAD if figures["errors"] else Tone.PLAIN,
                 self._tab_name(tables.CAUSES),
                 Headline("Flow errors", figures["errors"], better=-1),
@@ -118,9 +134,9 @@ class FlowEventsSection(Section):
             ),
             Card(
                 "Days covered",
-                count(sum(state == COVERED for state in states)),
-                "Days that the stored reports cover in full.",
-                f"of {plural(len(states), 'day')}",
+                count(sum(cover.is_whole for cover in covers)),
+                "Days that the stored reports cover in full. Of a download with no record, that is only presumed.",
+                f"of {plural(len(covers), 'day')}" + (f", {count(presumed)} presumed" if presumed else ""),
                 Tone.WARN if self._gaps else Tone.PLAIN,
                 self._tab_name(tables.REPORTS),
             ),
@@ -137,7 +153,7 @@ class FlowEventsSection(Section):
         if self.summary["errors"] > len(errors.rows):
             latest = f"These are the latest {len(errors.rows):,} of {self.summary['errors']:,}."
             errors = replace(errors, note=f"{latest} The CSV files under By day hold them all.")
-        gap_remarks = [Remark(gaps_text(self._gaps), tone=Tone.WARN)] if self._gaps else []
+        gap_remarks = [Remark(gaps_text(self._gaps, figures.facts.store.names), tone=Tone.WARN)] if self._gaps else []
         return [
             Tab(self.name, "By day", [*gap_remarks, self._chart(), self._table(tables.BY_DAY, by_day), held]),
             self._tab("By flow", tables.BY_FLOW, figures.by_flow),
@@ -161,8 +177,8 @@ class FlowEventsSection(Section):
         return f"{self.name}-{table.name}".removesuffix("-")
 
     def _table(self, table: Table, rows: pd.DataFrame) -> Table:
-        has_children = "child" in rows and (rows["child"] != "").any()
-        columns = tuple(column for column in table.columns if column.key != "child" or has_children)
+        blank = [key for key in _SHOWN_IF_FILLED if key in rows and (rows[key] == "").all()]
+        columns = tuple(column for column in table.columns if column.key not in blank)
         return replace(table, name=self._tab_name(table), columns=columns, rows=rows)
 
     def _tab(self, title: str, table: Table, rows: pd.DataFrame) -> Tab:

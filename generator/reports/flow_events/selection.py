@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from generator.errors import UsageError, suggest
 from generator.periods import Period
+from generator.records.flows import Names
 from generator.reports.flow_events.coverage import coverage, gaps, gaps_text
 from generator.reports.flow_events.listing import listed
 from generator.reports.flow_events.report import FlowEvents
@@ -44,9 +45,10 @@ class EventListing(FlowEvents):
         """How many events were listed, and what the stored reports do not cover."""
         days = self.wanted_days
         yield f"{plural(sum(self._listed), 'event')}, {span(days[0], days[-1])}."
-        states = coverage(self._store(selection), self.line, days)
+        store = self._store(selection)
+        states = coverage(store, self.line, days, days)
         if missing := gaps(states, self.context.request.as_of.toordinal()):
-            yield gaps_text(missing)
+            yield gaps_text(missing, store.names)
         if not self._listed and (stored := self.stored_days):
             yield f"The content covers {span(stored[0], stored[-1])}."
 
@@ -73,19 +75,23 @@ def _chosen_flows(store: EventStore, selection: Selection) -> set[str] | None:
     if selection.integration is None and not selection.flows:
         return None
     names = store.names
-    pieces = (piece for stored in store.reports for piece in stored.pieces)
-    flows = {*names.flow_ids, *(flow for piece in pieces for flow in names.flows_of(piece.flows).to_pylist())}
+    flows = {*names.flow_ids, *store.flows_in(piece for stored in store.reports for piece in stored.pieces)}
     flows.update(stored.only_flow for stored in store.reports)
     if selection.integration is not None:
         known = {integration for flow in flows for integration in names.lineage(flow)}
-        wanted = _matching("integration", selection.integration, known, names.name)
+        wanted = _matching("integration", selection.integration, known, names.integration_name, names)
         flows = {flow for flow in flows if wanted.intersection(names.lineage(flow))}
     if selection.flows:
-        flows = {flow for name in selection.flows for flow in _matching("flow", name, flows, names.flow)}
+        flows = {flow for name in selection.flows for flow in _matching("flow", name, flows, names.flow, names)}
     return flows
 
 
-def _matching(noun: str, wanted: str, ids: set[str], name: Callable[[str], str]) -> set[str]:
-    if matches := {each for each in ids if wanted == each or wanted.casefold() == name(each).casefold()}:
+def _matching(noun: str, wanted: str, ids: set[str], name: Callable[[str], str], names: Names) -> set[str]:
+    """A name that several share chooses them all, and the name that the site shows for one chooses that one."""
+    if matches := {
+        each
+        for each in ids
+        if wanted == each or wanted.casefold() in (name(each).casefold(), names.name(each).casefold())
+    }:
         return matches
     raise UsageError(f"There is no {noun} {wanted!r} to choose. {suggest(wanted, map(name, ids))}")

@@ -1,6 +1,6 @@
 """The columns of the flow events report's tables. Each environment puts its own name before theirs."""
 
-from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, PARTLY
+from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, PARTLY, PRESUMED
 from generator.reports.parts import Column, Kind, Table
 from generator.tones import Tone
 
@@ -17,7 +17,9 @@ _COUNTS = (
     _ERRORS,
     Column("ignored", "Ignored", Kind.COUNT, "Records that a step left alone on purpose. They did not fail."),
 )
-_SHARE = Column("share", "Error share", Kind.SHARE, "Errors, of events.")
+_SHARE = Column(
+    "share", "Error share", Kind.SHARE, "Errors, of events. A row that tells of a resolved error is left out."
+)
 _CODE = Column("code", "Code", Kind.CODE, "The error's code.")
 _CAUSE = (
     Column("source", "Source", Kind.TEXT, "What raised the error."),
@@ -36,7 +38,7 @@ BY_DAY = Table(
             "Coverage",
             Kind.STATUS,
             "Whether stored reports cover the day. Where none does, the counts are unknown, not zero.",
-            tones={COVERED: Tone.GOOD, PARTLY: Tone.WARN, NOT_DOWNLOADED: Tone.MUTED},
+            tones={COVERED: Tone.GOOD, PRESUMED: Tone.PLAIN, PARTLY: Tone.WARN, NOT_DOWNLOADED: Tone.MUTED},
         ),
         *_COUNTS,
         _SHARE,
@@ -48,6 +50,12 @@ BY_DAY = Table(
             "The day's events that this site holds.",
             link="download_link",
             site_only=True,
+        ),
+        Column(
+            "lacking",
+            "Flows not covered",
+            Kind.PROSE,
+            "The flows that a partly downloaded day lacks in full or in part.",
         ),
     ),
     empty=_NONE,
@@ -96,7 +104,9 @@ CAUSES = Table(
     "reasons",
     "Errors by reason",
     (
-        Column("reason", "Reason", Kind.PROSE, "The message, with its dates, numbers and ids blanked."),
+        Column(
+            "reason", "Reason", Kind.PROSE, "The message, with its dates, ids and numbers other than codes blanked."
+        ),
         _CODE,
         _ERRORS,
         _FLOW,
@@ -142,7 +152,7 @@ REPORTS = Table(
             Kind.STATUS,
             "The platform's status, for a report that tallybook pull fetched.",
             tones={"completed": Tone.GOOD, "completed with errors": Tone.WARN}
-            | dict.fromkeys(["failed", "canceled", "not read in full"], Tone.BAD),
+            | dict.fromkeys(["failed", "canceled", "empty download", "not read in full"], Tone.BAD),
             control=True,
         ),
         Column("completed", "Completed", Kind.MINUTE, "When the platform finished it."),

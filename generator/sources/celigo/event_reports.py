@@ -18,10 +18,11 @@ from generator.pulling.puller import Puller
 from generator.pulling.session import Failure, Glitch, Halt, parse
 from generator.pulling.writer import GZIP_MAGIC, as_json, name_part, write
 from generator.reading.discovery import Finder
+from generator.records.downloads import RECORD_SUFFIX
 from generator.sources.celigo.stored import DownloadRecord, Instant
 from generator.sources.celigo.windows import Span, Window, reach
+from generator.sources.celigo.words import HEADERS
 
-RECORD_SUFFIX = ".download.json"
 FINAL_STATUSES = ("completed", "failed", "canceled")
 FIRST_POLL_SECONDS = 0.5
 LONGEST_POLL_SECONDS = 20.0
@@ -127,13 +128,12 @@ class EventReports:
         return Failure(f"the report was {cause}")
 
     def _download(self, address: str, stem: str) -> str:
-        """The name of the stored file, or nothing for an empty download. Each attempt takes a fresh link."""
+        """Returns the name of the stored file. Each attempt takes a fresh link."""
         link = parse(self._session.get(f"{address}/signedURL"), _Link)
         with tempfile.TemporaryFile(dir=self._puller.writer.workshop) as received:
             self._session.download(link.url, received)
             is_gzip = _rewound(received).read(2) == GZIP_MAGIC
-            if not _holds_events(_rewound(received), is_gzip):
-                return ""
+            _require_event_report(_rewound(received), is_gzip)
             name = f"{stem}.csv.gz" if is_gzip else f"{stem}.csv"
             with replacing_file(self.folder / name) as stored:
                 shutil.copyfileobj(_rewound(received), stored)
@@ -150,8 +150,8 @@ def _records(paths: Iterable[Path]) -> Iterator[tuple[Path, DownloadRecord]]:
             yield path, msgspec.json.decode(path.read_bytes(), type=DownloadRecord)
 
 
-def _holds_events(received: IO[bytes], is_gzip: bool) -> bool:
-    """False for an empty download. One that is damaged, or not an event report, is refused."""
+def _require_event_report(received: IO[bytes], is_gzip: bool) -> None:
+    """Refuses a download that is damaged or is something else. Even a report of no events has its header."""
     content = gzip.GzipFile(fileobj=received, mode="rb") if is_gzip else received
     try:
         header = content.readline(1 << 16)
@@ -159,9 +159,10 @@ def _holds_events(received: IO[bytes], is_gzip: bool) -> bool:
             pass  # The checksum is at the end.
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise Glitch("the download is cut short or damaged") from None
-    if header and b"traceKey" not in header:
+    if not header:
+        raise Glitch("the download is empty")
+    if HEADERS["key"].encode() not in header:
         raise Glitch("the download is not an event report")
-    return bool(header)
 
 
 def _rewound(stream: IO[bytes]) -> IO[bytes]:

@@ -15,7 +15,7 @@ from generator.reading.scan import Scan
 from generator.reading.tables import Batch, Layout, read_batches
 from generator.reading.times import EARLIEST_INSTANT, LATEST_INSTANT, Times
 from generator.records.downloads import Download
-from generator.records.events import COLUMNS, TYPES
+from generator.records.events import COLUMNS, TYPES, EventRows
 from generator.records.flows import Resource
 from generator.sources.celigo.stored import read_stored
 from generator.sources.celigo.words import HEADERS
@@ -26,6 +26,7 @@ _LAYOUT = Layout(
     optional=COLUMNS[5:],
     dates=("time",),
     spellings=HEADERS,
+    has_parts=True,
 )
 _ROUNDED = "A spreadsheet has rounded it, which makes it wrong by hours or days. Use the file as it was downloaded."
 _GROUPED_NUMBER = re.compile(r"[0-9]{1,3}(?:([,. '\u00a0\u202f])[0-9]{3})(?:\1[0-9]{3})*")
@@ -33,14 +34,14 @@ _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,16}(?:[.,][0-9]{1,9})?")
 _EXPONENT = re.compile(r"[0-9](?:[.,]([0-9]{1,20}))?E\+?[0-9]{1,2}", re.IGNORECASE)
 
 
-def read_events(scan: Scan) -> Iterator[pa.Table | Download | Resource]:
+def read_events(scan: Scan) -> Iterator[EventRows | Download | Resource]:
     if scan.kind == "json":
         yield from read_stored(scan)
         return
     for batch in read_batches(scan, _LAYOUT, limits.ROWS):
         if len(events := _typed(batch, scan.times)):
             _record_days(events, scan)
-            yield events
+            yield EventRows(events, batch.part)
 
 
 def _record_days(events: pa.Table, scan: Scan) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from generator.reading.json_records import read_json
-from generator.reading.problems import BadRecord
+from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
 from generator.records.downloads import Download
 from generator.records.flows import Resource
@@ -32,12 +32,21 @@ class DownloadRecord(msgspec.Struct, frozen=True, kw_only=True):
     status: str = "completed"
     completed: Instant | None = msgspec.field(name="completedAt", default=None)
     errors: tuple[Any, ...] = msgspec.field(name="reportGenerationErrors", default=())
-    file: str = ""
-    """The events, as the name of a file in the same folder. Empty when there are none to store."""
+    file: str | None = None
+    """The events, as the name of a file in the same folder. Empty if the download brought nothing."""
+
+    @property
+    def outcome(self) -> str:
+        if self.status != "completed":
+            return self.status
+        if self.errors:
+            return "completed with errors"
+        # Even a report of no events has a header, so a download with no bytes says nothing of its time.
+        return "empty download" if self.file == "" else "completed"
 
     @property
     def is_whole(self) -> bool:
-        return self.status == "completed" and not self.errors
+        return self.outcome == "completed"
 
 
 class _Step(msgspec.Struct, kw_only=True):
@@ -63,6 +72,9 @@ class _Listed(_Step, kw_only=True):
     integration_id: str | None = msgspec.field(name="_integrationId", default=None)
     parent_id: str | None = msgspec.field(name="_parentId", default=None)
     flow_id: str | None = msgspec.field(name="_flowId", default=None)
+    abstract_id: str | None = msgspec.field(name="_abstractFlowId", default=None)
+    is_abstract: bool | None = msgspec.field(name="isAbstract", default=None)
+    created: Any = msgspec.field(name="createdAt", default=None)
     gone_since: datetime | None = msgspec.field(name="goneSince", default=None)
     modified: str | None = msgspec.field(name="lastModified", default=None)
 
@@ -88,28 +100,53 @@ def _resource(scan: Scan, listed: _Listed) -> Resource:
         parent_id=listed.parent_id or "",
         flow_id=listed.flow_id or "",
         step_ids=tuple(listed.step_ids()),
-        gone_since=_instant(scan, listed.gone_since, "goneSince"),
+        template_id=listed.abstract_id or "",
+        is_template=bool(listed.is_abstract),
+        created=_creation(scan, listed),
+        gone_since=_optional_instant(scan, listed.gone_since, "goneSince"),
         version=listed.modified or "",
     )
     scan.records[""] += 1
     return resource
 
 
+def _creation(scan: Scan, listed: _Listed) -> int | None:
+    """A flow whose time of creation cannot be read is taken to have always been there, which hides no gap."""
+    try:
+        return scan.times.instant(listed.created, "createdAt") if isinstance(listed.created, str) else None
+    except (BadRecord, Unreadable):
+        return None
+
+
 def _download(scan: Scan, record: DownloadRecord) -> Download:
-    start, end = _instant(scan, record.start, "startTime") or 0, _instant(scan, record.end, "endTime") or 0
-    completed = _instant(scan, record.completed, "completedAt")
-    scan.record_days(scan.times.day_of(start), scan.times.day_of(max(start, end - 1)))
-    scan.companions.append(f"{scan.file.name.rpartition('/')[0]}/{record.file}")
+    start, end = _instant(scan, record.start, "startTime"), _instant(scan, record.end, "endTime")
+    if end <= start:
+        raise BadRecord("endTime is not after startTime. Correct it, or remove the file.")
+    completed = _optional_instant(scan, record.completed, "completedAt")
+    scan.record_days(scan.times.day_of(start), scan.times.day_of(end - 1))
+    if record.file:
+        scan.companions.append(f"{scan.file.name.rpartition('/')[0]}/{record.file}")
     return Download(
         integration_id=record.integration_id,
         flow_ids=record.flow_ids,
         instants=range(start, end),
-        status="completed with errors" if record.errors and record.status == "completed" else record.status,
+        status=record.outcome,
         is_whole=record.is_whole,
         completed=completed,
-        file=record.file,
+        file=record.file or "",
     )
 
 
-def _instant(scan: Scan, when: datetime | None, field: str) -> int | None:
-    return scan.times.instant(when.isoformat(), field) if when else None
+def _instant(scan: Scan, when: datetime, field: str) -> int:
+    instant = scan.times.instant(when.isoformat(), field)
+    assert instant is not None
+    return instant
+
+
+def _optional_instant(scan: Scan, when: datetime | None, field: str) -> int | None:
+    """A time that is out of range is reported, and the rest of its record is still of use."""
+    try:
+        return _instant(scan, when, field) if when else None
+    except BadRecord as error:
+        scan.reject_record(str(error))
+        return None

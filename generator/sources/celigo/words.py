@@ -1,6 +1,8 @@
 """Celigo's headers and pages, as reports are told of them."""
 
-from generator.records.events import Platform
+import re
+
+from generator.records.events import TYPES, Platform
 from generator.settings import Settings
 
 HEADERS = {
@@ -27,6 +29,7 @@ HEADERS = {
     "flow_id": "_flowId",
 }
 """Our name for each column, and Celigo's. Only a report of several flows has the last."""
+_FROM_LISTENER = re.compile("receiv|listen|webhook", re.IGNORECASE)
 
 
 def host(region: str) -> str:
@@ -40,4 +43,11 @@ def platform(settings: Settings) -> Platform:
         export_page=f"{site}/exports/edit/exports/{{id}}",
         import_page=f"{site}/imports/edit/imports/{{id}}",
         connection_page=f"{site}/connections/edit/connections/{{id}}",
+        flow_page=f"{site}/integrations/{{integration}}/flowBuilder/{{id}}",
+        is_attempt=_is_attempt,
     )
+
+
+def _is_attempt(kind: str) -> bool:
+    """Celigo does not publish its type for a resolved error, so a type that is not known is taken for one."""
+    return kind in TYPES or bool(_FROM_LISTENER.search(kind))

@@ -1,0 +1,82 @@
+"""Flows as subjects: what each flow did on each day."""
+
+import pandas as pd
+
+from generator.periods import Day
+from generator.reports.flow_events.facts import CAUSE, Facts
+from generator.reports.parts import from_pattern
+from generator.subjects.shape import SubjectDay
+from generator.wording import excerpt, plural
+
+CAUSES_NAMED = 3
+_FLOW_DAY = ["day", "flow_id"]
+
+
+def flow_days(facts: Facts) -> list[SubjectDay]:
+    """Returns a row for each flow and day with an event, in order of day. The key of an unknown flow is empty.
+
+    An ignored record went well. An event that only follows up another, such as the resolving of an error, is left out.
+    """
+    steps = facts.steps[facts.steps["attempts"] > 0]
+    table = steps.groupby(_FLOW_DAY)[["attempts", "errors"]].sum().join(_runs_by_day(facts.runs))
+    causes = _causes_by_day(facts.causes)
+    columns = (table[name].tolist() for name in ("attempts", "errors", "began", "ended", "took", "last_errors"))
+    return [
+        SubjectDay(
+            day=day,
+            system="",
+            key=flow,
+            expected=events,
+            good=events - errors,
+            failed=errors,
+            pending=0,
+            outcome=f"{plural(events, 'event')}, {plural(errors, 'error') if errors else 'no error'}",
+            causes="\n".join(causes.get((day, flow), ())),
+            began=began,
+            ended=ended,
+            took=None if pd.isna(took) else round(took),
+            ended_well=not last_errors,
+        )
+        for (day, flow), events, errors, began, ended, took, last_errors in zip(table.index, *columns, strict=True)
+    ]
+
+
+def flow_name(facts: Facts, flow_id: str) -> str:
+    """Returns a name that no other flow has. The tables show the same."""
+    return facts.store.names.flow(flow_id)
+
+
+def flow_link(facts: Facts, flow_id: str) -> str:
+    """Returns the address of a flow's page on its platform, or nothing if the lists do not place the flow."""
+    if not (lineage := facts.store.names.lineage(flow_id)):
+        return ""
+    return from_pattern(facts.platform.flow_page, integration=lineage[-1], id=flow_id)
+
+
+def _runs_by_day(parts: pd.DataFrame) -> pd.DataFrame:
+    """A run can lie in several slices of time, so its parts are joined first."""
+    grouped = parts.groupby([*_FLOW_DAY, "run_id"], as_index=False)
+    runs = grouped.agg(first=("first", "min"), last=("last", "max"), errors=("errors", "sum"))
+    runs["lasted"] = (runs["last"] - runs["first"]).where(runs["run_id"] != "")
+    by_day = runs.sort_values(["last", "errors"]).groupby(_FLOW_DAY)
+    return by_day.agg(
+        began=("first", "min"), ended=("last", "max"), took=("lasted", "median"), last_errors=("errors", "last")
+    )
+
+
+def _causes_by_day(parts: pd.DataFrame) -> dict[tuple[Day, str], list[str]]:
+    """Returns the latest message of each of a flow's commonest reasons."""
+    grouped = parts.groupby([*_FLOW_DAY, *CAUSE], as_index=False)
+    reasons = grouped.agg(errors=("errors", "sum"), message=("message", "last"))
+    main = reasons.sort_values("errors", ascending=False, kind="stable").groupby(_FLOW_DAY).head(CAUSES_NAMED)
+    causes: dict[tuple[Day, str], list[str]] = {}
+    for day, flow, code, message in zip(
+        *(main[name].tolist() for name in (*_FLOW_DAY, "code", "message")), strict=True
+    ):
+        if text := cause_text(code, message):
+            causes.setdefault((day, flow), []).append(text)
+    return causes
+
+
+def cause_text(code: str, message: str) -> str:
+    return ": ".join(filter(None, [excerpt(code, 40), excerpt(message)]))
