@@ -85,13 +85,16 @@ class Task(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     payloads: Sequence[tuple[str, str]] = ()
     """Labels and texts. A reader gives them only if `show_payloads` is on."""
     url: str = ""
+    is_summary: bool = False
+    """It is what the run said of the task as it ended, which corrects the task's last try or stands in for it."""
 
 
 class Run(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     """One try of a run, or what one record knows of it.
 
     Records with the same job and id, or with an alias in common, are of one run. Those with neither are told apart
-    by their times and attempts. A record of a task alone is a run with no status and that one task.
+    by their times and attempts. A record of a task alone is a run with no status and that one task; its
+    `started`, if it has one, only places the run in time.
     """
 
     platform: Platform
@@ -106,7 +109,9 @@ class Run(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     tasks: Sequence[Task] | None = None
     """None if the record does not list them."""
     aliases: tuple[str, ...] = ()
-    """Ids that are unique among all jobs. The first is that of this try."""
+    """Ids that are unique among all jobs."""
+    try_id: str = ""
+    """Records that share it are of one try. Without it, their attempts or else their starts tell tries apart."""
     message: str = ""
     """Its errors, one on each line, or what it warned of."""
     has_warning: bool = False

@@ -37,17 +37,15 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
 class Packer:
     """Gathers the records of one file."""
 
-    def __init__(self, earliest: int, latest: int) -> None:
-        """Records that lie wholly outside these instants are left out."""
-        self._earliest, self._latest = earliest, latest
+    def __init__(self, earliest: int) -> None:
+        """Records from before this instant are left out. Later ones are not, since a run may be tried again any day."""
+        self._earliest = earliest
         self._bundles: dict[tuple[object, ...], Bundle] = {}
 
     def add(self, run: Run) -> None:
         timed = run.tasks[0] if run.tasks and not run.status else run
-        if time := timed.started or timed.ended:
-            slot = run.slot or time
-            if max(time, slot) < self._earliest or min(time, slot) >= self._latest:
-                return
+        if 0 < max(timed.ended or 0, timed.started or 0, run.started or 0, run.slot or 0) < self._earliest:
+            return
         key = run.platform, run.job, run.id, run.aliases, run.slot
         if (bundle := self._bundles.get(key)) is None:
             bundle = self._bundles[key] = Bundle(_keys_of(run), not run.platform.is_second_hand)

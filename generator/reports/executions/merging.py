@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILED, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task
 from generator.reports.executions.bundles import Related
-from generator.reports.executions.tries import Tries, alias_of, badness, grouped, in_order, is_finished
+from generator.reports.executions.tries import Tries, try_id_of, badness, grouped, in_order, is_finished
 from generator.reports.executions.unnamed import split_into_runs
 
 
@@ -53,7 +53,7 @@ def _with_nested_as_tasks(related: Related) -> list[Run]:
         return outer
     tasks = [task for run in inner for task in run.tasks or ()]
     tasks += [
-        Task("", run.status, run.started, run.ended, alias=alias_of(run), message=run.message)
+        Task("", run.status, run.started, run.ended, alias=run.try_id, message=run.message)
         for run in inner
         if run.status
     ]
@@ -73,18 +73,26 @@ def _of_one_source(records: list[Run]) -> MergedRun:
     last = tries[-1]
     last.id = last.id or max(run.id for run in records)
     last.slot = last.slot or min((run.slot for run in records if run.slot), default=None)
-    last.aliases = (*last.aliases, *sorted({alias for run in records for alias in run.aliases} - set(last.aliases)))
+    last.aliases = tuple(sorted({alias for run in records for alias in run.aliases}))
     if own and is_finished(last):
         for task_tries in tasks or ():
-            if len(task_tries) > 1 and task_tries[-1].status == IN_PROGRESS and task_tries[-1].started is None:
-                task_tries.pop()  # A retry that was announced, but that the run ended without.
+            _close(task_tries)
     return MergedRun(tries, tasks, [last.file], not own, merger.conflicts)
 
 
+def _close(tries: list[Task]) -> None:
+    """Settles a task that had yet to start when its run ended."""
+    if tries[-1].status == IN_PROGRESS and tries[-1].started is None:
+        waiting = tries.pop()
+        if not tries:
+            tries.append(replace(waiting, status=NOT_EXECUTED, attempt=0))
+
+
 def _tasks(records: list[Task], merger: Tries) -> list[list[Task]]:
+    summaries = [task for task in records if task.is_summary]
     records = [
-        *(task for task in records if not task.alias),
-        *map(merger.merged, grouped((task for task in records if task.alias), alias_of)),
+        *(task for task in records if not task.alias and not task.is_summary),
+        *map(merger.merged, grouped((task for task in records if task.alias), try_id_of)),
     ]
     tasks: list[list[Task]] = []
     for namesakes in grouped(records, lambda task: (task.name, task.id or task.place)):
@@ -92,7 +100,20 @@ def _tasks(records: list[Task], merger: Tries) -> list[list[Task]]:
             tasks += _unnumbered_tries(namesakes)
         else:
             tasks.append(merger.of(namesakes))
+    if summaries:
+        _apply_summaries(tasks, summaries)
     return sorted(tasks, key=lambda tries: _by_start(tries[0]))
+
+
+def _apply_summaries(tasks: list[list[Task]], summaries: list[Task]) -> None:
+    by_name = {namesakes[0][-1].name: namesakes for namesakes in grouped(tasks, lambda tries: tries[-1].name)}
+    for name, summary in {task.name: task for task in sorted(summaries, key=in_order)}.items():
+        if name not in by_name:
+            tasks.append([summary])
+        elif len(by_name[name]) == 1:
+            (tries,) = by_name[name]
+            if (tries[-1].started or 0) <= (summary.ended or 0):
+                tries[-1] = replace(tries[-1], status=summary.status, remark=summary.remark)
 
 
 def _unnumbered_tries(namesakes: list[Task]) -> list[list[Task]]:
@@ -123,6 +144,7 @@ def _deduced(records: list[Run], tasks: list[list[Task]]) -> Run:
     every_try = list(chain.from_iterable(tasks))
     started = min((task.started for task in every_try if task.started is not None), default=None)
     ended = max((task.ended for task in every_try if task.ended is not None), default=None)
+    started = started or min((run.started for run in records if run.started is not None), default=None)
     first = min(records, key=lambda run: (run.job, run.aliases, run.file))
     is_open = status == IN_PROGRESS
     return replace(first, status=status, started=started, ended=None if is_open and started else ended, tasks=None)

@@ -55,9 +55,10 @@ def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execut
         last.kind,
         len(counted) if counted or run.tasks == [] else None,
         sum(tries[-1].status in FAILURES for tries in counted),
-        retries_of(run.tries) + sum(map(retries_of, counted)),
+        # A run is tried again by trying its tasks again, so the two counts overlap.
+        max(retries_of(run.tries), sum(map(retries_of, counted))),
         last.has_warning + sum(tries[-1].has_warning for tries in counted),
-        last.message or next(_causes(run), ""),
+        last.message or " ".join(next(_causes(run), "").split()),
         last.file,
     )
 

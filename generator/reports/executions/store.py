@@ -53,6 +53,8 @@ class RunStore:
                 add_saved_log(run, log)
                 self._log_files.setdefault(log.run, []).append(log.file)
             execution = execution_of(run, created, self._settings.job_named(run.last.job), self._times)
+            if execution.day not in self._wanted_days and execution.slot_day not in self._wanted_days:
+                continue
             problems += self._conflicts(execution, run)
             if execution.day in self._wanted_days:
                 self.tasks.add(execution, run)

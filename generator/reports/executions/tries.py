@@ -35,8 +35,8 @@ def badness(status: str) -> int:
     return _BADNESS.get(status, _BADNESS_OF_OTHERS)
 
 
-def alias_of(record: Run | Task) -> str:
-    return record.alias if isinstance(record, Task) else next(iter(record.aliases), "")
+def try_id_of(record: Run | Task) -> str:
+    return record.alias if isinstance(record, Task) else record.try_id
 
 
 def retries_of(tries: Sequence[Run | Task]) -> int:
@@ -45,7 +45,7 @@ def retries_of(tries: Sequence[Run | Task]) -> int:
 
 
 def in_order(record: Run | Task) -> tuple[int, int, int, str]:
-    return record.attempt, record.started or record.ended or 0, badness(record.status), alias_of(record)
+    return record.attempt, record.started or record.ended or 0, badness(record.status), try_id_of(record)
 
 
 class Tries:
@@ -59,7 +59,7 @@ class Tries:
         """Returns the tries in order. An earlier one that never ran, or never ended, was no try."""
         if len(records) == 1:
             return list(records)
-        groups = grouped(records, lambda record: record.attempt or alias_of(record) or record.started)
+        groups = grouped(records, lambda record: record.attempt or try_id_of(record) or record.started)
         *earlier, last = sorted(map(self.merged, groups), key=in_order)
         return [*(each for each in earlier if each.status not in (IN_PROGRESS, NOT_EXECUTED)), last]
 

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from generator.settings import Settings
-from generator.sources.source import Source
+from generator.sources.airflow.read import is_airflow_file, read_airflow_file
+from generator.sources.source import Format, Source
 
 if TYPE_CHECKING:
     from generator.pulling.remotes import Remote
@@ -15,4 +16,4 @@ def _remotes(settings: Settings) -> list["Remote"]:
     return remotes(settings)
 
 
-SOURCE = Source([], _remotes)
+SOURCE = Source([Format("executions", read_airflow_file, is_airflow_file)], _remotes)

@@ -113,6 +113,7 @@ class _ResultReader:
             completed,
             tasks=None if envelope.tasks is None else [self._task(*each) for each in enumerate(envelope.tasks)],
             aliases=(execution_id,),
+            try_id=execution_id,
             message="\n".join(" ".join(_message_text(error.message).split()) for error in metadata.errors or ()),
             kind=_TRIGGER_TYPES.get(trigger_type, trigger_type),
             facts=[("Trigger", f"{trigger_type} {trigger_id}".strip() or "not stored")],

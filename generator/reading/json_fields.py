@@ -1,0 +1,43 @@
+"""The names of the fields that a JSON file begins with, by which a source knows a file as its own."""
+
+import re
+from collections.abc import Iterator
+
+from generator.reading.scan import Scan
+
+_BYTES_LOOKED_AT = 1 << 20
+_LINES_LOOKED_AT = 5
+_TOKEN = re.compile(rb'"((?:[^"\\\n]++|\\.)*+)"(\s*:)?|([{}])')
+_RECORD_ON_A_LINE = re.compile(rb"^\[?\{", re.MULTILINE)
+_POWERSHELL_ARRAY = re.compile(rb'\s*\{\s*"value":\s*\[')
+
+
+def json_start(scan: Scan) -> bytes:
+    """Returns the start of a JSON file's text, or nothing if it is of another kind."""
+    if scan.is_blank or scan.kind != "json":
+        return b""
+    return next(scan.text_blocks())[:_BYTES_LOOKED_AT]
+
+
+def first_fields(start: bytes) -> list[str]:
+    """Returns the fields of the first record, and of the next few lines in case that one is damaged."""
+    wrapper = _POWERSHELL_ARRAY.match(start)
+    places = [wrapper.end() if wrapper else 0]
+    for line in _RECORD_ON_A_LINE.finditer(start, 1):
+        places.append(line.start())
+        if len(places) == _LINES_LOOKED_AT:
+            break
+    ends = [*places[1:], len(start)]
+    return list(dict.fromkeys(name for span in zip(places, ends, strict=True) for name in _fields(start, *span)))
+
+
+def _fields(text: bytes, start: int, end: int) -> Iterator[str]:
+    depth = 0
+    for token in _TOKEN.finditer(text, start, end):
+        name, is_key, brace = token.groups()
+        if is_key and depth == 1:
+            yield name.decode(errors="replace")
+        elif brace:
+            depth += 1 if brace == b"{" else -1
+            if depth <= 0:
+                return

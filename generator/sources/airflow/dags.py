@@ -1,0 +1,85 @@
+"""What Airflow's list of DAGs says of each: its schedule, whether it is paused, and its owners."""
+
+import re
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from generator.records.values import Loose, text
+from generator.subjects.shape import Stated
+
+_PRESETS = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@quarterly": "0 0 1 */3 *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+_UNSCHEDULED = ("none", "never", "@once")
+_CRON_LINE = re.compile(r"[\d*][\d*/,-]*( +[\w*/,#?-]+){4}")
+_ZONE = re.compile(r"(?:Timezone\(')?([\w/+-]+)(?:'\))?")
+_NOBODY = "airflow"
+"""The owner of a DAG that names none."""
+
+
+class _Interval(msgspec.Struct):
+    value: Loose = None
+    """A cron line. A length of time has none."""
+
+
+class Dag(msgspec.Struct):
+    is_paused: Loose = None
+    paused: Loose = None
+    owners: list[str] | str | None = None
+    owner: str | None = None
+    timetable_summary: str | msgspec.UnsetType | None = msgspec.UNSET
+    schedule_interval: _Interval | str | msgspec.UnsetType | None = msgspec.UNSET
+    timezone: str | None = None
+    gone_since: Loose = msgspec.field(name="goneSince", default=None)
+
+
+def stated_of(job: str, dag: Dag) -> Stated:
+    owners = dag.owners or dag.owner or ""
+    names = [name.strip() for name in (owners.split(",") if isinstance(owners, str) else owners)]
+    schedule = "" if dag.gone_since else _schedule(dag)
+    return Stated(
+        "",
+        job,
+        schedule,
+        _zone(text(dag.timezone)) if schedule not in ("", "none") else "",
+        text(dag.is_paused or dag.paused).lower() == "true" and not dag.gone_since,
+        ", ".join(name for name in names if name and name != _NOBODY),
+    )
+
+
+def _schedule(dag: Dag) -> str:
+    stored = dag.schedule_interval if dag.timetable_summary is msgspec.UNSET else dag.timetable_summary
+    if stored is msgspec.UNSET:
+        return ""
+    written = text(stored.value if isinstance(stored, _Interval) else stored)
+    if stored is None or written.lower() in _UNSCHEDULED:
+        return "none"
+    line = _PRESETS.get(written, written)
+    return line if _CRON_LINE.fullmatch(line) and _is_cron(line) else ""
+
+
+def _is_cron(line: str) -> bool:
+    from cronsim import CronSim, CronSimError
+
+    try:
+        CronSim(line, datetime.fromtimestamp(0, UTC))
+    except CronSimError:
+        return False
+    return True
+
+
+def _zone(written: str) -> str:
+    """Airflow's own default is UTC."""
+    found = _ZONE.fullmatch(written)
+    try:
+        return ZoneInfo(found[1]).key if found else "UTC"
+    except (KeyError, ValueError, OSError):
+        return "UTC"
