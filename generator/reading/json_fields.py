@@ -12,15 +12,16 @@ _RECORD_ON_A_LINE = re.compile(rb"^\[?\{", re.MULTILINE)
 _POWERSHELL_ARRAY = re.compile(rb'\s*\{\s*"value":\s*\[')
 
 
-def json_start(scan: Scan) -> bytes:
-    """Returns the start of a JSON file's text, or nothing if it is of another kind."""
-    if scan.is_blank or scan.kind != "json":
-        return b""
-    return next(scan.text_blocks())[:_BYTES_LOOKED_AT]
+def first_fields(scan: Scan, *, if_holding: tuple[bytes, ...] = (b"{",)) -> list[str]:
+    """Returns the fields of the first record, and of the next few lines in case that one is damaged.
 
-
-def first_fields(start: bytes) -> list[str]:
-    """Returns the fields of the first record, and of the next few lines in case that one is damaged."""
+    There are none unless the file is JSON, and its start holds one of the given texts, which is quicker to see.
+    """
+    if scan.is_packed_table or scan.is_blank or scan.kind != "json":
+        return []
+    start = scan.opening_text[:_BYTES_LOOKED_AT]
+    if not any(text in start for text in if_holding):
+        return []
     wrapper = _POWERSHELL_ARRAY.match(start)
     places = [wrapper.end() if wrapper else 0]
     for line in _RECORD_ON_A_LINE.finditer(start, 1):

@@ -62,17 +62,6 @@ def read_json(
             _reject(scan, line, error)
 
 
-def first_fields(scan: Scan) -> list[str]:
-    """Returns the names in a JSON file's first record, to recognise it by; none if that is no sound object."""
-    text = scan.opening_text[: limits.ROW_BYTES]
-    array = _is_array(text)
-    try:
-        record, _ = json.JSONDecoder().raw_decode(text[array.end() if array else 0 :].decode(errors="replace").lstrip())
-    except (ValueError, RecursionError):
-        return []
-    return list(record) if isinstance(record, dict) else []
-
-
 def decoded(decode: Callable[[Text], Record], raw: Text) -> Record:
     """Raises BadRecord, with the cause in a user's words."""
     try:

@@ -37,14 +37,13 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
 class Packer:
     """Gathers the records of one file."""
 
-    def __init__(self, earliest: int) -> None:
+    def __init__(self, earliest: int, latest: int = 0) -> None:
         """Records from before this instant are left out. Later ones are not, since a run may be tried again any day."""
         self._earliest = earliest
         self._bundles: dict[tuple[object, ...], Bundle] = {}
 
     def add(self, run: Run) -> None:
-        timed = run.tasks[0] if run.tasks and not run.status else run
-        if 0 < max(timed.ended or 0, timed.started or 0, run.started or 0, run.slot or 0) < self._earliest:
+        if 0 < _latest_time(run) < self._earliest:
             return
         key = run.platform, run.job, run.id, run.aliases, run.slot
         if (bundle := self._bundles.get(key)) is None:
@@ -98,6 +97,13 @@ def related_records(bundles: Sequence[Bundle]) -> Iterator[Related]:
         for bundle in group:
             for packed in (bundle.runs, bundle.tasks, bundle.task_aliases):
                 packed.clear()
+
+
+def _latest_time(run: Run) -> int:
+    latest = max(run.started or 0, run.ended or 0, run.slot or 0)
+    for task in run.tasks or ():
+        latest = max(latest, task.ended or task.started or 0)
+    return latest
 
 
 def _keys_of(run: Run) -> tuple[str, ...]:

@@ -6,12 +6,13 @@ from itertools import chain
 
 import msgspec
 
-from generator.reading.json_fields import first_fields, json_start
+from generator.reading.json_fields import first_fields
 from generator.reading.json_records import decoded, read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.records.runs import FAILED, IN_PROGRESS, LogLine, Platform, Run, Task, payloads_of, record_instants
 from generator.records.values import Loose, text
+from generator.settings.tables import rules_for
 from generator.sources.airflow.causes import cause_in
 from generator.sources.airflow.dags import Dag, stated_of
 from generator.sources.airflow.states import has_slot, kind_of_run, remark_on, status_of_state
@@ -60,11 +61,11 @@ _DECODER = msgspec.json.Decoder(_Record)
 
 
 def is_airflow_file(scan: Scan) -> bool:
-    start = json_start(scan)
-    if b'"dag_id"' not in start and b'"total_entries"' not in start:
-        return False
-    fields = set(first_fields(start))
-    return not fields.isdisjoint(_LISTS) or ("dag_id" in fields and not fields.isdisjoint(_FIELDS_OF_RECORDS))
+    """Recognises a reply, or its records, unless site.toml says how to read those as a table."""
+    fields = set(first_fields(scan, if_holding=(b'"dag_id"', *(f'"{name}"'.encode() for name in _LISTS))))
+    if "dag_id" in fields and not fields.isdisjoint(_FIELDS_OF_RECORDS):
+        return rules_for(scan.file.name, scan.settings.tables) is None
+    return not fields.isdisjoint(_LISTS)
 
 
 def read_airflow_file(scan: Scan) -> Iterator[Run | Stated]:

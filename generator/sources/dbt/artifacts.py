@@ -6,7 +6,7 @@ from functools import partial
 
 import msgspec
 
-from generator.reading.json_fields import first_fields, json_start
+from generator.reading.json_fields import first_fields
 from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
@@ -81,12 +81,11 @@ _DECODER = msgspec.json.Decoder(_Artifact)
 
 
 def is_artifact(scan: Scan) -> bool:
-    start = json_start(scan)
-    return b'"dbt_schema_version"' in start and "metadata" in first_fields(start)
+    return "metadata" in first_fields(scan, if_holding=(b'"dbt_schema_version"',))
 
 
 def read_artifact(scan: Scan) -> Iterator[Run]:
-    found = _ARTIFACT.search(json_start(scan))
+    found = _ARTIFACT.search(scan.opening_text)
     if found and (kind := found[1].decode()) not in ("run-results", *_FRESHNESS):
         raise Unreadable(
             f"It is dbt's {excerpt(kind, 40)}.json, which tells of no run. Store only run_results.json and "

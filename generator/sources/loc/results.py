@@ -70,6 +70,10 @@ class _Envelope(msgspec.Struct, gc=False):
 _DECODER = msgspec.json.Decoder(_Envelope)
 
 
+def is_results_file(scan: Scan) -> bool:
+    return not scan.is_packed_table and not scan.is_blank and b'"_metadata"' in scan.opening_text
+
+
 def read_results(scan: Scan) -> Iterator[Run]:
     return read_json(scan, _DECODER, _ResultReader(scan).run)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import msgspec
 
-from generator.reading.json_fields import first_fields, json_start
+from generator.reading.json_fields import first_fields
 from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
@@ -36,11 +36,8 @@ _DECODER = msgspec.json.Decoder(Event)
 
 
 def is_events_file(scan: Scan) -> bool:
-    start = json_start(scan)
-    if b'"eventTime"' not in start:
-        return False
-    fields = set(first_fields(start))
-    return "eventTime" in fields and not fields.isdisjoint(("run", "job", "dataset", "producer", "inputs"))
+    fields = set(first_fields(scan, if_holding=(b'"eventTime"',)))
+    return "eventTime" in fields and not fields.isdisjoint(("run", "dataset", "producer", "inputs"))
 
 
 def read_events(scan: Scan) -> Iterator[Run]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.reading.json_records import first_fields
+from generator.reading.json_fields import first_fields
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
