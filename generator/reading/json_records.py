@@ -1,6 +1,5 @@
 """The records of a JSON file: one, an array of them, or one on each line."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice

@@ -6,17 +6,20 @@ from typing import Any
 from generator.reading.scan import Scan
 from generator.records.events import Platform
 from generator.settings import Settings
-from generator.sources import airflow, celigo, loc, notes, opendatadsl, sql, table
+from generator.sources import airflow, celigo, dbt, loc, notes, opendatadsl, openlineage, sql, table, unrecognised
 from generator.sources.source import Format
 
 SOURCES = (
     celigo.SOURCE,  # Pulled first, because it forgets.
     opendatadsl.SOURCE,
     airflow.SOURCE,
+    dbt.SOURCE,
+    openlineage.SOURCE,
     sql.SOURCE,
     table.SOURCE,
     loc.SOURCE,
     notes.SOURCE,
+    unrecognised.SOURCE,  # Last, since it takes any file.
 )
 
 

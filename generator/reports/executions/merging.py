@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILED, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task
 from generator.reports.executions.bundles import Related
-from generator.reports.executions.tries import Tries, try_id_of, badness, grouped, in_order, is_finished
+from generator.reports.executions.tries import Tries, badness, grouped, in_order, is_finished, try_id_of
 from generator.reports.executions.unnamed import split_into_runs
 
 

@@ -59,7 +59,11 @@ class Tries:
         """Returns the tries in order. An earlier one that never ran, or never ended, was no try."""
         if len(records) == 1:
             return list(records)
-        groups = grouped(records, lambda record: record.attempt or try_id_of(record) or record.started)
+        # One listing may number a try that another knows only by its start.
+        numbers = {each.started: each.attempt for each in sorted(records, key=in_order) if each.started}
+        groups = grouped(
+            records, lambda each: each.attempt or try_id_of(each) or numbers.get(each.started or 0) or each.started
+        )
         *earlier, last = sorted(map(self.merged, groups), key=in_order)
         return [*(each for each in earlier if each.status not in (IN_PROGRESS, NOT_EXECUTED)), last]
 

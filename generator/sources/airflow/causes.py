@@ -3,7 +3,7 @@
 import re
 
 _LINE_PREFIX = re.compile(r"^\[?\d{4}-\d\d-\d\d[T ,]+[\d:.,+Z-]+(?: UTC)?\]?\s+(?:\{[^}]*\}\s+)?")
-_LEVEL = re.compile(r"^\[?(?P<level>INFO|DEBUG|WARNING|ERROR|CRITICAL)\s*\]?(?: -|:)?\s*", re.IGNORECASE)
+_LEVEL = re.compile(r"^\[?(?P<level>INFO|DEBUG|WARNING|ERROR|CRITICAL)\b\s*\]?\s*[-:]?\s*", re.IGNORECASE)
 _EXCEPTION = re.compile(r"[A-Za-z_][\w.]*(?:: .+)?")
 _TRACEBACK = "Traceback (most recent call last)"
 _SAYS_NOTHING = re.compile(r"Task failed with exception$|Failed to execute job |::|Marking task as ")

@@ -28,6 +28,10 @@ _MOST_TRIES = 1_000_000
 _MOST_PLACES = 1 << 31
 
 
+class _Round(msgspec.Struct, gc=False):
+    iteration: Loose = None
+
+
 class _Record(Dag, gc=False):
     """A DAG, a run or a task instance. The fields that it has show which."""
 
@@ -48,7 +52,7 @@ class _Record(Dag, gc=False):
     conf: msgspec.Raw = _NO_PAYLOAD
     task_id: str | None = None
     map_index: int | str | None = None
-    loop_iteration: Loose = None
+    loop_iteration: _Round | None = None
     try_number: int | str | None = None
     log_tail: str | None = None
     rendered_fields: msgspec.Raw = _NO_PAYLOAD
@@ -138,7 +142,8 @@ class _Reader:
     def _task(self, job: str, record: _Record, state: str) -> Run:
         run = self._identified(job, record)
         task = Task(
-            text(record.task_id) + ("" if record.loop_iteration is None else f" (round {record.loop_iteration})"),
+            text(record.task_id)
+            + ("" if record.loop_iteration is None else f" (round {record.loop_iteration.iteration})"),
             status_of_state(state),
             self._instant(record.start_date, "start_date"),
             self._instant(record.end_date, "end_date"),

@@ -2,7 +2,18 @@
 
 from generator.records.runs import COMPLETE, FAILED, IN_PROGRESS, NOT_EXECUTED
 
-UNFINISHED_STATES = ("", "none", "queued", "running", "scheduled", "restarting", "deferred", "awaiting_input", "up_for_retry", "up_for_reschedule")
+UNFINISHED_STATES = (
+    "",
+    "none",
+    "queued",
+    "running",
+    "scheduled",
+    "restarting",
+    "deferred",
+    "awaiting_input",
+    "up_for_retry",
+    "up_for_reschedule",
+)
 """A task that has not been scheduled yet has no state."""
 
 _STATUSES = (

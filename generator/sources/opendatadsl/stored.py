@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from generator.reading.json_records import first_fields
+from generator.reading.json_fields import first_fields
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.records.values import Loose, text
