@@ -1,6 +1,5 @@
-"""A chart as plain SVG, and as the figure that Plotly draws in its place."""
+"""A chart as plain SVG, and as the data from which the page's script draws it again."""
 
-import html
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +12,6 @@ from generator.wording import count
 
 MOST_TICKS = 8
 _MOST_BARS_WITH_GAPS = 120
-
-
-def _plain_text(label: str) -> str:
-    """Plotly reads tags in labels."""
-    return html.escape(mask(label), quote=False)
 
 
 @dataclass(frozen=True)
@@ -66,10 +60,9 @@ class ChartView:
     def paths(self) -> list[tuple[Tone, str]]:
         """One for each series, in units of bars across and counts down."""
         paths, floors = [], [self.top] * len(self.chart.labels)
-        gap, width = self._gap, f"{1 - self._gap:g}"
         for series in self.chart.series:
             bars = (
-                f"M{at + gap / 2:g} {floor}h{width}v-{value}h-{width}z"
+                self._bar(at, floor, value)
                 for at, (value, floor) in enumerate(zip(series.values, floors, strict=True))
                 if value
             )
@@ -78,33 +71,27 @@ class ChartView:
         return paths
 
     @property
-    def figure(self) -> dict[str, Any]:
-        """`meta` carries each series' tone, since only the stylesheet knows its colour."""
-        labels = list(map(_plain_text, self.chart.labels))
+    def unknown_path(self) -> str:
+        """Full-height bars for the labels whose figures are not known, or only in part."""
+        labels = enumerate(self.chart.labels)
+        return "".join(self._bar(at, self.top, self.top) for at, label in labels if label in self.chart.unknown)
+
+    @property
+    def unknown_label(self) -> str:
+        return " or ".join(sorted(set(self.chart.unknown.values())))
+
+    def _bar(self, at: int, floor: int, height: int) -> str:
+        width = f"{1 - self._gap:g}"
+        return f"M{at + self._gap / 2:g} {floor}h{width}v-{height}h-{width}z"
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """The chart for the page's script. A series has a tone, since only the stylesheet knows its colour."""
+        chart = self.chart
         return {
-            "data": [
-                {
-                    "type": "bar",
-                    "name": _plain_text(series.label),
-                    "meta": series.tone.value,
-                    "x": labels,
-                    "y": [value or None for value in series.values],
-                }
-                for series in self.chart.series
-            ],
-            "layout": {
-                "barmode": "stack",
-                "bargap": self._gap,
-                "showlegend": True,
-                "hovermode": "x unified",
-                "legend": {"orientation": "h", "traceorder": "normal", "x": 0, "y": 1.02, "yanchor": "bottom"},
-                "margin": {"l": 56, "r": 8, "t": 30, "b": 28},
-                "xaxis": {
-                    "type": "category",
-                    "ticklabelstandoff": 4,
-                    "tickvals": [labels[at] for at in self._tick_places],
-                    "ticktext": [_plain_text(self.chart.ticks[at]) for at in self._tick_places],
-                },
-                "yaxis": {"tickformat": ",d", "ticklabelstandoff": 6, "dtick": self._step, "fixedrange": True},
-            },
+            "labels": list(map(mask, chart.labels)),
+            "ticks": list(map(mask, chart.ticks)),
+            "series": [series._replace(label=mask(series.label))._asdict() for series in chart.series],
+            "by": chart.by,
+            "unknown": dict(chart.unknown),
         }

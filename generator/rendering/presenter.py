@@ -43,7 +43,7 @@ class Presenter:
             case Panel():
                 return PartView("blocks/panel.html", block, self.table(block.table) if block.table else None)
             case CsvLink():
-                return PartView("blocks/download.html", block, self.table(block.table))
+                return PartView("blocks/download.html", block, self.download(block.table))
             case _:
                 return PartView(f"blocks/{type(block).__name__.lower()}.html", block)
 
@@ -53,6 +53,9 @@ class Presenter:
         shown = replace(table, columns=columns, rows=table.rows.iloc[rows[: self.most_rows]])
         formatted = FormattedTable(shown, self.zone, self.links)
         return replace(self.rows_view(shown, formatted, formatted.select(None)[1]), total=len(rows))
+
+    def download(self, table: Table) -> TableView:
+        return self.table(table)
 
     def chart(self, chart: Chart) -> ChartView:
         return ChartView(chart, is_interactive=False)

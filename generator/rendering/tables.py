@@ -1,7 +1,7 @@
 """A table's rows, formatted once, and served as HTML rows, as CSV and as data for the page's script."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 from zoneinfo import ZoneInfo
@@ -13,6 +13,7 @@ import pyarrow as pa
 from markupsafe import Markup
 from numpy.typing import NDArray
 
+from generator.rendering.daily import days_data
 from generator.rendering.links import Links, safe_url
 from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import BOM, as_bytes, header, joined_lines
@@ -21,8 +22,8 @@ from generator.reports.parts import Column, Kind, Table, source_link
 from generator.tones import Tone
 
 Rows = NDArray[np.intp]
-CellTemplate = Callable[[str, str, str, str], str]
-"""Takes a cell's style, text, address and tone."""
+CellTemplate = Callable[[str, str, str, str, str], str]
+"""Takes a cell's style, text, address and tone, and the label that it has on a phone."""
 
 _ROWS_A_WRITE = 10_000
 
@@ -39,8 +40,25 @@ def _coded(series: "pd.Series[Any]") -> _Coded:
     return _Coded(codes + 1, values)
 
 
+class _Split:
+    """The rows of a frame, in parts by the values of one column."""
+
+    def __init__(self, column: "pd.Series[Any]") -> None:
+        self.codes, values = _coded(column)
+        order = np.argsort(self.codes, kind="stable")
+        ends = self.codes[order].searchsorted(np.arange(len(values) + 1), "right").tolist()
+        self.parts = {
+            value: (code, order[ends[code - 1] : ends[code]]) for code, value in enumerate(values.tolist(), 1)
+        }
+
+
 def style_of(column: Column) -> str:
     return "number" if column.kind in NUMBER_KINDS else column.kind.name.lower()
+
+
+def stacks(table: Table) -> bool:
+    """Says whether a phone shows each row as a block of lines, since its long text would lie off the screen."""
+    return any(column.kind is Kind.PROSE for column in table.columns)
 
 
 class FormattedColumn:
@@ -69,10 +87,11 @@ class FormattedColumn:
             return ["zero" if text == "0" else tone for text in self.shown]
         return []
 
-    def cells(self, rows: Rows, cell: CellTemplate) -> list[str]:
+    def cells(self, rows: Rows, cell: CellTemplate, *, is_stacked: bool) -> list[str]:
         style, shown, addresses, tones = self.style, self.shown, self.addresses, self.tones
+        label = self.column.label if is_stacked and self.column.kind not in (Kind.PROSE, Kind.STATUS) else ""
         return [
-            cell(style, shown[code], addresses[link] if addresses else "", tones[code] if tones else "")
+            cell(style, shown[code], addresses[link] if addresses else "", tones[code] if tones else "", label)
             for code, link in zip(self.codes[rows].tolist(), self.link_codes[rows].tolist(), strict=True)
         ]
 
@@ -103,37 +122,35 @@ class FormattedTable:
     table: Table
     zone: ZoneInfo
     links: Links
-    split_by: str = ""
-    """The column by which views take their rows, once one has."""
+    _splits: dict[str, _Split] = field(default_factory=dict)
+    """By the columns by which views have taken their rows."""
+
+    def serves(self, table: Table) -> bool:
+        return table.rows is self.table.rows and table.columns == self.table.columns
 
     @cached_property
     def columns(self) -> list[FormattedColumn]:
         return [FormattedColumn(column, self.table.rows, self.zone, self.links) for column in self.table.columns]
 
-    def select(self, where: tuple[str, object] | None) -> tuple[int | None, Rows]:
-        """The number of a part of the rows, unless it is all of them; and the rows."""
-        if where is None:
-            return None, np.arange(len(self.table.rows))
-        self.split_by, value = where
-        return self._parts.get(value, (-1, np.empty(0, np.intp)))
-
-    @cached_property
-    def _split(self) -> _Coded:
-        return _coded(self.table.rows[self.split_by])
-
-    @cached_property
-    def _parts(self) -> dict[object, tuple[int, Rows]]:
-        codes, values = self._split
-        order = np.argsort(codes, kind="stable")
-        ends = codes[order].searchsorted(np.arange(len(values) + 1), "right").tolist()
-        return {value: (code, order[ends[code - 1] : ends[code]]) for code, value in enumerate(values.tolist(), 1)}
+    def select(self, where: tuple[str, object] | None) -> tuple[str, Rows]:
+        """Returns the name by which the script knows a part of the rows, unless it is all of them; and the rows."""
+        part, rows = "", np.arange(0 if where else len(self.table.rows))
+        if where:
+            key, value = where
+            if key not in self._splits:
+                self._splits[key] = _Split(self.table.rows[key])
+            code, rows = self._splits[key].parts.get(value, (-1, rows))
+            part = f"{key} {code}"
+        if self.table.days and self.table.days.replaced:
+            # Only a custom period that ends before the later row's day shows the earlier row.
+            rows = rows[pd.isna(self.table.rows[self.table.days.replaced].to_numpy()[rows])]
+        return part, rows
 
     def html_rows(self, rows: Rows, cell: CellTemplate) -> list[Markup]:
         if not len(rows):
             return []
-        return [
-            Markup("".join(row)) for row in zip(*(column.cells(rows, cell) for column in self.columns), strict=True)
-        ]
+        cells = (column.cells(rows, cell, is_stacked=stacks(self.table)) for column in self.columns)
+        return [Markup("".join(row)) for row in zip(*cells, strict=True)]
 
     def csv(self, rows: Rows) -> Iterator[bytes | memoryview]:
         yield self._header.encode()
@@ -142,8 +159,14 @@ class FormattedTable:
             yield as_bytes(joined_lines([column.fields(some) for column in self.columns]).cast(pa.string()))
 
     def script(self) -> Script:
-        parts = self._split.codes.tolist() if self.split_by else None
-        return data_script({"header": self._header, "parts": parts, "columns": [c.data() for c in self.columns]})
+        return data_script(
+            {
+                "header": self._header,
+                "parts": {key: split.codes.tolist() for key, split in self._splits.items()},
+                "days": self.table.days and days_data(self.table.rows, self.table.days),
+                "columns": [column.data() for column in self.columns],
+            }
+        )
 
     @cached_property
     def _header(self) -> str:
@@ -157,8 +180,12 @@ class TableView:
     total: int
     csv: str = ""
     script: str = ""
-    part: int | None = None
+    part: str = ""
     template = "blocks/table.html"
+
+    @property
+    def stacks(self) -> bool:
+        return stacks(self.table)
 
     @property
     def heads(self) -> list[tuple[Column, str]]:

@@ -20,8 +20,20 @@ from generator.rendering.markdown import note_html
 from generator.request import Request
 from generator.text import decode
 
-STYLES = ("tokens", "base", "chrome", "overview", "calendar", "table", "chart", "detail", "print", "custom")
-SCRIPTS = ("data", "views", "table", "calendar", "chart", "trace", "detail")
+STYLES = ("tokens", "base", "chrome", "overview", "calendar", "table", "chart", "detail", "print", "seal", "custom")
+SCRIPTS = (
+    "data",
+    "address",
+    "narrowing",
+    "views",
+    "filter",
+    "table",
+    "calendar",
+    "chart",
+    "trace",
+    "detail",
+    "published",
+)
 
 
 def theme_of(request: Request) -> "Theme":
@@ -51,6 +63,7 @@ class Theme:
             jinja2.FunctionLoader(lambda name: (self._text(name), str(self._path(name)), None))
         )
         self._jinja.globals |= {"version": __version__, "legend": LEGEND}
+        self._jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         self._jinja.filters |= {
             "day": lambda day: wording.full_day(day.toordinal() if isinstance(day, date) else day),
             "span": lambda days: wording.span(days[0], days[-1]),

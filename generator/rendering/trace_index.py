@@ -21,7 +21,7 @@ _OWN_COLUMNS = ("key", "time", "took")
 
 def index_entries(trace: pa.Table) -> pa.Table:
     """A `LedgerBatch.trace`, made small enough to hold a million rows."""
-    keys = trace["key"].combine_chunks()
+    keys = pc.utf8_trim_whitespace(trace["key"].combine_chunks())  # Nobody can see a space at the end of a key.
     hashes = np.fromiter(map(zlib.crc32, keys.cast(pa.binary()).to_numpy(zero_copy_only=False)), np.uint32, len(keys))
     labels = (trace[name].cast(pa.string()) for name in trace.column_names if name not in _OWN_COLUMNS)
     return pa.table(

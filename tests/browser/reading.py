@@ -14,8 +14,11 @@ def visit(page, site, path):
 def settle(page):
     """Waits for what loads after the page is usable."""
     page.evaluate("tablesLoaded")
-    if page.locator(".chart script").count():
-        page.wait_for_selector(".chart.drawn .main-svg")
+
+
+def ask_for_plotly(page):
+    page.get_by_role("button", name="Zoom and compare").click()
+    page.wait_for_selector(".chart.drawn .main-svg")
 
 
 def requests_of(page):

@@ -39,7 +39,7 @@ def test_a_page_is_accessible_fits_a_phone_and_stays_in_its_folder(page, site, p
     page.set_viewport_size(PHONE)
     page.wait_for_function(f"{OVERFLOW} === 0")
     assert [address for address in requests if not address.startswith(f"{site.as_uri()}/")] == []
-    assert any(address.endswith("plotly.min.js") for address in requests) == bool(page.locator(".chart").count())
+    assert not any(address.endswith("plotly.min.js") for address in requests)
     assert complaints == []
 
 
@@ -118,8 +118,25 @@ def test_the_controls_are_remembered(page, site):
     choose(page, "system", "Dealspan")
     visit(page, site, "help.html").get_by_role("link", name="Corrections").click()
     expect(page).to_have_url(f"{site.as_uri()}/last-week/corrections.dealspan.html")
-    page.goto(f"{site.as_uri()}/index.html", wait_until="commit")
+    assert visit(page, site, "index.html").inner_text("h1") == "Overview"
+    page.get_by_role("link", name="Your last view: Dealspan, Last week").click()
     expect(page).to_have_url(f"{site.as_uri()}/last-week/index.dealspan.html")
+
+
+def test_back_from_a_system_returns_to_the_verdict_on_all_systems(page, site):
+    choose(visit(page, site, "index.html"), "system", "Ledgerwick")
+    page.go_back()
+    settle(page)
+    expect(page).to_have_url(f"{site.as_uri()}/index.html")
+    expect(page.locator(".verdict.bad")).to_be_visible()
+
+
+def test_an_environment_is_a_control_that_keeps_the_tab(page, site):
+    visit(page, site, "last-30-days/flow-events-runs.html")
+    assert "sandbox" not in page.inner_text(".masthead")
+    choose(page, "environment", "sandbox")
+    expect(page).to_have_url(f"{site.as_uri()}/last-30-days/flow-events_sandbox-runs.html")
+    assert page.inner_text(".masthead [aria-current]") == "Flow events"
 
 
 def test_a_menu_closes_on_escape_and_on_a_click_elsewhere(page, site):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import card, cell, column, filter_by, records, rows, settle, visit
+from tests.browser.reading import ask_for_plotly, card, cell, column, filter_by, records, rows, visit
 
 FAILED_EXECUTION = "Hq4nVd0sTzK8mBw2LxYe7A"
 
@@ -91,7 +91,7 @@ def test_which_corrections_wait_for_approval(page, tab):
 def test_how_long_does_a_correction_take(page, tab):
     tab("Corrections", "By group")
     assert card(page, "Sent") == ("20", "usually in 13 min 32 s")
-    settle(page)
+    ask_for_plotly(page)
     assert sum(filter(None, page.locator(".live-chart").evaluate("(chart) => chart.data[0].y"))) == 20
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import column, downloaded_csv, filter_by, records, rows, settle, visit
+from tests.browser.reading import ask_for_plotly, column, downloaded_csv, filter_by, records, rows, settle, visit
 from tests.browser.sites import HOSTILE
 
 RUNS = "last-90-days/flow-events-runs"
@@ -91,21 +91,21 @@ def test_missing_files_leave_the_plain_table_and_chart(page, site):
     page.route("**/{deliveries-by-day.js,plotly.min.js}", lambda route: route.abort())
     visit(page, site, "last-7-days/deliveries-by-day.html")
     expect(page.get_by_role("status")).to_contain_text("could not be loaded")
+    page.get_by_role("button", name="Zoom and compare").click()
+    expect(page.locator(".explore")).to_contain_text("could not be loaded")
     expect(page.locator(".plot")).to_be_visible()
     assert len(rows(page)) == 20
 
 
-def test_plotly_waits_while_the_reader_types(page, site):
-    page.add_init_script("window.typing = setInterval(() => dispatchEvent(new KeyboardEvent('keydown')), 1)")
-    visit(page, site, "last-7-days/deliveries-by-day.html")
-    page.evaluate("tablesLoaded.then(nextPaint)")
-    assert page.locator('script[src$="plotly.min.js"]').count() == 0
-    page.evaluate("clearInterval(typing)")
-    expect(page.locator(".chart.drawn")).to_be_visible(timeout=30_000)
+def test_the_plain_chart_gives_a_bars_figures_under_the_pointer(page, site):
+    plot = visit(page, site, "last-7-days/deliveries-by-day.html").locator(".plot")
+    plot.hover(position={"x": plot.bounding_box()["width"] * 4.5 / 7, "y": 20})
+    sent = sum(int(row["Sent"]) for row in rows(page) if row["Day"] == "3 Nov 2026")
+    expect(page.locator(".tooltip")).to_contain_text(f"3 Nov 2026Sent: {sent}")
 
 
 def test_plotly_draws_the_figures_of_the_table_and_paper_gets_the_plain_chart(page, site):
-    settle(visit(page, site, "last-7-days/deliveries-by-day.html"))
+    ask_for_plotly(visit(page, site, "last-7-days/deliveries-by-day.html"))
     expect(page.locator(".plain-chart")).to_be_hidden()
     drawn = page.locator(".live-chart").evaluate("(chart) => chart.data.map(({ name, y }) => [name, y])")
     assert page.locator(".legendtext").all_text_contents() == [name for name, _ in drawn]
@@ -125,7 +125,7 @@ def test_hostile_text_stays_text_in_filtered_rows(page, odd_site, tab):
 
 
 def test_hostile_text_stays_text_in_a_chart_a_tooltip_and_a_tree(page, odd_site):
-    settle(visit(page, odd_site, "last-30-days/flow-events.html"))
+    ask_for_plotly(visit(page, odd_site, "last-30-days/flow-events.html"))
     assert HOSTILE in page.locator(".legendtext").all_text_contents()
     visit(page, odd_site, "last-30-days/deliveries.html").locator('.month .bad[aria-label*="onerror"]').focus()
     expect(page.locator(".tooltip")).to_contain_text(HOSTILE)

@@ -38,8 +38,8 @@ for (const calendar of document.querySelectorAll(".calendar")) {
       if (isLoaded) {
         // A row is the cell's if its day leads where the cell does.
         const [day] = table.data.columns;
-        table.search.value = "";
-        table.setRows(Array.from(day.codes.keys()).filter((row) => addressOf(day, row) === address));
+        table.isWanted = (row) => addressOf(day, row) === address;
+        table.change("q", []);
         table.refresh();
       }
       section.hidden = isLoaded && !table.rows.length;

@@ -1,49 +1,186 @@
-// Plotly's chart in place of the plain one. Its script is large, so it loads last; if it cannot, the plain one stays.
-const QUIET_MILLISECONDS = 1500;
-let lastInput = -Infinity;
-for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (lastInput = performance.now()), true);
+// Charts. The plain one gives its figures under the pointer, and is drawn again when the page is narrowed.
+// Plotly's script holds a page up for over half a second, so it is loaded only when the reader asks for it.
+const MOST_TICKS = 8;
+const MOST_BARS_WITH_GAPS = 120;
 
-/** Running Plotly's script holds the page up, so it waits while the reader is typing or clicking. */
-async function quiet() {
-  while (performance.now() - lastInput < QUIET_MILLISECONDS) await new Promise((resolve) => setTimeout(resolve, 100));
+function svgElement(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/** The chart of the daily figures that are in view. */
+function narrowedChart(whole, daily) {
+  const { days } = narrowing();
+  const isByDay = whole.by === "day";
+  const inView = (list) => (isByDay ? list.slice(days.first - PAGE_DAYS.first, days.last - PAGE_DAYS.first + 1) : list);
+  const labels = inView(whole.labels);
+  const { codes, shown } = daily.texts[whole.by] ?? {};
+  const barOf = (row) => (isByDay ? daily.days.first[row] - days.first : labels.indexOf(shown[codes[row]]));
+  const rows = dailyRows(daily).filter((row) => barOf(row) >= 0);
+  const series = whole.series.map((each) => {
+    const values = labels.map(() => 0);
+    for (const row of rows) values[barOf(row)] += daily.sums[each.column][row];
+    return { ...each, values };
+  });
+  return { ...whole, labels, ticks: inView(whole.ticks), series: series.filter(({ values }) => values.some(Boolean)) };
+}
+
+/** The same measures as ChartView in rendering/charts.py. */
+function measuresOf({ labels, series }) {
+  const tallest = Math.max(1, ...labels.map((_, at) => series.reduce((sum, { values }) => sum + values[at], 0)));
+  const power = 10 ** Math.floor(Math.log10(Math.max(tallest / 4, 1)));
+  const step = power * [1, 2, 5, 10].find((factor) => power * factor * 4 >= tallest);
+  const every = Math.ceil(labels.length / MOST_TICKS);
+  return {
+    step,
+    top: Math.ceil(tallest / step) * step,
+    gap: labels.length <= MOST_BARS_WITH_GAPS ? 0.24 : 0,
+    tickPlaces: [...labels.keys()].filter((at) => at % every === Math.floor(every / 2)),
+  };
+}
+
+/** The same markup as blocks/chart.html. */
+function drawPlain(figure, chart) {
+  const { labels, ticks, series, unknown } = chart;
+  const { step, top, gap, tickPlaces } = measuresOf(chart);
+  const bar = (at, floor, height) => `M${at + gap / 2} ${floor}h${1 - gap}v-${height}h-${1 - gap}z`;
+  const marks = labels.map((label, at) => (unknown[label] ? bar(at, top, top) : ""));
+  const floors = labels.map(() => top);
+  const paths = series.map(({ tone, values }) => {
+    const bars = values.map((value, at) => (value ? bar(at, floors[at], value) : ""));
+    values.forEach((value, at) => (floors[at] -= value));
+    return svgElement("path", { class: tone, d: bars.join("") });
+  });
+  const grid = Array.from({ length: top / step + 1 }, (_, line) => {
+    const y = `${100 - (100 * line * step) / top}%`;
+    const level = svgElement("text", { class: "level", x: -8, y }, count(line * step));
+    return [svgElement("line", { x2: "100%", y1: y, y2: y }), level];
+  });
+  const tick = (at) =>
+    svgElement("text", { class: "tick", x: `${(100 * (at + 0.5)) / labels.length}%`, y: "100%", dy: 18 }, ticks[at]);
+  const frame = { viewBox: `0 0 ${labels.length} ${top}`, preserveAspectRatio: "none" };
+  const bars = svgElement("svg", frame, svgElement("path", { class: "unknown", d: marks.join("") }), ...paths);
+  const plot = figure.querySelector(".plot");
+  plot.replaceChildren(...grid.flat(), bars, ...tickPlaces.map(tick));
+  plot.setAttribute("aria-label", `${figure.querySelector("h2").textContent}: a bar chart, ${labels[0]} to ${labels.at(-1)}.`);
+  const reasons = [...new Set(labels.map((label) => unknown[label]).filter(Boolean))].sort();
+  const keys = reasons.length ? [...series, { tone: "unknown", label: reasons.join(" or ") }] : series;
+  figure.querySelector(".legend").replaceChildren(...keys.map(({ tone, label }) => legendEntry(tone, label)));
+}
+
+function legendEntry(tone, label) {
+  return element("li", {}, element("span", { className: `swatch ${tone}` }), ` ${label}`);
+}
+
+function drawWithPlotly(figure, canvas, chart) {
+  const style = getComputedStyle(figure);
+  const colour = (name) => style.getPropertyValue(`--${name}`).trim();
+  // Plotly reads tags in labels.
+  const plainText = (label) => label.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  const x = chart.labels.map(plainText);
+  const { top, gap, tickPlaces } = measuresOf(chart);
+  const traces = chart.series.map(({ label, tone, values }) => {
+    return { type: "bar", name: plainText(label), x, y: values.map((value) => value || null), marker: { color: colour(tone) } };
+  });
+  for (const reason of new Set(chart.labels.map((label) => chart.unknown[label]).filter(Boolean))) {
+    const y = chart.labels.map((label) => (chart.unknown[label] === reason ? top : null));
+    const marker = { color: "transparent", line: { color: colour("muted"), width: 1 }, pattern: { shape: "/", fgcolor: colour("faint") } };
+    traces.unshift({ type: "bar", name: plainText(reason), x, y, base: 0, marker, hoverinfo: "name", hoverlabel: { namelength: -1 } });
+  }
+  const layout = {
+    barmode: "stack",
+    bargap: gap,
+    showlegend: true,
+    hovermode: "x unified",
+    legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom" },
+    margin: { l: 56, r: 8, t: 30, b: 28 },
+    font: { family: style.fontFamily, size: 12, color: colour("text-muted") },
+    paper_bgcolor: colour("surface"),
+    plot_bgcolor: colour("surface"),
+    hoverlabel: { bgcolor: colour("surface"), bordercolor: colour("line"), font: { color: colour("text") } },
+    xaxis: {
+      type: "category",
+      automargin: true,
+      ticklabelstandoff: 4,
+      tickvals: tickPlaces.map((at) => x[at]),
+      ticktext: tickPlaces.map((at) => plainText(chart.ticks[at])),
+    },
+    yaxis: { tickformat: ",d", ticklabelstandoff: 6, fixedrange: true, gridcolor: colour("line"), zerolinecolor: colour("line") },
+  };
+  Plotly.react(canvas, traces, layout, { displayModeBar: false, responsive: true });
 }
 
 for (const source of document.querySelectorAll('.chart script[type="application/json"]')) {
-  const chart = source.closest(".chart");
-  const { data, layout } = JSON.parse(source.textContent);
+  const figure = source.closest(".chart");
+  const whole = JSON.parse(source.textContent);
+  const [plot, button] = [figure.querySelector(".plot"), figure.querySelector(".explore")];
   const canvas = element("div", { className: "live-chart" });
+  const tooltip = element("div", { className: "tooltip", hidden: true });
+  let chart = whole;
+  figure.append(tooltip);
+  button.hidden = false;
 
-  function draw() {
-    const style = getComputedStyle(chart);
-    const colour = (name) => style.getPropertyValue(`--${name}`).trim();
-    if (!canvas.isConnected) chart.append(canvas);
-    chart.classList.add("drawn");
-    Plotly.react(
-      canvas,
-      data.map((series) => ({ ...series, marker: { color: colour(series.meta) } })),
-      {
-        ...layout,
-        font: { family: style.fontFamily, size: 12, color: colour("text-muted") },
-        paper_bgcolor: colour("surface"),
-        plot_bgcolor: colour("surface"),
-        hoverlabel: { bgcolor: colour("surface"), bordercolor: colour("line"), font: { color: colour("text") } },
-        xaxis: { ...layout.xaxis, automargin: true },
-        yaxis: { ...layout.yaxis, gridcolor: colour("line"), zerolinecolor: colour("line") },
-      },
-      { displayModeBar: false, responsive: true },
-    );
+  function describe({ clientX }) {
+    const [box, frame] = [plot.getBoundingClientRect(), figure.getBoundingClientRect()];
+    const at = Math.floor(((clientX - box.left) / box.width) * chart.labels.length);
+    const label = chart.labels[at];
+    tooltip.hidden = !label;
+    if (!label) return;
+    const lines = chart.series.filter(({ values }) => values[at]).map((each) => `${each.label}: ${count(each.values[at])}`);
+    if (chart.unknown[label] || !lines.length) lines.push(chart.unknown[label] ?? "None");
+    tooltip.replaceChildren(element("strong", {}, label), ...lines.map((line) => element("div", {}, line)));
+    const left = clientX - frame.left;
+    tooltip.style.left = `${left > frame.width / 2 ? left - tooltip.offsetWidth - 16 : left + 16}px`;
+    tooltip.style.top = `${box.top - frame.top}px`;
   }
 
-  tablesLoaded
-    .then(quiet)
-    .then(() => loadScript(`${ROOT}assets/plotly.min.js`))
-    .then(nextPaint) // Running the script and drawing are both long, so input gets a turn between them.
-    .then(quiet)
-    .then(
-      () => {
-        draw();
-        matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
-      },
-      () => {},
-    );
+  function redrawPlotly() {
+    if (canvas.isConnected && !figure.matches(".left-out")) drawWithPlotly(figure, canvas, chart);
+  }
+
+  plot.addEventListener("pointermove", describe);
+  plot.addEventListener("pointerdown", describe);
+  plot.addEventListener("mouseleave", () => (tooltip.hidden = true));
+  addEventListener("keydown", ({ key }) => (tooltip.hidden ||= key === "Escape"));
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redrawPlotly);
+
+  button.onclick = async () => {
+    if (canvas.isConnected) {
+      canvas.remove();
+    } else {
+      button.textContent = "Loading";
+      try {
+        await nextPaint();
+        await loadScript(`${ROOT}assets/plotly.min.js`);
+      } catch {
+        button.textContent = "It could not be loaded. Try again";
+        return;
+      }
+      await nextPaint(); // Running the script and drawing are both long, so input gets a turn between them.
+      figure.append(canvas);
+    }
+    figure.classList.toggle("drawn", canvas.isConnected);
+    button.textContent = canvas.isConnected ? "Plain chart" : "Zoom and compare";
+    redrawPlotly();
+  };
+
+  followAddress(async () => {
+    const asked = narrowing();
+    const wasShown = chart;
+    let daily = null;
+    if (asked.isNarrowed && whole.by) {
+      figure.classList.toggle("loading", wasShown === whole);
+      daily = await dailyOfPage().catch(() => null);
+      if (asked !== narrowing()) return;
+    }
+    figure.classList.remove("loading");
+    if (asked.range && !holds(PAGE_DAYS, asked.range)) return;
+    leaveOut(figure, asked.isNarrowed && !daily);
+    chart = daily ? narrowedChart(whole, daily) : whole;
+    if (chart === wasShown) return;
+    drawPlain(figure, chart);
+    redrawPlotly();
+  });
 }

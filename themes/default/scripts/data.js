@@ -2,6 +2,10 @@
 "use strict";
 
 const ROOT = document.body.dataset.root;
+const NOTHING = "–";
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const DAY_MILLISECONDS = 86_400_000;
+const FIRST_DAY_OF_1970 = 719_163;
 const loadedScripts = new Map();
 
 // A page opened from file:// may not fetch, but it may load a script. Data files call this.
@@ -38,6 +42,14 @@ if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "n
   painted.then(() => document.body.classList.remove("first-paint"));
 }
 
+// Paper cannot be unfolded. A browser that knows ::details-content does the same with no script.
+addEventListener("beforeprint", () => {
+  for (const folded of document.querySelectorAll("details.more:not([open])")) {
+    folded.open = true;
+    addEventListener("afterprint", () => (folded.open = false), { once: true });
+  }
+});
+
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -45,11 +57,13 @@ function element(tag, properties = {}, ...children) {
 }
 
 /** The same markup as table_cell in cells.html. */
-function tableCell(style, text, address, tone) {
+function tableCell(style, text, address, tone, label) {
   const isPill = style === "status" && tone;
   const content = isPill ? element("span", { className: `pill ${tone}` }, text) : text;
   const className = tone && !isPill ? `${style} ${tone}` : style;
-  return element("td", { className }, address ? element("a", { href: address }, content) : content);
+  const cell = element("td", { className }, address ? element("a", { href: address }, content) : content);
+  if (label && text) cell.dataset.label = label;
+  return cell;
 }
 
 /** By hand, since the first call of toLocaleString is slow enough to feel. */
@@ -61,16 +75,41 @@ function plural(number, noun) {
   return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** A page keeps its filters in its address, so that they can be sent to someone. */
-function addressState() {
-  return new URLSearchParams(location.hash.slice(1));
+/** The same rule as wording.share: it never rounds up to 100% or down to 0%. */
+function share(part, whole) {
+  if (!whole) return NOTHING;
+  const percent = (100 * part) / whole;
+  if (percent === 0 || percent === 100) return `${percent}%`;
+  // Python rounds an exact half to the even digit.
+  const isHalfAboveEven = percent % 1 === 0.25;
+  return `${Math.min(Math.max(isHalfAboveEven ? percent - 0.05 : percent, 0.1), 99.9).toFixed(1)}%`;
 }
 
-function keepInAddress(values) {
-  const state = new URLSearchParams(values.filter(([, value]) => value)).toString();
-  try {
-    history.replaceState(null, "", state ? `#${state}` : location.pathname + location.search);
-  } catch {
-    // A sandboxed page may not, and works as well without.
-  }
+/** Days are numbered as Python numbers them. Text that is no day gives NaN. */
+function dayNumber(isoDay) {
+  const day = Date.parse(`${isoDay}T00:00Z`) / DAY_MILLISECONDS + FIRST_DAY_OF_1970;
+  return day && isoText(day) === isoDay ? day : NaN;
+}
+
+function isoText(day) {
+  return new Date((day - FIRST_DAY_OF_1970) * DAY_MILLISECONDS).toISOString().slice(0, 10);
+}
+
+function dayText(day) {
+  const [year, month, number] = isoText(day).split("-").map(Number);
+  return `${number} ${MONTHS[month - 1]} ${year}`;
+}
+
+/** The same wording as wording.span. */
+function spanText({ first, last }) {
+  const [start, end] = [dayText(first), dayText(last)];
+  if (first === last) return start;
+  return `${start.slice(-4) === end.slice(-4) ? start.slice(0, -5) : start} to ${end}`;
+}
+
+let collator;
+/** Orders texts as people do: "apple", "Item 2", "Item 10". */
+function naturalOrder(one, other) {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(one, other);
 }

@@ -1,5 +1,7 @@
-// Executions: ids that copy in one click, and opening the one that the address names.
+// Executions: ids that copy in one click, and an address that names the one that is open.
 if (document.querySelector(".tree")) {
+  let current = null;
+
   async function copy(button) {
     try {
       await navigator.clipboard.writeText(button.textContent);
@@ -12,13 +14,29 @@ if (document.querySelector(".tree")) {
     setTimeout(() => delete button.dataset.copied, 1500);
   }
 
+  function markCurrent(execution) {
+    current?.classList.remove("current");
+    current = execution;
+    current?.classList.add("current");
+  }
+
+  /** Opens the execution that the address names, in place of the one that it named before. */
   function openTarget() {
     const target = document.getElementById(location.hash.slice(1));
-    const execution = target?.closest("details");
-    if (execution) {
-      execution.open = true;
-      target.scrollIntoView();
-    }
+    const execution = target?.closest(".tree > details");
+    if (current && current !== execution) current.open = false;
+    markCurrent(execution);
+    if (!execution) return;
+    for (let outer = target.closest("details"); outer; outer = outer.parentElement.closest("details")) outer.open = true;
+    target.scrollIntoView();
+  }
+
+  /** The address names the execution that the reader opened last. */
+  function followReader({ target }) {
+    const execution = target.closest(".tree > details > summary")?.parentElement;
+    if (!execution || target.closest("a") || (execution.open && execution !== current)) return;
+    markCurrent(execution.open ? null : execution);
+    showInAddress(current?.querySelector(":scope > [id]")?.id ?? "");
   }
 
   function offerCopies({ target }) {
@@ -33,6 +51,7 @@ if (document.querySelector(".tree")) {
   // A day has thousands of ids, so an execution gets its buttons when it opens.
   document.addEventListener("toggle", offerCopies, { capture: true });
   for (const target of document.querySelectorAll(".tree > [open]")) offerCopies({ target });
+  document.addEventListener("click", followReader);
   addEventListener("hashchange", openTarget);
   openTarget();
 }

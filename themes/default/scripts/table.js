@@ -3,31 +3,51 @@
 const ROWS_A_PAGE = 200;
 const ROWS_A_SCREEN = 25;
 const TYPING_PAUSE = 300;
+const TEXT_HEADS = ".text, .prose, .code, .status, .url, .file";
 
 class DataTable {
-  constructor(section) {
+  /** `prefix` goes before its keys in the address, so that the tables of one page keep theirs apart. */
+  constructor(section, prefix) {
     this.section = section;
+    this.prefix = prefix;
     this.heads = [...section.querySelectorAll("thead th")];
+    this.keys = section.dataset.keys.split(" ");
     this.body = section.querySelector("tbody");
     this.search = section.querySelector('[name="q"]');
     this.menus = [...section.querySelectorAll("select")];
+    this.chips = section.querySelector(".chips");
     this.status = section.querySelector('[role="status"]');
     this.moreButton = section.querySelector(".more");
     this.csvLink = section.querySelector(".csv");
     this.csvAddress = this.csvLink.getAttribute("href");
-    this.sortedBy = null;
+    /** Narrows the rows further, as the calendar does for one cell. */
+    this.isWanted = null;
+    /** What the rows on the page answer. The HTML has those of an address with no choices. */
+    this.answered = this.question(new URLSearchParams());
 
     for (const tool of section.querySelectorAll(".tool")) tool.hidden = false;
     this.heads.forEach((head, column) => {
       const button = element("button", { type: "button", onclick: () => this.sortBy(column) }, head.textContent);
       head.replaceChildren(button);
     });
-    section.addEventListener("input", () => {
-      if (this.ownsAddress) keepInAddress([this.search, ...this.menus].map((field) => [field.name, field.value]));
-      this.refresh();
-    });
+    this.search.oninput = () => this.change("q", this.search.value ? [this.search.value] : [], this.search);
+    for (const menu of this.menus) menu.onchange = () => this.change(menu.name, menu.selectedOptions[0].values);
     this.moreButton.onclick = () => this.showMore();
     this.csvLink.onclick = () => this.prepareCsv();
+  }
+
+  change(key, values, field) {
+    changeAddress({ [this.prefix + key]: values }, field);
+  }
+
+  wanted(key) {
+    return addressState.getAll(this.prefix + key);
+  }
+
+  /** All in an address that bears on this table, as text that can be compared. */
+  question(state) {
+    const own = ["q", "sort", ...this.keys].map((key) => this.prefix + key);
+    return JSON.stringify([...own, ...NARROWING_KEYS].map((key) => state.getAll(key)));
   }
 
   /** Resolves to whether the rows are there. */
@@ -35,9 +55,11 @@ class DataTable {
     this.loading ??= loadScript(this.section.dataset.script).then(
       (data) => {
         this.data = data;
-        const { part } = this.section.dataset;
+        const [column, part] = this.section.dataset.part?.split(" ") ?? [];
         const all = Array.from(data.columns[0].codes.keys());
-        this.setRows(part === undefined ? all : all.filter((row) => data.parts[row] === Number(part)));
+        this.ownRows = column ? all.filter((row) => data.parts[column][row] === Number(part)) : all;
+        this.moreButton.hidden = this.body.rows.length >= this.narrowedRows().length;
+        this.showChoices();
         return true;
       },
       (error) => {
@@ -49,66 +71,93 @@ class DataTable {
     return this.loading;
   }
 
-  setRows(rows) {
-    this.rows = this.matches = rows;
-    this.shownCount = Math.min(rows.length, ROWS_A_PAGE);
-    this.moreButton.hidden = rows.length <= ROWS_A_PAGE;
-    for (const menu of this.menus) {
-      const { codes, shown } = this.data.columns[menu.dataset.column];
-      const used = [...new Set(rows.map((row) => codes[row]))].sort((a, b) => a - b);
-      const texts = new Set(used.map((code) => shown[code]).filter(Boolean));
-      menu.replaceChildren(menu.options[0], ...[...texts].map((text) => new Option(text, text)));
-    }
-  }
-
   async followAddress() {
-    const state = addressState();
-    const isFiltered = [this.search, ...this.menus].some((field) => state.size || field.value);
-    if (!isFiltered || !(await this.load())) return;
-    this.search.value = state.get("q") ?? state.get("file") ?? state.get("cutoff") ?? "";
-    for (const menu of this.menus) {
-      // A link may ask for several values at once, or for one that these rows lack.
-      const wanted = state.getAll(menu.name).join("|");
-      if (![...menu.options].some(({ value }) => value === wanted)) {
-        menu.add(new Option(wanted.replaceAll("|", " or "), wanted));
-      }
-      menu.value = wanted;
-    }
-    this.refresh();
+    const question = this.question(addressState);
+    if (question === this.answered) return;
+    this.answered = question;
+    const typed = this.wanted("q")[0] ?? "";
+    if (this.search.value !== typed) this.search.value = typed;
+    const { range, choices } = narrowing();
+    if (range && !holds(PAGE_DAYS, range)) return;
+    const canFollow = (!range || "hasDays" in this.section.dataset) && choices.every(([key]) => this.keys.includes(key));
+    leaveOut(this.section, !canFollow);
+    if (canFollow) await this.refresh();
   }
 
   sortBy(column) {
-    const head = this.heads[column];
-    const startsDescending = head.matches(".number, .day, .minute, .second");
-    const descending = this.sortedBy?.column === column ? !this.sortedBy.descending : startsDescending;
-    this.sortedBy = { column, descending };
-    for (const other of this.heads) other.removeAttribute("aria-sort");
-    head.setAttribute("aria-sort", descending ? "descending" : "ascending");
-    this.refresh();
+    const key = this.keys[column];
+    const [sort] = this.wanted("sort");
+    const startsDescending = this.heads[column].matches(".number, .day, .minute, .second");
+    const descending = sort === key || (sort !== `-${key}` && startsDescending);
+    this.change("sort", [descending ? `-${key}` : key]);
   }
 
   async refresh() {
-    if (!this.data && !(await this.load())) return;
+    if (!this.data) {
+      this.body.replaceChildren(); // Those are the rows of another question.
+      this.status.textContent = "Loading the rows";
+      if (!(await this.load())) return;
+    }
+    this.rows = this.narrowedRows();
     let rows = this.rows;
-    for (const menu of this.menus.filter(({ value }) => value)) {
-      const { codes, shown } = this.data.columns[menu.dataset.column];
-      const wanted = new Set([menu.value, ...menu.value.split("|")]);
-      rows = rows.filter((row) => wanted.has(shown[codes[row]]));
+    for (const key of this.keys.filter((each) => !CHOICE_KEYS.includes(each))) {
+      rows = this.rowsOfValues(rows, key, this.wanted(key));
     }
-    for (const word of this.search.value.toLowerCase().split(/\s+/).filter(Boolean)) {
-      const hits = this.data.columns.map((column) => [column.codes, valuesWith(column, word)]).filter(([, hit]) => hit);
-      const found = new Uint8Array(this.data.columns[0].codes.length);
-      for (const [codes, hit] of hits) for (const row of rows) found[row] |= hit[codes[row]];
-      rows = rows.filter((row) => found[row]);
-    }
-    if (this.sortedBy) {
-      const { codes, shown } = this.data.columns[this.sortedBy.column];
-      const direction = this.sortedBy.descending ? -1 : 1;
-      const [filled, blank] = [true, false].map((has) => rows.filter((row) => Boolean(shown[codes[row]]) === has));
-      rows = filled.sort((a, b) => direction * (codes[a] - codes[b])).concat(blank);
-    }
-    this.matches = rows;
+    this.matches = this.sorted(rowsWith(this.search.value, rows, this.data.columns));
+    this.showChoices();
     this.show();
+  }
+
+  /** The rows of the days, the flow or job, and the calendar's cell that are in view. */
+  narrowedRows() {
+    const { days, choices } = narrowing();
+    let rows = this.isWanted ? this.ownRows.filter(this.isWanted) : this.ownRows;
+    if (this.data.days) rows = rows.filter((row) => countsIn(this.data.days, row, days));
+    for (const [key, values] of choices) rows = this.rowsOfValues(rows, key, values);
+    return rows;
+  }
+
+  rowsOfValues(rows, key, values) {
+    const at = this.keys.indexOf(key);
+    if (!values.length || at < 0) return rows;
+    const { codes, shown, plain } = this.data.columns[at];
+    const isoDays = this.heads[at].matches(".day") ? plain : shown;
+    const isHit = shown.map((text, code) => values.includes(text) || values.includes(isoDays[code]));
+    return rows.filter((row) => isHit[codes[row]]);
+  }
+
+  sorted(rows) {
+    const [sort = ""] = this.wanted("sort");
+    const at = this.keys.indexOf(sort.replace(/^-/, ""));
+    for (const head of this.heads) head.removeAttribute("aria-sort");
+    if (at < 0) return rows;
+    const direction = sort.startsWith("-") ? -1 : 1;
+    this.heads[at].setAttribute("aria-sort", direction < 0 ? "descending" : "ascending");
+    const column = this.data.columns[at];
+    const { codes, shown } = column;
+    const ranks = (column.ranks ??= this.heads[at].matches(TEXT_HEADS) ? naturalRanks(shown) : [...shown.keys()]);
+    const [filled, blank] = [true, false].map((has) => rows.filter((row) => Boolean(shown[codes[row]]) === has));
+    return filled.sort((a, b) => direction * (ranks[codes[a]] - ranks[codes[b]])).concat(blank);
+  }
+
+  /** Every column that the address filters by shows it: in its menu, or else as a button that removes it. */
+  showChoices() {
+    for (const menu of this.menus) {
+      const { codes, shown } = this.data.columns[this.keys.indexOf(menu.name)];
+      menu.texts ??= [...new Set(this.ownRows.map((row) => shown[codes[row]]))];
+      fillMenu(menu, menu.texts, this.wanted(menu.name));
+    }
+    const hasMenu = (key) => CHOICE_KEYS.includes(key) || this.menus.some(({ name }) => name === key);
+    const chips = this.keys.flatMap((key, at) => {
+      if (hasMenu(key) || !this.wanted(key).length) return [];
+      const text = `${this.heads[at].textContent}: ${valuesText(this.wanted(key))}`;
+      const remove = () => {
+        this.change(key, []);
+        this.search.focus();
+      };
+      return [element("button", { type: "button", className: "chip", title: "Remove this filter", onclick: remove }, text)];
+    });
+    this.chips.replaceChildren(...chips);
   }
 
   /** Rows below the first screen wait for a pause in the typing, since laying them out is most of the work. */
@@ -120,8 +169,11 @@ class DataTable {
   }
 
   showMore() {
-    this.showUpTo(this.shownCount + ROWS_A_PAGE);
-    this.report(this.shownCount + ROWS_A_PAGE);
+    this.rows ??= this.narrowedRows();
+    this.matches ??= this.rows;
+    const most = Math.max(this.body.rows.length, ROWS_A_PAGE) + ROWS_A_PAGE;
+    this.showUpTo(most);
+    this.report(most);
   }
 
   showUpTo(most) {
@@ -131,26 +183,45 @@ class DataTable {
 
   report(most) {
     const { length } = this.matches;
-    this.shownCount = Math.min(most, length);
-    this.moreButton.hidden = this.shownCount === length;
+    this.moreButton.hidden = length <= most;
     const all = plural(this.rows.length, "row");
-    const found = length === this.rows.length ? all : `${count(length)} of ${all} match`;
-    this.status.textContent = this.moreButton.hidden ? found : `${found}; the first ${count(most)} are shown`;
+    const parts = [length === this.rows.length ? all : `${count(length)} of ${all} match`];
+    if (length > most) parts.push(`the first ${count(most)} are shown`);
+    const cut = this.data.days?.hasSums ? this.matches.filter((row) => this.isCut(row)).length : 0;
+    if (cut) parts.push(`no figures are given for ${plural(cut, "row")} that also had other days`);
+    this.status.textContent = parts.join("; ");
+  }
+
+  /** Whether a row's sums take in days that are out of view. */
+  isCut(row) {
+    const { days } = this.data;
+    if (!days?.hasSums) return false;
+    const inView = narrowing().days;
+    return days.first[row] < inView.first || days.last[row] > inView.last;
+  }
+
+  /** For each column, the code of the row's value. Code 0 is a blank. */
+  codesOf(row) {
+    const isCut = this.isCut(row);
+    return this.data.columns.map(({ codes }, at) => (isCut && this.heads[at].matches(".number") ? 0 : codes[row]));
   }
 
   rowElement(row) {
-    const cells = this.data.columns.map((column, at) => {
-      const code = column.codes[row];
-      return tableCell(this.heads[at].className, column.shown[code], addressOf(column, row), column.tones?.[code]);
+    const hasLabels = this.body.closest("table").matches(".stacks");
+    const cells = this.codesOf(row).map((code, at) => {
+      const [column, head] = [this.data.columns[at], this.heads[at]];
+      const label = hasLabels && !head.matches(".prose, .status") ? head.textContent : "";
+      return tableCell(head.className, column.shown[code], addressOf(column, row), column.tones?.[code], label);
     });
     return element("tr", {}, ...cells);
   }
 
   /** Points the link at the filtered rows, just before the browser follows it. */
   prepareCsv() {
-    if (!this.data) return;
+    if (!this.matches) return;
     if (this.csvLink.protocol === "blob:") URL.revokeObjectURL(this.csvLink.href);
-    const line = (row) => this.data.columns.map(({ codes, plain, shown }) => (plain ?? shown)[codes[row]]).join(",");
+    const fields = this.data.columns.map(({ plain, shown }) => plain ?? shown);
+    const line = (row) => this.codesOf(row).map((code, at) => fields[at][code]).join(",");
     const text = this.data.header + this.matches.map((row) => `${line(row)}\r\n`).join("");
     this.csvLink.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
     this.csvLink.download = this.csvAddress;
@@ -161,25 +232,19 @@ function addressOf(column, row) {
   return column.addresses?.[(column.linkCodes ?? column.codes)[row]];
 }
 
-/** For each of a column's values, whether it has the word; or null if none has. */
-function valuesWith(column, word) {
-  column.lowered ??= column.shown.map((text) => text.toLowerCase());
-  // A date can also be typed as 2026-11-03, as the CSV file has it.
-  const plain = /^\d{4}-/.test(word) ? column.plain : null;
-  const hits = new Uint8Array(column.lowered.length);
-  column.lowered.forEach((text, code) => (hits[code] = text.includes(word) || plain?.[code].includes(word)));
-  return hits.includes(1) ? hits : null;
+/** Each text's place when they are all in natural order. */
+function naturalRanks(texts) {
+  const ranks = new Uint32Array(texts.length);
+  [...texts.keys()].sort((a, b) => naturalOrder(texts[a], texts[b])).forEach((code, rank) => (ranks[code] = rank));
+  return ranks;
 }
 
-const tables = new Map(
-  [...document.querySelectorAll(".table[data-script]")].map((section) => [section, new DataTable(section)]),
-);
-const tablesLoaded = painted.then(() => Promise.all([...tables.values()].map((table) => table.load())));
-{
-  const main = tables.get(document.querySelector("main > .table"));
-  if (main) {
-    main.ownsAddress = true;
-    main.followAddress();
-    addEventListener("hashchange", () => main.followAddress());
-  }
+const tables = new Map();
+for (const section of document.querySelectorAll(".table[data-script]")) {
+  // The first table of a page takes the plain keys, which links name and other tabs share.
+  const isMain = section === document.querySelector("main > .table");
+  const table = new DataTable(section, isMain ? "" : `${tables.size + 1}.`);
+  tables.set(section, table);
+  followAddress(() => table.followAddress());
 }
+const tablesLoaded = painted.then(() => Promise.all([...tables.values()].map((table) => table.load())));

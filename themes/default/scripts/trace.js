@@ -2,8 +2,8 @@
 for (const section of document.querySelectorAll(".trace")) {
   const MOST_EVENTS = 500;
   const TONES = { error: "bad", ignore: "muted" };
-  const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
   const [field, status, results] = ["input", '[role="status"]', ".scroller"].map((part) => section.querySelector(part));
+  const allButton = section.querySelector(".more");
   section.querySelector(".no-script").hidden = true;
   field.hidden = false;
 
@@ -33,52 +33,51 @@ for (const section of document.querySelectorAll(".trace")) {
 
   /** Times in the index are already on the site's clock. */
   function timeText(time) {
-    const when = new Date(time);
-    const day = `${when.getUTCDate()} ${MONTHS[when.getUTCMonth()]} ${when.getUTCFullYear()}`;
-    return `${day} ${when.toISOString().slice(11, 23)}`;
+    const when = new Date(time).toISOString();
+    return `${dayText(dayNumber(when.slice(0, 10)))} ${when.slice(11, 23)}`;
   }
 
   function eventRow({ time, flow, step, type, took, code, message }) {
     const kind = tableCell("status", type, "", Object.hasOwn(TONES, type) ? TONES[type] : "accent");
-    const path = [tableCell("second", timeText(time)), tableCell("text", flow), tableCell("text", step), kind];
-    return element("tr", {}, ...path, tableCell("number", took), tableCell("code", code), tableCell("prose", message));
+    const cell = (style, text, label) => tableCell(style, text, "", "", label);
+    const path = [cell("second", timeText(time), "Time"), cell("text", flow, "Flow"), cell("text", step, "Step"), kind];
+    return element("tr", {}, ...path, cell("number", took, "Took"), cell("code", code, "Code"), cell("prose", message));
   }
 
-  function summary(own, elsewhere) {
+  function summary(own, listed, elsewhere) {
     const others = elsewhere ? ` Other environments have ${plural(elsewhere, "event")} with this key.` : "";
     if (!own.length) {
       return `None of the events that this site holds has this key. Type all of it, in its own case.${others}`;
     }
     const errors = own.filter(({ type }) => type === "error").length;
-    const cut = ` The latest ${MOST_EVENTS} are shown; tallybook events --trace-key gives all.`;
-    return `${plural(own.length, "event")}, ${plural(errors, "error")}.${own.length > MOST_EVENTS ? cut : ""}${others}`;
+    const cut = listed.length < own.length ? ` Every error is shown, and the latest ${MOST_EVENTS} events.` : "";
+    return `${plural(own.length, "event")}, ${plural(errors, "error")}.${cut}${others}`;
   }
 
-  async function search() {
+  async function search(most) {
     const typed = field.value;
     try {
-      let events = typed ? await eventsOf(typed) : [];
-      if (!events.length && typed !== typed.trim()) events = await eventsOf(typed.trim());
+      const events = typed.trim() ? await eventsOf(typed.trim()) : [];
       if (field.value !== typed) return;
       const own = events.filter(({ environment }) => environment === section.dataset.environment);
-      results.querySelector("tbody").replaceChildren(...own.slice(-MOST_EVENTS).map(eventRow));
+      const listed = own.filter(({ type }, at) => type === "error" || at >= own.length - most);
+      const body = results.querySelector("tbody");
+      body.replaceChildren();
+      for (const event of listed) body.append(eventRow(event));
+      allButton.hidden = listed.length === own.length;
       results.hidden = !own.length;
-      status.textContent = typed && summary(own, events.length - own.length);
+      status.textContent = typed && summary(own, listed, events.length - own.length);
     } catch (error) {
       results.hidden = true;
       status.textContent = error.message;
     }
   }
 
-  function followAddress() {
-    field.value = addressState().get("key") ?? "";
-    search();
-  }
-
-  field.addEventListener("input", () => {
-    keepInAddress([["key", field.value]]);
-    search();
+  field.oninput = () => changeAddress({ key: field.value ? [field.value] : [] }, field);
+  allButton.onclick = () => search(Infinity);
+  followAddress(() => {
+    const key = addressState.get("key") ?? "";
+    if (field.value !== key) field.value = key;
+    search(MOST_EVENTS);
   });
-  addEventListener("hashchange", followAddress);
-  followAddress();
 }

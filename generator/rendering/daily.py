@@ -1,0 +1,48 @@
+"""A section's daily figures and the days of a table's rows, as data for the page's script."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from generator.masking import mask
+from generator.rendering.scripts import Script, data_script
+from generator.reports.daily import Daily, RowDays
+from generator.reports.parts import Card
+
+
+def days_data(rows: pd.DataFrame, days: RowDays) -> dict[str, Any]:
+    columns = {"first": days.first, "last": days.last, "replaced": days.replaced}
+    data: dict[str, Any] = {role: _days_in(rows[key]) for role, key in columns.items() if key}
+    return data | {"hasSums": days.has_sums}
+
+
+def daily_script(daily: Daily, cards: Sequence[Card], noun: str) -> Script:
+    """Returns all that the script needs to show the cards and the chart of a narrowed page, for any system."""
+    figures = daily.rows.drop(columns=[key for key in (daily.days.first, daily.days.last, daily.days.replaced) if key])
+    sums = figures.select_dtypes(["number", "bool"])
+    return data_script(
+        {
+            "noun": noun,
+            "stored": daily.stored,
+            "days": days_data(daily.rows, daily.days),
+            "sums": {key: sums[key].fillna(0).astype("int64").tolist() for key in sums},
+            "texts": {key: _texts_in(figures[key]) for key in figures if key not in sums},
+            "cards": [_card_data(card) for card in cards],
+        }
+    )
+
+
+def _days_in(column: "pd.Series[Any]") -> list[int | None]:
+    return [day or None for day in column.fillna(0).astype("int64").tolist()]
+
+
+def _texts_in(column: "pd.Series[str]") -> dict[str, Any]:
+    """Returns the distinct texts and each row's place among them. Place 0 is for a row with no value."""
+    codes, texts = column.factorize(sort=True)
+    return {"codes": (codes + 1).tolist(), "shown": ["", *map(mask, texts)]}
+
+
+def _card_data(card: Card) -> dict[str, Any]:
+    total = card.total and vars(card.total) | {"tones": list(card.total.tones.items())}
+    return {"label": card.label, "help": card.help, "link": card.link, "total": total}
