@@ -1,3 +1,3 @@
 """Tallybook: a static report site for the stored reports and logs of data integrations."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

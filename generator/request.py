@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from generator.periods import Period
+from generator.periods import Day, Period
 from generator.settings import Settings
 
 
@@ -27,4 +27,12 @@ class Request:
     system: str | None = None
     """Leave out every other system, and all flow events and executions."""
     use_cache: bool = True
+    is_as_of_day_over: bool = False
+    """As in the seal of a period that has ended, whose last day is then judged like the others."""
+
+    @property
+    def today(self) -> Day:
+        """The first day that is not over."""
+        return self.as_of.toordinal() + self.is_as_of_day_over
+
     seal: SealMark | None = None

@@ -1,9 +1,10 @@
 """Reading many files, so that no file can stop the rest."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from itertools import tee
 from typing import Any, Generic, TypeVar
 
 from generator.periods import overlap
@@ -15,6 +16,9 @@ from generator.settings import Settings
 from generator.workers import spread
 
 Record = TypeVar("Record")
+
+Keep = Callable[[Iterable[Any]], Iterable[Any]]
+"""Yields what to keep of the records of a file."""
 
 _FILES_AHEAD = 8
 
@@ -29,62 +33,85 @@ class ReadFile(Generic[Record]):
     records: list[Record]
     faults: Faults | None
     companions: Sequence[str] = ()
+    for_history: list[list[Any]] | None = None
+    """What each of `FolderReading.keep_for_history` kept, if the file was opened."""
 
 
 @dataclass(frozen=True)
 class FolderReading:
     files: Sequence[InputFile]
     read: Callable[[Scan], Iterable[Any]]
-    """Yields what to keep of a file."""
     window: range
-    """The days that are wanted."""
+    """The days that are wanted in full."""
+    keep: Keep = iter
+    keep_for_history: Sequence[Keep] = ()
+    """For other days, so that a file that must be opened anyway is opened once."""
 
 
-def read_file(file: InputFile, settings: Settings, read: Callable[[Scan], Iterable[Any]]) -> ReadFile[Any]:
+def read_file(
+    file: InputFile,
+    settings: Settings,
+    read: Callable[[Scan], Iterable[Any]],
+    keep: Keep = iter,
+    keep_for_history: Sequence[Keep] = (),
+) -> ReadFile[Any]:
     """Whatever `read` yields before a file turns out to be unreadable is kept."""
     scan = Scan(file, settings)
-    records = []
-    try:
-        for record in read(scan):
-            records.append(record)
-    except Unreadable as error:
-        scan.faults.fatal = str(error)
-    except MemoryError:
-        scan.faults.fatal = "There is not enough memory to read it. Split it by days."
-    finally:
-        scan.close()
-    return ReadFile(file, scan.sha256, dict(scan.records), scan.days, records, scan.faults or None, scan.companions)
+
+    def records() -> Iterator[Any]:
+        try:
+            yield from read(scan)
+        except Unreadable as error:
+            scan.faults.fatal = str(error)
+        except MemoryError:
+            scan.faults.fatal = "There is not enough memory to read it. Split it by days."
+
+    # A lone stream is not teed, since tee holds a few dozen records even then, and a table of events is large.
+    streams = tee(records(), 1 + len(keep_for_history)) if keep_for_history else [records()]
+    with closing(scan):
+        kept, *others = [list(each(stream)) for each, stream in zip([keep, *keep_for_history], streams, strict=True)]
+    faults = scan.faults or None
+    return ReadFile(file, scan.sha256, dict(scan.records), scan.days, kept, faults, scan.companions, others)
 
 
-def read_all(jobs: Sequence[FolderReading], settings: Settings, cache: DayCache | None) -> list[list[ReadFile[Any]]]:
-    """The files of each job. A sound one outside the window comes back with its days alone, cached or not."""
-    jobs_by_file = {file: job for job in jobs for file in job.files}
+def read_files(files: Mapping[InputFile, FolderReading], settings: Settings) -> dict[InputFile, ReadFile[Any]]:
+    """Reads each file as its folder says, in all processes."""
+    pending = sorted(files, key=lambda file: -file.size)  # Largest first, so that the processes finish together.
+
+    def read_at(place: int) -> ReadFile[Any]:
+        for coming in pending[place + _FILES_AHEAD : place + _FILES_AHEAD + 1]:
+            _read_ahead(coming)
+        folder = files[pending[place]]
+        return read_file(pending[place], settings, folder.read, folder.keep, folder.keep_for_history)
+
+    results = dict(zip(pending, spread("Reading", read_at, range(len(pending))), strict=True))
+    return {file: results[file] for file in files}
+
+
+def read_all(folders: Sequence[FolderReading], settings: Settings, cache: DayCache | None) -> list[list[ReadFile[Any]]]:
+    """The files of each folder. A sound one outside the window comes back with its days alone, cached or not."""
+    folder_of = {file: folder for folder in folders for file in folder.files}
 
     def read(files: Iterable[InputFile]) -> dict[InputFile, ReadFile[Any]]:
-        pending = sorted(files, key=lambda file: -file.size)  # Largest first, so that both processes finish together.
-
-        def read_at(place: int) -> ReadFile[Any]:
-            for coming in pending[place + _FILES_AHEAD : place + _FILES_AHEAD + 1]:
-                _read_ahead(coming)
-            return read_file(pending[place], settings, jobs_by_file[pending[place]].read)
-
-        return dict(zip(pending, spread("Reading", read_at, range(len(pending))), strict=True))
+        return read_files({file: folder_of[file] for file in files}, settings)
 
     def is_outside(file: InputFile, days: range | None) -> bool:
-        return bool(days and not overlap(days, jobs_by_file[file].window))
+        return bool(days and not overlap(days, folder_of[file].window))
 
-    sound_days = {file: days for file in jobs_by_file if cache and (days := cache.days_of(file))}
-    results = read(file for file in jobs_by_file if not is_outside(file, sound_days.get(file)))
+    sound_days = {file: days for file in folder_of if cache and (days := cache.days_of(file))}
+    results = read(file for file in folder_of if not is_outside(file, sound_days.get(file)))
     sound_days |= {file: each.days for file, each in results.items() if each.days and not each.faults}
     if cache:
         cache.remember(sound_days.items())
 
     outside = {file: days for file, days in sound_days.items() if is_outside(file, days)}
-    results |= {file: ReadFile(file, "", {}, days, [], None) for file, days in outside.items()}
+    for file, days in outside.items():
+        for_history = results[file].for_history if file in results else None
+        results[file] = ReadFile(file, "", {}, days, [], None, for_history=for_history)
     needed = {name: each.days for each in results.values() for name in each.companions}
     if companions := [file for file in outside if file.name in needed]:
         results |= {file: replace(each, days=needed[file.name]) for file, each in read(companions).items()}
-    return [[results[file] for file in job.files] for job in jobs]
+    return [[results[file] for file in folder.files] for folder in folders]
 
 
 def _read_ahead(file: InputFile) -> None:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from generator.periods import Day
 from generator.records.values import Loose, label
 
 GROUPS_FILE = "groups.json"
@@ -14,6 +15,8 @@ class Group(NamedTuple):
     system: str
     report: str
     corrections_mode: str
+    gone_since: Day | None = None
+    """The day on which `pull` first found it deleted."""
 
 
 def report_key(name: Loose) -> str:

@@ -12,19 +12,19 @@ from markupsafe import Markup
 from generator.periods import MONTHS, Day
 from generator.rendering.links import Links
 from generator.rendering.tables import TableView
-from generator.reports.parts import Calendar, CalendarRow, Cell, Mark
+from generator.reports.parts import Calendar, Cell, Mark
 from generator.wording import WEEKDAYS, weekday
 
 DAYS_IN_ONE_BLOCK = 31
 _FOUR_WEEKS = 28
 
 LEGEND = (
-    (Mark.ALL_SENT, "100", "All sent"),
-    (Mark.SHORT, "96", "Not all sent, none failed"),
+    (Mark.ALL_SENT, "100", "All went well"),
+    (Mark.SHORT, "96", "Not all, but none failed"),
     (Mark.FAILED, "92", "Failed, no data or held back"),
     (Mark.NOTHING_EXPECTED, "n/a", "Nothing expected"),
-    (Mark.NO_REPORT, "–", "No report"),
-    (Mark.MISSING, "–", "No report on a usual day"),
+    (Mark.NO_REPORT, "–", "Nothing stored"),
+    (Mark.MISSING, "–", "Due, and missing"),
     (Mark.UNREADABLE, "?", "Could not be read"),
 )
 
@@ -49,14 +49,14 @@ def latest_days(calendar: Calendar, most: int, until: Day) -> Calendar:
     """At most so many days, without running on past `until` when there are earlier ones to show."""
     stop = min(len(calendar.days), max(most, until + 1 - calendar.days.start))
     kept = slice(max(stop - most, 0), stop)
-    rows = [CalendarRow(row.label, row.cells[kept]) for row in calendar.rows]
+    rows = [row._replace(cells=row.cells[kept]) for row in calendar.rows]
     return replace(calendar, days=calendar.days[kept], rows=rows)
 
 
 class Block(NamedTuple):
     heads: Sequence[DayHead]
     months: Sequence[tuple[str, int]]
-    rows: Sequence[tuple[str, Markup]]
+    rows: Sequence[tuple[str, str, Markup]]
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,6 @@ class CalendarView:
             html = "".join(
                 [self.cell(cell, cell.link and self.links(cell.link), head.starts_week) for cell, head in cells]
             )
-            rows.append((row.label, Markup(html)))
+            rows.append((row.label, self.links(row.link), Markup(html)))
         months = [(month, len(list(days))) for month, days in groupby(head.month for head in heads)]
         return Block(heads, months, rows)

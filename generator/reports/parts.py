@@ -4,6 +4,7 @@ A link is text of one of three forms: "https://..." leaves the site, "/days/2026
 of the site, and "deliveries-by-day#cutoff=missed" is a tab of the period and system in view.
 """
 
+import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum, auto
@@ -18,7 +19,9 @@ from generator.masking import mask
 from generator.periods import Day
 from generator.records.notes import Note
 from generator.reports.daily import RowDays, Total
+from generator.subjects.subject import Subject
 from generator.tones import Tone
+from generator.wording import full_day
 
 
 class Kind(Enum):
@@ -102,6 +105,8 @@ class Headline(NamedTuple):
     better: int = 0
     """1 if more is better, -1 if less is."""
     is_share: bool = False
+    key: str = ""
+    """In summary.json, if that is not the card's label."""
 
 
 class Series(NamedTuple):
@@ -148,6 +153,7 @@ class Cell(NamedTuple):
 class CalendarRow(NamedTuple):
     label: str
     cells: Sequence[Cell]
+    link: str = ""
 
 
 @dataclass(frozen=True)
@@ -155,6 +161,10 @@ class Calendar:
     days: range
     rows: Sequence[CalendarRow]
     noted_days: frozenset[Day]
+    title: str
+    """What a cell is the per cent of, such as "Items sent"."""
+    left_out: str = ""
+    """The rows that there was no room for, in words."""
     drill_down: Table | None = None
     """Has the columns `report` and `day`, by which a cell finds its rows."""
 
@@ -186,6 +196,35 @@ class Finding:
     weight: float = 0
     """Orders findings of one severity: the heaviest first."""
     system: str | None = None
+    subject: Subject | None = None
+    """The feed, job or flow that it is about."""
+    since: Day | None = None
+    """The first day of the trouble."""
+    resolved: Day | None = None
+    """The day, after the period, on which the trouble ended. `resolved_on` sets it."""
+    setting: str = ""
+    """Lines for site.toml that would declare or retire its subject."""
+    owner: str = ""
+    notes: Sequence[Note] = ()
+    is_known: bool = False
+    """A note says that it is known, until a day that has not passed."""
+    topic: str = ""
+    """What tells it from other findings of its kind, where neither its subject nor its system does."""
+
+    @property
+    def id(self) -> str:
+        """Stays the same for as long as the trouble lasts, in every period."""
+        identity = [self.kind, self.subject.id if self.subject else (self.system or "").casefold(), self.topic]
+        return hashlib.sha256("\0".join(identity).encode(errors="replace")).hexdigest()[:12]
+
+    def resolved_on(self, day: Day) -> "Finding":
+        """Returns it as trouble that was open when the period ended, and that later records show to be over."""
+        details = [*self.details, f"Resolved since, on {full_day(day)}."]
+        return replace(self, severity=Severity.PAST, resolved=day, details=details, setting="")
+
+    @property
+    def word(self) -> str:
+        return "Resolved" if self.resolved else "Known" if self.is_known else self.severity.word
 
 
 @dataclass(frozen=True)

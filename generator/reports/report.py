@@ -15,12 +15,13 @@ from generator.records.notes import Note
 from generator.reports.directory import Directory
 from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Tab, Table
 from generator.request import Request
+from generator.subjects.timeline import Timeline, history_of
 from generator.wording import local, moment, span
 
 Record = TypeVar("Record")
 
 LOOK_BACK_DAYS = 60
-"""How far before a period the daily reports are read, to say since when a feed is short or silent."""
+"""How far before a period the daily reports are read in full, to learn which system a group belongs to."""
 
 
 @dataclass
@@ -37,6 +38,11 @@ class Context:
     def days(self) -> list[Day]:
         """Every day of every period."""
         return sorted({day for period in self.request.periods for day in period.days})
+
+    @cached_property
+    def history_days(self) -> range:
+        """The days by which each period and the one before it are judged, and on to the as-of day."""
+        return range(history_of(self.days[0] - 1).start, max(self.days[-1], self.request.as_of.toordinal()) + 1)
 
     def includes(self, system: str) -> bool:
         return self.request.system is None or self.request.system.casefold() == system.casefold()
@@ -61,11 +67,20 @@ class Report(ABC, Generic[Record]):
     has_systems: ClassVar[bool] = False
     name_slack: ClassVar[int] = 0
     """How many days a file's records may lie from the date in its name."""
+    record_slack: ClassVar[int] = 0
+    """How many days apart the parts of one record may be stored."""
+    fact_type: ClassVar[Any] = None
+    """The named tuple that `daily_facts` yields, if the report looks back further than its `window`."""
 
     def __init__(self, context: Context) -> None:
         self.context, self.settings = context, context.request.settings
         self.stored_days: range | None = None
         """From the first to the last day in the whole folder."""
+
+    @classmethod
+    def is_in(cls, request: Request) -> bool:
+        """Says whether the site has this report."""
+        return (request.content / cls.folder).is_dir()
 
     def window(self, period: Period) -> range:
         """The days that the figures of a period depend on."""
@@ -86,6 +101,20 @@ class Report(ABC, Generic[Record]):
 
     @abstractmethod
     def sections(self, period: Period, system: str | None) -> Sequence["Section"]: ...
+
+    def daily_facts(self) -> Iterable[Any]:
+        """Yields small facts of what `combine` took in, each with a `day` and made from that day's records alone.
+
+        They are cached, and a seal carries them, so their fields are plain: text, numbers, flags or None.
+        """
+        return ()
+
+    def take_facts(self, facts: Sequence[Any]) -> None:
+        """Takes in the facts of all `context.history_days`, of every system, in order of day."""
+
+    def facts_to_carry(self, facts: Sequence[Any]) -> Sequence[Any]:
+        """Returns those of these earlier facts that a seal needs."""
+        return facts
 
     def detail_pages(self) -> Sequence[DetailPage]:
         return ()
@@ -142,8 +171,23 @@ class Section(ABC):
     def all_well(self) -> str:
         """A clause for the verdict, when nothing needs attention."""
 
+    @property
+    def timelines(self) -> Sequence[Timeline]:
+        """Its feeds, jobs or flows."""
+        return ()
+
     def calendar(self) -> Calendar | None:
         return None
+
+    def draws_on(self, problem: Problem) -> bool:
+        """Says whether damage to one of its files, before the days that are compared, could change a finding."""
+        last = problem.days[-1] if problem.days else 0
+        return any(last >= each.rests_on for each in self.timelines if problem.report in (None, each.subject.key))
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is known that nothing was due in the period."""
+        return bool(self.timelines) and all(each.is_idle(self.period.days) for each in self.timelines)
 
     @property
     def stored_days(self) -> range | None:

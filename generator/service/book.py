@@ -1,20 +1,20 @@
 """The book: a content folder, read once, with the figures of every period and system."""
 
-import difflib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from generator.errors import UsageError, suggest
 from generator.masking import mask
 from generator.periods import OPENING_PERIOD, Period, overlap
 from generator.reading.cache import DayCache
-from generator.reading.discovery import Finder
-from generator.reading.problems import NO_SYSTEM, Problem
-from generator.reading.reader import FolderReading, ReadFile, days_spanned, read_all, read_file
-from generator.reading.scan import Scan
+from generator.reading.discovery import Finder, InputFile
+from generator.reading.problems import Problem
+from generator.reading.reader import FolderReading, ReadFile, days_spanned, read_all, read_file, read_files
 from generator.records.groups import GROUPS_FILE
 from generator.records.notes import NOTES_FOLDER
 from generator.reports.corrections.report import Corrections
@@ -24,68 +24,96 @@ from generator.reports.executions.report import Executions
 from generator.reports.flow_events.report import FlowEvents
 from generator.reports.report import Context, Report, Section
 from generator.request import Request
+from generator.service.accounts import Accounts, misplaced
+from generator.service.carried import CARRIED_FILE, Carried, load_carried
+from generator.service.damage import WITHHELD_FILE, Damage, damage_to, in_order
+from generator.service.history import history_for
 from generator.service.overview import Overview
-from generator.service.used_files import UsedFile
-from generator.settings import SETTINGS_FILE
-from generator.sources import event_platform, owner_in_name, read_records
+from generator.settings import SETTINGS_FILE, Settings
+from generator.sources import event_platform, read_records
 
 REPORTS: Sequence[type[Report[Any]]] = (Deliveries, Corrections, FlowEvents, Executions)
 """In order: corrections ask the directory what the daily reports told it."""
-
-WITHHELD_FILE = "(a file that may be another system's)"
-_DATA_ENDINGS = (".json", ".jsonl", ".csv", ".xlsx", ".gz")
 
 
 def require_outside_inputs(path: Path, request: Request, option: str) -> None:
     """Refuses to write where the next run would read. `option` is the one that named the path."""
     for name in (NOTES_FOLDER, request.settings.theme, *(report.folder for report in REPORTS)):
-        if name and path.resolve().is_relative_to((request.content / name).resolve()):
+        folder = (request.content / name).resolve()
+        if path.resolve().is_relative_to(folder) and not request.content.resolve().is_relative_to(folder):
             raise UsageError(f"{path} is among the input files, so builds would read it. Choose another {option}.")
 
 
-def read_book(request: Request, reports: Sequence[type[Report[Any]]] = REPORTS) -> "Book":
-    return Book(request, reports)
+def read_book(request: Request, kinds: Sequence[type[Report[Any]]] = REPORTS) -> "Book":
+    """Reads the content folder once, for all the periods of the request."""
+    settings = request.settings
+    finder, carried = Finder(request.content, settings.ignore), load_carried(request)
+    group_files = [read_file(file, settings, read_records) for file in finder.files(GROUPS_FILE)]
+    groups = (group for file in group_files for group in file.records)
+    directory = Directory(group._replace(system=settings.system_named(group.system)) for group in groups)
+    context = Context(request, directory, event_platform(settings))
+    reports = [kind(context) for kind in kinds if kind.is_in(request) and (kind.has_systems or not request.system)]
+    histories = [history_for(report, carried.until(report)) for report in reports]
+
+    folders = [
+        FolderReading(finder.files(report.folder), read_records, report.wanted_days, report.keep, history.keepers)
+        for report, history in zip(reports, histories, strict=True)
+    ]
+    notes = FolderReading(finder.files(NOTES_FOLDER), read_records, context.history_days)
+    day_cache = DayCache(request.content, settings) if request.use_cache else None
+    *report_files, note_files = read_all([*folders, notes], settings, day_cache)
+
+    facts = {}
+    for report, history, folder, files in zip(reports, histories, folders, report_files, strict=True):
+        context.problems += report.combine(files)
+        report.stored_days = days_spanned(files)
+        if report.fact_type:
+            history.work_out(files, partial(_read_more, folder, settings), day_cache)
+            context.problems += history.problems
+            own = [fact for fact in report.daily_facts() if fact.day in report.wanted_days]
+            facts[report] = sorted([*carried.facts(report), *history.facts, *own], key=attrgetter("day"))
+            report.take_facts(facts[report])
+
+    accounts = Accounts(context, _chosen_system(context))
+    accounts.enter(group_files, context.history_days)
+    accounts.enter(accounts.take_notes(note_files), context.history_days)
+    for report, files in zip(reports, report_files, strict=True):
+        accounts.enter(files, report.wanted_days, report)
+    context.problems += [*carried.problems(), *misplaced(finder, [kind.folder for kind in REPORTS])]
+    return Book(context, reports, accounts, finder.ignored, facts)
 
 
-def _kept_records(report: Report[Any], scan: Scan) -> Iterable[Any]:
-    return report.keep(read_records(scan))
+def _read_more(folder: FolderReading, settings: Settings, files: list[InputFile]) -> list[ReadFile[Any]]:
+    return list(read_files(dict.fromkeys(files, folder), settings).values())
+
+
+def _chosen_system(context: Context) -> str | None:
+    if (wanted := context.request.system) is None:
+        return None
+    systems = context.directory.systems
+    if chosen := next(filter(context.includes, systems), None):
+        return chosen
+    lack = f"Neither {GROUPS_FILE} nor the daily reports of these days name a system {wanted!r}."
+    raise UsageError(f"{lack} {suggest(wanted, map(mask, systems))}")
 
 
 class Book:
-    def __init__(self, request: Request, kinds: Sequence[type[Report[Any]]]) -> None:
-        self.request, self.settings = request, request.settings
-        self._finder = finder = Finder(request.content, request.settings.ignore)
-        self.sources: list[UsedFile] = []
+    def __init__(
+        self,
+        context: Context,
+        reports: Sequence[Report[Any]],
+        accounts: Accounts,
+        ignored: Sequence[str],
+        facts: Mapping[Report[Any], Sequence[Any]],
+    ) -> None:
+        self.context, self.request, self.settings = context, context.request, context.request.settings
+        self.reports, self.system, self.sources = reports, accounts.system, accounts.used
+        self.systems = [] if self.system else context.directory.systems
+        """Those that get a view of their own."""
+        self._ignored, self._facts = ignored, facts
         self.overview: Callable[[Period, str | None], Overview] = cache(self._overview)
         self.sections: Callable[[Period, str | None], list[Section]] = cache(self._sections)
-        self._counted: Callable[[Period | None, str | None], list[Problem]] = cache(self._count_problems)
-
-        group_files = [read_file(file, self.settings, read_records) for file in finder.files(GROUPS_FILE)]
-        directory = Directory(group for file in group_files for group in file.records)
-        self.context = Context(request, directory, event_platform(self.settings))
-        present = [kind for kind in kinds if (request.content / kind.folder).is_dir()]
-        self.reports = [kind(self.context) for kind in present if kind.has_systems or not request.system]
-
-        site_days = range(self.context.days[0], self.context.days[-1] + 1)
-        jobs = [
-            FolderReading(finder.files(report.folder), partial(_kept_records, report), report.wanted_days)
-            for report in self.reports
-        ]
-        jobs.append(FolderReading(finder.files(NOTES_FOLDER), read_records, site_days))
-        day_cache = DayCache(request.content, self.settings) if request.use_cache else None
-        *report_files, note_files = read_all(jobs, self.settings, day_cache)
-
-        for report, files in zip(self.reports, report_files, strict=True):
-            self.context.problems += report.combine(files)
-        self.system = self._chosen_system()
-        self.systems = [] if self.system else self.context.directory.systems
-        """Those that get a view of their own."""
-        note_files = self._take_notes(note_files)
-        self._account(group_files, site_days)
-        self._account(note_files, site_days)
-        for report, files in zip(self.reports, report_files, strict=True):
-            self._account(files, report.wanted_days, report)
-        self.context.problems += self._misplaced()
+        self._damage: Callable[[Period, str | None], Damage] = cache(self._find_damage)
 
     @property
     def opening_period(self) -> Period:
@@ -95,20 +123,29 @@ class Book:
     @property
     def ignored(self) -> list[str]:
         """Files passed over because of `ignore`. A one-system output names none, since they may be another's."""
-        return [WITHHELD_FILE if self.system else name for name in sorted(set(self._finder.ignored))]
+        return [WITHHELD_FILE if self.system else name for name in sorted(set(self._ignored))]
 
     @property
     def input_folders(self) -> list[str]:
         return [report.folder for report in self.reports]
 
-    @property
+    @cached_property
     def inputs(self) -> list[str]:
         """Every file that the output depends on."""
         own = Finder(self.request.content, ())
         theme = own.files(self.settings.theme) if self.settings.theme else []
-        names = {source.file for source in self.sources} | {file.name for file in own.files(SETTINGS_FILE) + theme}
+        names = {source.file for source in self.sources} | {
+            file.name for file in own.files(SETTINGS_FILE) + own.files(CARRIED_FILE) + theme
+        }
         faulty = {p.file for p in self.context.problems if not p.days or overlap(p.days, self._widest_window())}
         return sorted(names | faulty)
+
+    def carried_history(self) -> bytes | None:
+        """Returns what CARRIED_FILE must hold for `inputs` alone to give the same figures, if anything."""
+        carried = Carried()
+        for report, facts in self._facts.items():
+            carried.add(report, facts, [each for each in self.context.problems if each.file not in self.inputs])
+        return msgspec.json.encode(carried) + b"\n" if carried.folders else None
 
     def absences(self) -> list[str]:
         """What is said of each report that has no data in the period that a site opens on."""
@@ -119,99 +156,25 @@ class Book:
         return self.overview(period, self.system).summary()
 
     def unreadable(self, period: Period | None = None, system: str | None = None) -> list[Problem]:
-        """What counts against a period (or any period) and a system."""
-        return self._counted(period, system or self.system)
-
-    def _count_problems(self, period: Period | None, system: str | None) -> list[Problem]:
+        """Returns what could change a figure, comparison or finding of a period (or any period) and a system."""
         periods = [period] if period else self.request.periods
-        counted = [
-            replace(problem, file=mask(problem.file), reason=mask(problem.reason))
-            for problem in self.context.problems
-            if not problem.days or any(overlap(problem.days, each.days) for each in periods)
-            if not (system and problem.system) or problem.system == system
-        ]
-        if self.system:
-            # The cause is withheld too, since it may quote the file.
-            withheld = Problem(WITHHELD_FILE, "It could not be read. A build of all systems names it, and says why.")
-            counted = [p if p.system or p.file == GROUPS_FILE else withheld for p in counted]
-        return sorted(counted, key=lambda problem: (problem.file, problem.reason))
+        return in_order(each for one in periods for each in self._damage(one, system or self.system).counted)
+
+    def damaged(self) -> list[Problem]:
+        """Returns the other damage in the days that any period looks back on."""
+        harmless = (each for period in self.request.periods for each in self._damage(period, self.system).harmless)
+        return in_order(set(harmless) - set(self.unreadable()))
+
+    def _find_damage(self, period: Period, system: str | None) -> Damage:
+        return damage_to(period, system, self.sections(period, system), self.context)
 
     def _sections(self, period: Period, system: str | None) -> list[Section]:
         reports = (report for report in self.reports if report.has_systems or not system)
         return [section for report in reports for section in report.sections(period, system)]
 
     def _overview(self, period: Period, system: str | None) -> Overview:
-        is_before_whole = not self.unreadable(period.before(), system)
-        return Overview(self.context, period, system, self.sections, self.unreadable(period, system), is_before_whole)
+        return Overview(self.context, period, system, self.sections, self._damage(period, system))
 
     def _widest_window(self) -> range:
         first = min((report.wanted_days.start for report in self.reports), default=self.context.days[0])
         return range(first, self.context.days[-1] + 1)
-
-    def _chosen_system(self) -> str | None:
-        if self.request.system is None:
-            return None
-        systems = self.context.directory.systems
-        if chosen := next(filter(self.context.includes, systems), None):
-            return chosen
-        lack = f"Neither {GROUPS_FILE} nor the daily reports of these days name a system {self.request.system!r}."
-        raise UsageError(f"{lack} {suggest(self.request.system, map(mask, systems))}")
-
-    def _take_notes(self, files: Sequence[ReadFile[Any]]) -> list[ReadFile[Any]]:
-        """Gives the reports their notes, and returns the files less those whose notes are for others."""
-        system_of = self.context.directory.system_of
-        notes = [
-            replace(note, system=system_of(note.report)) if note.report and not note.system else note
-            for file in files
-            for note in file.records
-        ]
-        others = {note.file for note in notes if self.system and not note.is_for(self.system)}
-        own = (note for note in notes if note.file not in others)
-        self.context.notes = sorted(own, key=lambda note: (-note.days.start, note.markdown))
-        return [file for file in files if file.file.name not in others]
-
-    def _account(self, files: Sequence[ReadFile[Any]], window: range, report: Report[Any] | None = None) -> None:
-        """Lists the files as sources and as problems, and notes which days the report's folder covers."""
-        for file in files:
-            if file.faults:
-                self.context.problems.append(self._placed(file, report))
-            records = sum(count for owner, count in file.counts.items() if self._is_ours(owner, report))
-            is_used = overlap(file.days, window) if file.days else not file.faults or file.records
-            if is_used and (records or not self.system):
-                first, last = (file.days[0], file.days[-1]) if file.days else (None, None)
-                self.sources.append(UsedFile(file.file.name, file.sha256, records, first, last))
-        if report:
-            report.stored_days = days_spanned(files)
-
-    def _is_ours(self, owner: str, report: Report[Any] | None) -> bool:
-        if not self.system or not (owner or report):
-            return True
-        return self.context.includes(self.context.directory.system_of(owner) or owner)
-
-    def _placed(self, file: ReadFile[Any], report: Report[Any] | None) -> Problem:
-        assert file.faults
-        name = file.file.name
-        days = report.days_by_name(name) if report else None
-        if days and file.days:
-            days = range(min(days.start, file.days.start), max(days.stop, file.days.stop))
-        owner = owner_in_name(name) if report else None
-        systems = {self.context.directory.system_of(each) for each in (owner, *file.counts)} if owner else set()
-        system = systems.pop() if len(systems) == 1 else None
-        if report and not report.has_systems:
-            system = NO_SYSTEM
-        lines = tuple(sorted(file.faults.lines))
-        return Problem(name, file.faults.reason(), lines, file.faults.count, days, system, owner)
-
-    def _misplaced(self) -> Iterator[Problem]:
-        """Data at the top of the content folder, which would otherwise be left out in silence."""
-        folders = [NOTES_FOLDER, *(kind.folder for kind in REPORTS)]
-        for path in sorted(self.request.content.iterdir()):
-            name = path.name.encode(errors="replace").decode()
-            if name == GROUPS_FILE or self._finder.is_passed_over(name) or (name in folders and path.is_dir()):
-                continue
-            if name.lower().removesuffix(".txt").removesuffix(".gz") == GROUPS_FILE:
-                yield Problem(name, f"It is not read under that name. Rename it to {GROUPS_FILE}, even if gzipped.")
-            elif name.lower().endswith(_DATA_ENDINGS) or name in folders:
-                yield Problem(name, f"It is in no report's folder. Move it into one of: {', '.join(folders[1:])}.")
-            elif path.is_dir() and (near := difflib.get_close_matches(name.lower(), folders, n=1, cutoff=0.75)):
-                yield Problem(name, f"This folder is not read. Rename it to {near[0]}, or list it under `ignore`.")

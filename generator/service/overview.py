@@ -1,7 +1,7 @@
 """The Monday answer for one period and system: the verdict, what needs attention, the main figures and the targets."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,10 +12,14 @@ from generator.reading.problems import Problem
 from generator.records.notes import Note
 from generator.reports.parts import Calendar, Card, Finding, Headline, Severity
 from generator.reports.report import Context, Section, newest_text
+from generator.reports.watch.watchlist import is_about
+from generator.service.damage import Damage
+from generator.service.declarations import unknown_names, with_nearest_names
 from generator.service.targets import Target, held_against, limits_in
 from generator.settings.site import Targets
+from generator.subjects.timeline import Timeline
 from generator.tones import Tone
-from generator.wording import count, excerpt, listing, plural, rounded_percent
+from generator.wording import count, excerpt, iso_day, listing, plural, rounded_percent, span
 
 SUMMARY_FORMAT = 1
 MOST_FINDINGS = 10
@@ -41,9 +45,11 @@ class Overview:
     period: Period
     system: str | None
     sections_of: Callable[[Period, str | None], list[Section]]
-    unreadable: Sequence[Problem]
-    is_before_whole: bool
-    """Whether all the input of the period before could be read."""
+    damage: Damage
+
+    @property
+    def unreadable(self) -> Sequence[Problem]:
+        return self.damage.counted
 
     @property
     def sections(self) -> list[Section]:
@@ -59,40 +65,55 @@ class Overview:
 
     @property
     def calendar(self) -> Calendar | None:
-        return next(filter(None, (section.calendar() for section in self.sections)), None)
+        calendars = filter(None, (section.calendar() for section in self.sections))
+        return next((calendar for calendar in calendars if calendar.rows), None)
+
+    @cached_property
+    def timelines(self) -> list[Timeline]:
+        return [timeline for section in self._deciding for timeline in section.timelines]
+
+    @cached_property
+    def planned(self) -> list[Note]:
+        """The notes that take days of this view out of its targets and findings."""
+        subjects = [each.subject for each in self.timelines if each.subject.kind.is_scheduled]
+        notes = (note for note in self.notes if note.planned)
+        return [note for note in notes if any(is_about(note, subject, or_all=True) for subject in subjects)]
 
     @cached_property
     def findings(self) -> list[Finding]:
         """All of them, worst first."""
-        return sorted(self._findings(), key=lambda finding: (finding.severity, -finding.weight, finding.headline))
+        findings = map(self._with_notes, self._findings())
+        return sorted(findings, key=lambda each: (_rank(each), each.severity, -each.weight, each.headline))
 
     @cached_property
     def top_findings(self) -> list[Finding]:
-        """A short list, in which no kind of trouble crowds out the others."""
+        """A short list. Live trouble comes before the rest, and within each, no kind crowds out the others."""
         seen: Counter[str] = Counter()
-        places = []
-        for finding in self.findings:
-            places.append(seen[finding.kind])
+        order = []
+        for at, finding in enumerate(self.findings):
+            if finding.severity < Severity.PAST or seen[finding.kind] < MOST_OF_A_KIND:
+                order.append((_rank(finding), max(seen[finding.kind], MOST_OF_A_KIND - 1), at))
             seen[finding.kind] += 1
-        fair_order = sorted((place, at) for at, place in enumerate(places) if place < MOST_OF_A_KIND)
-        return [self.findings[at] for at in sorted(at for _, at in fair_order[:MOST_FINDINGS])]
+        return [self.findings[at] for at in sorted(at for *_, at in sorted(order)[:MOST_FINDINGS])]
 
     @property
     def other_findings(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding not in self.top_findings]
+        top = set(map(id, self.top_findings))
+        return [finding for finding in self.findings if id(finding) not in top]
 
     @cached_property
     def targets(self) -> list[Target]:
-        settings, measures = self.context.request.settings, self._measures(self.system)
+        settings = self.context.request.settings
+        measures = {key for section in self._deciding for key in section.measures()}
         limits = {key: limit for key, limit in limits_in(settings.targets).items() if self._applies(key, measures)}
         if self.system:
-            return list(held_against(limits | limits_in(settings.of_system(self.system).targets), measures))
-        targets = list(held_against(limits, measures))
+            return list(held_against(limits | limits_in(settings.of_system(self.system).targets), self._deciding))
+        targets = list(held_against(limits, self._deciding))
         known = {system.casefold(): system for system in self.context.directory.systems}
         for name, own in settings.systems.items():
             system = known.get(name.casefold(), name)
             if own_limits := limits_in(own.targets):
-                targets += held_against(own_limits, self._measures(system), system)
+                targets += held_against(own_limits, self.sections_of(self.period, system), system)
         return targets
 
     @property
@@ -107,10 +128,17 @@ class Overview:
 
     @cached_property
     def verdict(self) -> str:
+        if not self.planned:
+            return self._answer
+        work = [f"{_named_in(note) or 'all feeds and jobs'}, {span(note.days[0], note.days[-1])}" for note in self.planned]
+        return f"{self._answer} Planned work is left out ({'; '.join(work[:2])}{'; and more' if work[2:] else ''})."
+
+    @property
+    def _answer(self) -> str:
         missed = self.missed_targets
         if not self.findings and not missed:
             well = [section.all_well() for section in self._deciding if section.days_with_data]
-            return f"Nothing needs attention: {listing(well, len(well))}."
+            return f"Nothing needs attention: {listing(well, len(well)) or 'nothing was due'}."
         if not self.findings:
             target, others = missed[0], f", and {plural(len(missed) - 1, 'other')}" * (len(missed) > 1)
             return f"A target was missed ({target.subject}: {target.actual_text}, not {target.limit_text}){others}."
@@ -137,6 +165,7 @@ class Overview:
                 {"file": each.file, "reason": each.reason, "bad_records": each.bad_records, "lines": list(each.lines)}
                 for each in self.unreadable
             ],
+            "damaged_earlier": [{"file": each.file, "reason": each.reason} for each in self.damage.harmless],
             "verdict": self.verdict,
         }
         for section in self.sections:
@@ -157,12 +186,38 @@ class Overview:
             {"key": t.key, "system": t.system, "limit": t.limit, "actual": _plain(t.actual), "met": t.is_met}
             for t in self.targets
         ]
-        summary["findings"] = [
-            {"kind": f.kind, "system": f.system, "text": f"{f.headline}.", "details": list(f.details)}
-            for f in self.findings
+        summary["planned"] = [
+            {
+                "subject": _named_in(note) or None,
+                "from": iso_day(note.days[0]),
+                "to": iso_day(note.days[-1]),
+            }
+            for note in self.planned
         ]
+        summary["findings"] = [self._finding_in_summary(finding) for finding in self.findings]
         masked: dict[str, Any] = _masked(summary)
         return masked
+
+    def _finding_in_summary(self, finding: Finding) -> dict[str, Any]:
+        return {
+            "id": finding.id,
+            "kind": finding.kind,
+            "level": finding.severity.word.lower(),
+            "system": finding.system,
+            "subject": finding.subject.name if finding.subject else finding.system,
+            "since": finding.since and iso_day(finding.since),
+            "resolved": finding.resolved and iso_day(finding.resolved),
+            "known": finding.is_known,
+            "owner": finding.owner or None,
+            "link": path_in_site(finding.link, self.period),
+            "text": f"{finding.headline}.",
+            "details": list(finding.details),
+            "setting": finding.setting or None,
+        }
+
+    def _with_notes(self, finding: Finding) -> Finding:
+        owner = finding.owner or self.context.request.settings.of_system(finding.system or "").owner
+        return replace(finding, owner=owner)
 
     @property
     def _deciding(self) -> list[Section]:
@@ -172,7 +227,13 @@ class Overview:
     def _has_data(self) -> bool:
         return any(section.days_with_data for section in self._deciding)
 
-    def _applies(self, key: str, measures: Mapping[str, float | None]) -> bool:
+    @property
+    def _was_nothing_due(self) -> bool:
+        return any(section.is_idle for section in self._deciding) and all(
+            section.is_idle or not section.timelines for section in self._deciding
+        )
+
+    def _applies(self, key: str, measures: Container[str]) -> bool:
         """Whether an overall target is held against this view. With no data at all, the default one always is."""
         if key in limits_in(Targets()):
             return key in measures or not self._has_data
@@ -180,13 +241,13 @@ class Overview:
 
     def _compare(self, section: Section, before: Section) -> Iterator[Comparison]:
         for card, old in zip(section.cards(), before.cards(), strict=True):
-            if not (card.headline and old.headline):
+            if not (now := card.headline):
                 continue
-            now, then = card.headline, old.headline
-            figure = Comparison(f"{section.summary_path[0]}.{card.label.lower().replace(' ', '_')}", card, now)
-            if not before.days_with_data or then.value is None or now.value is None:
+            then, key = old.headline, now.key or card.label.lower().replace(" ", "_")
+            figure = Comparison(f"{section.summary_path[0]}.{key}", card, now)
+            if not (before.days_with_data and then) or then.value is None or now.value is None:
                 yield figure
-            elif not self.is_before_whole:
+            elif not self.damage.is_before_whole:
                 yield replace(figure, before=old.text, change="incomplete")
             elif not now.is_share and before.days_with_data * 3 < section.days_with_data * 2:
                 yield replace(figure, before=old.text, change=f"had {plural(before.days_with_data, 'day')} of data")
@@ -196,17 +257,13 @@ class Overview:
                 )
                 yield replace(figure, before=old.text, change=change, tone=tone)
 
-    def _measures(self, system: str | None) -> dict[str, float | None]:
-        sections = (section for section in self.sections_of(self.period, system) if section.drives_verdict)
-        return {key: value for section in sections for key, value in section.measures().items()}
-
     def _findings(self) -> Iterator[Finding]:
         if self.unreadable:
             files = plural(len({problem.file for problem in self.unreadable}), "input file")
             details = [f"{problem.file}: {excerpt(problem.reason, 240)}" for problem in self.unreadable[:3]]
             headline = f"The figures are incomplete: {files} could not be read in full"
             yield Finding("unreadable", Severity.UNREADABLE, headline, "/sources.html#unreadable", details)
-        if not self._has_data:
+        if not self._has_data and not self._was_nothing_due:
             details = [section.absence for section in self._deciding] or ["The content folder has no report's folder."]
             yield Finding(
                 "no-data", Severity.ONGOING, "There is no data for this period", "/sources.html", details, 1e18
@@ -215,9 +272,31 @@ class Overview:
             for section in self._deciding:
                 if section.absence and section.expects_data:
                     headline = f"No {section.report.noun} are stored for this period"
-                    yield Finding("no-data", Severity.NEEDS_ACTION, headline, section.name, [section.absence])
-        for section in self._deciding:
-            yield from section.findings()
+                    details = [section.absence]
+                    yield Finding("no-data", Severity.NEEDS_ACTION, headline, section.name, details, topic=section.name)
+        findings = (finding for section in self._deciding for finding in section.findings())
+        if self.system:  # The nearest name may be another system's.
+            yield from findings
+        else:
+            yield from with_nearest_names(findings, self.timelines)
+            yield from unknown_names(self.context, self.timelines)
+
+
+def _named_in(note: Note) -> str:
+    return excerpt(note.job or note.report or note.system or "", 60)
+
+
+def _rank(finding: Finding) -> int:
+    """New trouble goes before what is known, and that before what is over."""
+    return 2 if finding.severity is Severity.PAST else int(finding.is_known)
+
+
+def path_in_site(link: str, period: Period) -> str:
+    """Returns a part's link as an address from the top of a site that has this period."""
+    if link.startswith("/") or "://" in link:
+        return link.removeprefix("/")
+    tab, mark, fragment = link.partition("#")
+    return f"{period.name}/{tab}.html{mark}{fragment}"
 
 
 def _change(now: Headline, amount: float) -> tuple[str, Tone]:

@@ -1,17 +1,19 @@
 """Targets from site.toml, held against the figures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
 
+from generator.reports.report import Section
 from generator.settings.site import SystemTargets
 from generator.wording import count, rounded_percent, share
 
 _SUBJECTS = {
-    "min_sent_percent": "Items sent",
+    "min_sent_percent": "Items delivered",
+    "min_on_time_percent": "Days on time",
     "max_cutoff_missed": "Cutoffs missed",
-    "max_silent_days": "Latest usual days with no report",
+    "max_silent_days": "Due days missed since the latest record",
     "max_corrections_waiting": "Corrections waiting for approval",
     "max_corrections_failed": "Corrections failed",
     "max_event_errors": "Flow errors",
@@ -19,6 +21,7 @@ _SUBJECTS = {
     "min_complete_percent": "Executions complete",
     "max_executions_failed": "Executions failed",
     "max_executions_stuck": "Executions stuck",
+    "max_missed_runs": "Runs missed",
 }
 
 
@@ -28,11 +31,13 @@ class Target:
     system: str | None
     limit: float
     actual: float | None
+    was_nothing_due: bool = False
+    """Then the lack of a figure is no miss."""
 
     @property
     def is_met(self) -> bool:
         if self.actual is None:
-            return False
+            return self.was_nothing_due
         return self.actual >= self.limit if self.key.startswith("min") else self.actual <= self.limit
 
     @property
@@ -47,7 +52,7 @@ class Target:
     @property
     def actual_text(self) -> str:
         if self.actual is None:
-            return "no data"
+            return "nothing was due" if self.was_nothing_due else "no data"
         if not self._is_share:
             return count(self.actual)
         # As many digits as it takes for a near miss not to look like the limit.
@@ -67,6 +72,11 @@ def limits_in(table: SystemTargets) -> dict[str, float]:
 
 
 def held_against(
-    limits: Mapping[str, float], measures: Mapping[str, float | None], system: str | None = None
+    limits: Mapping[str, float], sections: Sequence[Section], system: str | None = None
 ) -> Iterator[Target]:
-    return (Target(key, system, limit, measures.get(key)) for key, limit in limits.items())
+    """A figure that several reports measure is that of the worst."""
+    measured = [(section, section.measures()) for section in sections]
+    for key, limit in limits.items():
+        own = [(section, measures[key]) for section, measures in measured if key in measures]
+        actual = max((figure for _, figure in own if figure is not None), default=None)
+        yield Target(key, system, limit, actual, bool(own) and all(section.is_idle for section, _ in own))

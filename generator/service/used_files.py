@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from generator.reports.frames import frame_of
 from generator.reports.parts import Block, Column, Kind, Table
-from generator.reports.report import LOOK_BACK_DAYS
 
 
 class UsedFile(NamedTuple):
@@ -31,7 +30,7 @@ SOURCES = Table(
         Column("sha256", "SHA-256", Kind.CODE, "The digest of the file as it is stored, as sha256sum prints it."),
     ),
     empty="No file has records for these days.",
-    note=f"Earlier days are read too: the period before, to compare, and {LOOK_BACK_DAYS} days of daily reports.",
+    note="The period before is here too, to compare. Older files only add to the daily history, and are not listed.",
 )
 IGNORED = Table(
     "sources-ignored",

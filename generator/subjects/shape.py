@@ -56,3 +56,7 @@ class Stated(NamedTuple):
     """Of the cron line, if that is not the site's."""
     is_paused: bool = False
     owner: str = ""
+    by: str = "its platform"
+    """Who says so, as it reads in a sentence."""
+    until: Day | None = None
+    """The last day before the platform stopped listing it."""

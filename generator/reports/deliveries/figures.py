@@ -45,6 +45,7 @@ class _GroupRow(NamedTuple):
     last_sent: int | None
     finish: int | None
     cutoff: int | None
+    missed_cutoff: bool
 
 
 class _UnsentRow(NamedTuple):
@@ -100,6 +101,7 @@ class Facts:
                 group.last_sent,
                 group.last_sent and minutes_into(report.day, group.last_sent, self.zone),
                 report.cutoff.minutes if report.cutoff else None,
+                report.missed_cutoff,
             )
             for report in self.reports
             for group in report.groups
@@ -136,6 +138,16 @@ def _newest_first(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 _GROUP = ["system", "report", "group_id"]
+
+
+def _across_midnight(rows: pd.DataFrame) -> "pd.Series[float]":
+    """Returns each finish. In a group that only finishes at night, the small hours follow the evening."""
+    finish, hours = rows["finish"], rows["finish"] / 60
+    parts = rows[_GROUP].assign(
+        early=hours.between(0, 6), late=hours.between(18, 24), by_day=hours.between(6, 18, "neither")
+    )
+    has = parts.groupby(_GROUP).transform("any")
+    return finish.mask(parts["early"] & has["late"] & ~has["by_day"], finish + 24 * 60)
 
 
 @dataclass(frozen=True)
@@ -175,20 +187,19 @@ class Figures:
 
     @cached_property
     def send_times(self) -> pd.DataFrame:
-        rows = during(self.facts.groups, self.days).dropna(subset="finish")
-        grouped = rows.assign(late=rows["finish"] > rows["cutoff"]).groupby(_GROUP)
-        table = grouped["finish"].agg(["min", "median", "max", "size"])
-        cutoff = grouped["cutoff"].last()
-        return (
-            table.assign(
-                group=grouped["group"].last(),
-                cutoff=cutoff,
-                margin=(cutoff - table["median"]) * 60_000,
-                late=grouped["late"].sum().where(cutoff.notna()),
-            )
-            .reset_index()
-            .sort_values(["margin", "report", "group"])
+        rows = during(self.facts.groups, self.days)
+        # A group that was still short on a day whose cutoff was missed never finished at all.
+        is_late = (rows["finish"] > rows["cutoff"]) | (rows["missed_cutoff"] & (rows["sent"] < rows["expected"]))
+        grouped = rows.assign(late=is_late, finish=_across_midnight(rows)).groupby(_GROUP)
+        table = grouped["finish"].agg(["min", "median", "max", "count"]).rename(columns={"count": "size"})
+        cutoff, late = grouped["cutoff"].last(), grouped["late"].sum()
+        table = table.assign(
+            group=grouped["group"].last(),
+            cutoff=cutoff,
+            margin=(cutoff - table["median"]) * 60_000,
+            late=late.where(cutoff.notna() | (late > 0)),
         )
+        return table[table["size"] > 0].reset_index().sort_values(["margin", "report", "group"])
 
     @cached_property
     def problem_items(self) -> pd.DataFrame:

@@ -7,16 +7,21 @@ from functools import cache, cached_property, partial
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
+from generator.records.groups import GROUPS_FILE, report_key
 from generator.records.items import DailyReport, Feed
 from generator.reports.deliveries import tables
-from generator.reports.deliveries.cells import empty_cell, report_cell, report_facts
+from generator.reports.deliveries.days import FEED, feed_day, report_facts
 from generator.reports.deliveries.figures import Facts, Figures
-from generator.reports.deliveries.history import History
 from generator.reports.deliveries.merging import merge_reports
 from generator.reports.deliveries.section import DeliveriesSection
-from generator.reports.parts import Block, CalendarRow, Cell, CsvLink, DetailPage, Fact, Mark, Panel
-from generator.reports.report import LOOK_BACK_DAYS, Context, Report, with_look_back
-from generator.wording import WEEKDAYS, full_day, iso_day, natural_order, safe_name, weekday
+from generator.reports.parts import Block, CsvLink, DetailPage, Fact, Mark, Panel
+from generator.reports.report import Context, Report, with_look_back
+from generator.reports.watch.calendar import calendar_row, doubts_of
+from generator.reports.watch.watchlist import Key, Watchlist
+from generator.request import Request
+from generator.subjects.shape import Stated, SubjectDay
+from generator.subjects.subject import short_key
+from generator.wording import WEEKDAYS, full_day, iso_day, listing, safe_name, weekday
 
 
 class Deliveries(Report[DailyReport]):
@@ -25,6 +30,7 @@ class Deliveries(Report[DailyReport]):
     noun = "daily reports"
     how_to_fill = "Save them as JSON, CSV or xlsx in the content folder's deliveries/, or run tallybook pull."
     has_systems = True
+    fact_type = SubjectDay
     tables = tables.TABLES
     about = (
         "A report day is one system's daily report for one ondate. Its items are expected unless they are marked not "
@@ -32,17 +38,16 @@ class Deliveries(Report[DailyReport]):
         "A share is of summed items, and never rounds up to 100% or down to 0%. An item in two groups counts in each. "
         "Of two copies of a report day, the one updated later is used.",
         "A grey day has no stored report: the schedule was off, it was a holiday, or the report was never saved. It is "
-        f"outlined if the feed reported on at least half of those weekdays in the period and the {LOOK_BACK_DAYS} days "
-        "before, unless it is a holiday in site.toml or the report is not due yet.",
+        "outlined if a report was due, by the schedule in site.toml or else by the rhythm of the last 400 days.",
     )
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._by_feed: dict[Feed, list[DailyReport]] = {}
-        self._cells: dict[tuple[Feed, Day], Cell] = {}
-        self._histories: Callable[[Period], list[History]] = cache(self._find_histories)
         self._figures: Callable[[Period], Figures] = cache(self._work_out)
-        self._row: Callable[[History], CalendarRow] = cache(self._calendar_row)
+
+    @classmethod
+    def is_in(cls, request: Request) -> bool:
+        return super().is_in(request) or any(entry.system for entry in request.settings.expect)
 
     def window(self, period: Period) -> range:
         return range(min(super().window(period).start, with_look_back(period).start), period.days.stop)
@@ -57,9 +62,10 @@ class Deliveries(Report[DailyReport]):
         feeds = {}
         for feed, is_table in sorted({(report.feed, report.is_table) for report in stored}):
             declared = None if is_table else directory.declared_reports.get(feed.key)
-            system = directory.system_named(declared or feed.system or named[feed.key] or feed.key)
-            feeds[feed, is_table] = Feed(system, feed.key)
-            directory.claim(system, feed.key)
+            feeds[feed, is_table] = self._as_named_today(
+                declared or feed.system or named[feed.key] or feed.key, feed.key
+            )
+            directory.claim(feeds[feed, is_table].system, feed.key)
         copies = (report._replace(feed=feeds[report.feed, report.is_table]) for report in stored)
         reports, problems = merge_reports(copies)
         for report in reports:
@@ -67,16 +73,22 @@ class Deliveries(Report[DailyReport]):
                 directory.note_group(group.id, report.day, group.name, report.feed.system)
 
         self._reports = [report for report in reports if self.context.includes(report.feed.system)]
-        self._by_feed = {
-            Feed(system, key): [] for key, system in directory.declared_reports.items() if self.context.includes(system)
-        }
-        for report in self._reports:
-            self._by_feed.setdefault(report.feed, []).append(report)
         return problems
 
+    def daily_facts(self) -> Iterable[SubjectDay]:
+        return (feed_day(report, self.settings.zone) for report in self._reports)
+
+    def take_facts(self, facts: Sequence[SubjectDay]) -> None:
+        directory = self.context.directory
+        spellings = {name: directory.system_named(name) for name in sorted({fact.system for fact in facts})}
+        for system, key in {(fact.system, fact.key) for fact in facts}:
+            directory.claim(spellings[system], key)
+        in_view = {name: system for name, system in spellings.items() if self.context.includes(system)}
+        own = (fact._replace(system=in_view[fact.system]) for fact in facts if fact.system in in_view)
+        self._watchlist = Watchlist(self.context, FEED, own, self._listed_feeds(), _labels)
+
     def sections(self, period: Period, system: str | None) -> list[DeliveriesSection]:
-        histories = [history for history in self._histories(period) if system in (None, history.feed.system)]
-        return [DeliveriesSection(self, period, system, histories, self._figures(period), self._row)]
+        return [DeliveriesSection(self, period, system, self._watchlist, self._reports_of, self._figures(period))]
 
     def detail_pages(self) -> list[DetailPage]:
         # A day is judged as part of the longest period that holds it.
@@ -92,80 +104,55 @@ class Deliveries(Report[DailyReport]):
             for day in self.context.days
         ]
 
+    def _as_named_today(self, system: str, key: str) -> Feed:
+        """`was` in [[expect]] renames a system, with the feeds that are named after it, or one feed."""
+        renamed = self.settings.system_named(system)
+        if renamed != system and key.startswith(system.upper()):
+            key = renamed.upper() + key.removeprefix(system.upper())
+        for entry in self.settings.expect:
+            if entry.report and entry.was and entry.system.casefold() == renamed.casefold():
+                old, new = report_key(entry.was), report_key(entry.report)
+                if old == key:
+                    key = new
+                elif old == short_key(renamed, key):
+                    key = key.removesuffix(old) + short_key(renamed, new)
+        return Feed(self.context.directory.system_named(renamed), key)
+
+    def _listed_feeds(self) -> Iterator[Stated]:
+        """Yields the feeds of groups.json. One is retired when all its groups have been deleted."""
+        gone: dict[Feed, list[Day | None]] = {}
+        for group in self.context.directory.groups.values():
+            if group.report and self.context.includes(group.system):
+                gone.setdefault(self._as_named_today(group.system, group.report), []).append(group.gone_since)
+        for feed, days in gone.items():
+            # A nightly pull finds a deletion on the day after it, and that day's report was never made.
+            yield Stated(*feed, by=GROUPS_FILE, until=max(filter(None, days)) - 2 if all(days) else None)
+
     @cached_property
-    def _labels(self) -> dict[Feed, str]:
-        reports_of_system = Counter(feed.system for feed in self._by_feed)
-        labels = {}
-        for feed in self._by_feed:
-            rest = feed.key.removeprefix(feed.system.upper()).strip("_- ")
-            labels[feed] = f"{feed.system} · {rest}" if rest and reports_of_system[feed.system] > 1 else feed.system
-        taken = Counter(labels.values())
-        return {feed: label if taken[label] == 1 else f"{feed.system} · {feed.key}" for feed, label in labels.items()}
+    def _reports_of(self) -> dict[Feed, dict[Day, DailyReport]]:
+        reports: dict[Feed, dict[Day, DailyReport]] = {}
+        for report in self._reports:
+            reports.setdefault(report.feed, {})[report.day] = report
+        return reports
+
+    def _label(self, feed: Feed) -> str:
+        subject = self._watchlist.subjects.get(feed)
+        return subject.name if subject else ""
 
     @cached_property
     def _facts(self) -> Facts:
         days, groups = set(self.context.days), self.context.directory.groups
         return Facts(
             [report for report in self._reports if report.day in days],
-            self._labels.__getitem__,
+            self._label,
             lambda group, name: groups[group].name if group in groups else name,
             self.settings.zone,
         )
 
-    @cached_property
-    def _unreadable(self) -> list[Problem]:
-        return [problem for problem in self.context.problems if problem.file.startswith(f"{self.folder}/")]
-
     def _work_out(self, period: Period) -> Figures:
         groups = (group for group in self.context.directory.groups.values() if self.context.includes(group.system))
-        declared = [(group, self._labels.get(Feed(group.system, group.report), "")) for group in groups]
+        declared = [(group, self._label(Feed(group.system, group.report))) for group in groups]
         return Figures(self._facts, period.days, declared)
-
-    def _find_histories(self, period: Period) -> list[History]:
-        window, histories = with_look_back(period), []
-        for feed, stored in sorted(self._by_feed.items(), key=lambda pair: natural_order(self._labels[pair[0]])):
-            reports = {report.day: report for report in stored if report.day in window}
-            if reports or self.context.directory.declared_reports.get(feed.key) == feed.system:
-                holidays = (*self.settings.holidays, *self.settings.of_system(feed.system).holidays)
-                unreadable = (day for each in self._unreadable if each.report == feed.key for day in each.days or ())
-                history = History(
-                    feed,
-                    self._labels[feed],
-                    period.days,
-                    window,
-                    reports,
-                    frozenset(holiday.toordinal() for holiday in holidays),
-                    frozenset(unreadable),
-                    self.context.request.as_of.toordinal(),
-                    self.settings.zone,
-                )
-                histories.append(history)
-        return histories
-
-    def _calendar_row(self, history: History) -> CalendarRow:
-        missing = set(history.missing)
-        notes = self.context.notes_on(history.days, history.feed.system)
-        doubts = [each for each in self._unreadable if each.report is None and each.system is None]
-        cells = []
-        for day in history.days:
-            if report := history.reports.get(day):
-                if (history.feed, day) not in self._cells:
-                    self._cells[history.feed, day] = report_cell(report, history.label, history.zone)
-                cells.append(self._cells[history.feed, day])
-                continue
-            mark, why = Mark.NO_REPORT, "no report stored"
-            if day in history.unreadable:
-                mark, why = Mark.UNREADABLE, "the stored report could not be read"
-            elif any(not doubt.days or day in doubt.days for doubt in doubts):
-                mark, why = Mark.UNREADABLE, "a file that could not be read may hold this report"
-            elif day in history.holidays:
-                why = "a holiday, with no report"
-            elif day in missing:
-                mark, why = Mark.MISSING, "no report stored, on a day when it normally reports"
-            elif day > history.last_due:
-                why = "no report is due yet"
-            cells.append(empty_cell(mark, why, history.label, day, has_page=any(day in note.days for note in notes)))
-        return CalendarRow(history.label, cells)
 
     def _day_blocks(self, day: Day, period: Period) -> list[Block]:
         panels = sorted(self._panels(day, period), key=lambda panel: panel.cell.mark in (Mark.ALL_SENT, Mark.NO_REPORT))
@@ -175,11 +162,28 @@ class Deliveries(Report[DailyReport]):
         return blocks
 
     def _panels(self, day: Day, period: Period) -> Iterator[Panel]:
-        for history in self._histories(period):
-            cell = self._row(history).cells[day - period.days.start]
-            report, table = history.reports.get(day), None
+        doubts = doubts_of(self, FEED)
+        for timeline in self._watchlist.timelines(period):
+            subject, table = timeline.subject, None
+            report = self._reports_of.get(Feed(subject.system, subject.key), {}).get(day)
+            if timeline.is_retired and not (report or day in timeline.missed):
+                continue
+            cell = calendar_row(timeline, period.days, doubts).cells[day - period.days.start]
             if report and report.unsent:
                 table = tables.NOT_SENT_IN_REPORT.of(self._facts.unsent, ("link", cell.link))
             why = Fact("Report", cell.description.rpartition(": ")[2].rstrip("."))
-            facts = list(report_facts(report, history.zone)) if report else [why]
-            yield Panel(safe_name(history.label), history.label, cell, facts, table)
+            facts = list(report_facts(report, timeline.zone)) if report else [why]
+            if absent := timeline.unreported_items.get(day):
+                facts.append(Fact("Declared, and never reported", listing(absent, 20)))
+            yield Panel(safe_name(subject.name), subject.name, cell, facts, table)
+
+
+def _labels(feeds: Sequence[Key]) -> dict[Key, str]:
+    """Returns each feed's name: its system's, with as much of its key as it takes to tell it from the others."""
+    feeds_of_system = Counter(system for system, _ in feeds)
+    labels = {}
+    for system, key in feeds:
+        rest = short_key(system, key)
+        labels[system, key] = f"{system} · {rest}" if rest and feeds_of_system[system] > 1 else system
+    taken = Counter(labels.values())
+    return {feed: label if taken[label] == 1 else " · ".join(feed) for feed, label in labels.items()}

@@ -1,7 +1,7 @@
 """The delivery history of one period and system: its cards and tabs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -14,36 +14,38 @@ from generator.records.items import (
     STATUSES,
     Counts,
     DailyReport,
+    Feed,
     Status,
     total,
 )
 from generator.reports.deliveries import tables
 from generator.reports.deliveries.figures import Figures
-from generator.reports.deliveries.findings import feed_findings
-from generator.reports.deliveries.history import History
 from generator.reports.frames import daily_chart, in_scope, of_system
-from generator.reports.parts import Calendar, CalendarRow, Card, Chart, Finding, Headline, Tab, filtered
-from generator.reports.report import Report, Section
+from generator.reports.parts import Card, Chart, Headline, Tab, filtered
+from generator.reports.report import Report
+from generator.reports.watch.section import WatchedSection
+from generator.reports.watch.watchlist import Watchlist
 from generator.tones import Tone
-from generator.wording import count, rounded_percent, share, span
+from generator.wording import NOTHING, count, plural, rounded_percent, share, span
 
 
-class DeliveriesSection(Section):
+class DeliveriesSection(WatchedSection):
     def __init__(
         self,
         report: Report[Any],
         period: Period,
         system: str | None,
-        histories: Sequence[History],
+        watchlist: Watchlist,
+        reports_of: Mapping[Feed, Mapping[Day, DailyReport]],
         figures: Figures,
-        calendar_row: Callable[[History], CalendarRow],
     ) -> None:
-        super().__init__(report, period, system)
-        self._histories, self._figures, self._calendar_row = histories, figures, calendar_row
+        super().__init__(report, period, system, watchlist)
+        self._reports_of, self._figures = reports_of, figures
 
     @cached_property
     def _reports(self) -> list[DailyReport]:
-        return [report for history in self._histories for report in history.in_period]
+        stored = (self._reports_of.get(Feed(each.subject.system, each.subject.key), {}) for each in self.timelines)
+        return [report for own in stored for day, report in own.items() if day in self.period.days]
 
     @cached_property
     def _counts(self) -> Counts:
@@ -51,55 +53,51 @@ class DeliveriesSection(Section):
 
     @cached_property
     def summary(self) -> Mapping[str, Any]:
-        counts, reports = self._counts, self._reports
+        counts, reports, tally = self._counts, self._reports, self.tally
         return {
             "report_days": len(reports),
             "items": sum(counts),
             "expected": counts.expected,
             **counts._asdict(),
-            "sent_percent": None if counts.percent is None else rounded_percent(counts.percent, 2),
+            "sent_percent": _rounded(counts.percent),
             "days_all_sent": sum(0 < report.counts.sent == report.counts.expected for report in reports),
             "cutoff_checked": sum(report.cutoff is not None for report in reports),
             "cutoff_missed": sum(report.missed_cutoff for report in reports),
+            "due_days": tally.due_days,
+            "missing_days": tally.missing_days,
+            "unreported": tally.unreported,
+            "delivered_percent": _rounded(tally.delivered_percent),
+            "on_time_days": tally.on_time_days,
+            "on_time_percent": _rounded(tally.on_time_percent),
         }
 
     @cached_property
     def days_with_data(self) -> int:
         return len({report.day for report in self._reports})
 
-    @property
-    def expects_data(self) -> bool:
-        """Once a feed has reported, its silence is judged by its own weekdays and holidays instead."""
-        is_known = bool(self._histories) or self.stored_days is not None
-        return is_known and not self._has_reported
-
-    @property
-    def _has_reported(self) -> bool:
-        return any(history.reports for history in self._histories)
-
     def newest(self) -> float | None:
         return max((report.newest or 0 for report in self._reports), default=0) or None
 
-    def findings(self) -> Iterator[Finding]:
-        return (finding for history in self._histories if self._has_reported for finding in feed_findings(history))
-
     def measures(self) -> Mapping[str, float | None]:
-        if not self._histories and not self.stored_days:
-            return {}  # An empty folder, as `init` leaves it: no feed is known that could be silent.
+        if not (shared := super().measures()):
+            return {}
         return {
-            "min_sent_percent": self._counts.percent,
-            "max_cutoff_missed": self.summary["cutoff_missed"] if self.summary["cutoff_checked"] else None,
-            "max_silent_days": max((len(history.silence) for history in self._histories), default=None),
+            "min_sent_percent": self.tally.delivered_percent,
+            "min_on_time_percent": self.tally.on_time_percent,
+            "max_cutoff_missed": self.tally.missed_cutoffs if self.summary["cutoff_checked"] else None,
+            **shared,
         }
 
     def all_well(self) -> str:
-        counts = self._counts
-        if counts.short:
-            return f"{count(counts.sent)} of {count(counts.expected)} items were sent and none of the rest is overdue"
-        return f"all {count(counts.expected)} expected items were sent" if counts.expected else "no item was expected"
+        sent, expected = self.tally.good, self.tally.expected
+        if sent < expected:
+            return f"{count(sent)} of {count(expected)} items were sent and none of the rest is overdue"
+        if expected < 2:
+            return "the one expected item was sent" if expected else "no item was expected"
+        return f"all {count(expected)} expected items were sent"
 
     def cards(self) -> list[Card]:
-        figures, counts = self.summary, self._counts
+        figures, counts, tally = self.summary, self._counts, self.tally
         checked, missed = figures["cutoff_checked"], figures["cutoff_missed"]
         return [
             Card(
@@ -116,7 +114,25 @@ class DeliveriesSection(Section):
                 f"{count(counts.sent)} of {count(counts.expected)} expected",
                 Tone.PLAIN if not counts.expected else Tone.WARN if counts.short else Tone.GOOD,
                 tables.NOT_SENT.name,
-                Headline("Items sent", counts.percent, better=1, is_share=True),
+            ),
+            Card(
+                "Delivered",
+                share(tally.delivered_percent),
+                "Items sent, of those expected and those that were due and never reported. A missing day counts the "
+                "feed's usual number of items. Planned days are left out.",
+                f"{count(tally.unreported)} never reported",
+                Tone.BAD if tally.unreported else Tone.PLAIN,
+                self.name,
+                Headline("Items delivered", tally.delivered_percent, better=1, is_share=True, key="items_sent"),
+            ),
+            Card(
+                "On time",
+                share(tally.on_time_percent),
+                "Due days on which everything was sent, by the time that site.toml sets if it sets one, and no cutoff "
+                "was missed. Planned days are left out.",
+                f"{count(tally.on_time_days)} of {plural(tally.due_days, 'due day')}",
+                link=self.name,
+                headline=Headline("Days on time", tally.on_time_percent, better=1, is_share=True),
             ),
             Card(
                 "Days all sent",
@@ -128,12 +144,12 @@ class DeliveriesSection(Section):
             *map(self._fault_card, (FAILED, NO_DATA, HELD_BACK)),
             Card(
                 "Cutoff missed",
-                count(missed),
+                count(missed) if checked else NOTHING,
                 "Report days on which the cutoff check found something not sent, even if it was sent later.",
-                f"of {count(checked)} checked",
+                f"of {count(checked)} checked" if checked else "not checked",
                 Tone.BAD if missed else Tone.PLAIN,
                 filtered(tables.BY_DAY.name, cutoff="missed"),
-                Headline("Cutoffs missed", missed, better=-1),
+                Headline("Cutoffs missed", missed, better=-1) if checked else None,
             ),
         ]
 
@@ -148,11 +164,6 @@ class DeliveriesSection(Section):
             filtered(tables.NOT_SENT.name, status=status.text),
             Headline("Items failed", number, better=-1) if status is FAILED else None,
         )
-
-    def calendar(self) -> Calendar:
-        notes = self.report.context.notes_on(self.period.days, self.system)
-        noted = frozenset(day for day in self.period.days if any(day in note.days for note in notes))
-        return Calendar(self.period.days, [self._calendar_row(history) for history in self._histories], noted)
 
     def tabs(self) -> list[Tab]:
         figures, own = self._figures, of_system(self.system)
@@ -176,3 +187,7 @@ class DeliveriesSection(Section):
             (status.text.capitalize(), status.tone, by_day) for status, by_day in zip(STATUSES, by_status, strict=True)
         ]
         return daily_chart("Items a day, by status", self.period.days, series)
+
+
+def _rounded(percent: float | None) -> float | None:
+    return None if percent is None else rounded_percent(percent, 2)

@@ -125,7 +125,13 @@ SEND_TIMES = Table(
         Column("max", "Latest", Kind.CLOCK, "The latest finish."),
         Column("cutoff", "Cutoff", Kind.CLOCK, "The report's most recent cutoff time."),
         Column("margin", "Usual margin", Kind.DURATION, "From the usual finish to the cutoff."),
-        Column("late", "Days late", Kind.COUNT, "Days on which it finished after that day's cutoff.", tone=Tone.BAD),
+        Column(
+            "late",
+            "Days late",
+            Kind.COUNT,
+            "Days on which it finished after the cutoff, or fell short on a day whose cutoff was missed.",
+            tone=Tone.BAD,
+        ),
     ),
     empty="No item was sent with a time in this period.",
 )

@@ -4,20 +4,42 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from generator.periods import Day, Period
+import pandas as pd
+
+from generator.periods import Period
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, STATUSES
 from generator.reports.executions.figures import FIGURES, Figures
 from generator.reports.executions.tables import BY_DAY, BY_TRIGGER, HISTORY, REASONS
 from generator.reports.frames import daily_chart, number
 from generator.reports.parts import Card, Finding, Headline, Severity, Tab, filtered
-from generator.reports.report import Report, Section
+from generator.reports.report import Report
+from generator.reports.watch.section import WatchedSection
+from generator.reports.watch.watchlist import Watchlist
+from generator.subjects.subject import Kind
 from generator.tones import Tone
-from generator.wording import count, day_before, duration, excerpt, listing, percent_of, plural, share
+from generator.wording import NOTHING, count, day_before, duration, excerpt, iso_day, percent_of, share
+
+CALENDAR = "executions-calendar"
+JOB = Kind(
+    noun="job",
+    record="run",
+    unit="run",
+    good="complete",
+    verb="runs",
+    has_not="has not run",
+    did_not="did not run",
+    is_failing="has been failing",
+    failed_latest="did not complete its latest run, on",
+    failed_before="had runs that did not complete",
+    finding_kinds=("silent-job", "missed-runs", "failing-job", "failed-executions"),
+    day_link=lambda day, subject: f"/executions/{iso_day(day)}.html",
+    counts_runs=True,
+)
 
 
-class ExecutionsSection(Section):
-    def __init__(self, report: Report[Any], period: Period, figures: Figures) -> None:
-        super().__init__(report, period, None)
+class ExecutionsSection(WatchedSection):
+    def __init__(self, report: Report[Any], period: Period, watchlist: Watchlist, figures: Figures) -> None:
+        super().__init__(report, period, None, watchlist)
         self._figures = figures
 
     @cached_property
@@ -27,6 +49,7 @@ class ExecutionsSection(Section):
         return {
             **{name: int(rows[name].to_numpy().sum()) for name in ("executions", *FIGURES, "failed")},
             "stuck": len(self._figures.stuck),
+            "missed_runs": self.tally.missed,
             "took_median_s": None if took is None else took / 1000,
         }
 
@@ -42,18 +65,27 @@ class ExecutionsSection(Section):
         return number(self._figures.executions["created"].max())
 
     def measures(self) -> Mapping[str, float | None]:
+        rows = self._figures.executions
+        planned = [(each.subject.key, day) for each in self.timelines for day in each.planned]
+        if planned:
+            rows = rows[~pd.MultiIndex.from_frame(rows[["job", "slot_day"]]).isin(planned)]
+        complete, running, failed = (int(rows[name].sum()) for name in ("complete", "in_progress", "failed"))
         return {
-            "min_complete_percent": self._percent_complete,
-            "max_executions_failed": self.summary["failed"] if self.days_with_data else None,
+            **super().measures(),
+            "min_complete_percent": percent_of(complete, len(rows) - running),
+            "max_executions_failed": failed if self.days_with_data else None,
+            "max_missed_runs": self.tally.missed if any(each.has_schedule for each in self.timelines) else None,
             "max_executions_stuck": self.summary["stuck"] if self.days_with_data else None,
         }
 
     def all_well(self) -> str:
-        return "no execution failed"
+        running = self.tally.pending
+        return f"no execution failed, with {count(running)} still in progress" if running else "no execution failed"
 
     def cards(self) -> list[Card]:
         figures = self.summary
         errors, took = figures["failed"] - figures["timeout"], figures["took_median_s"]
+        is_scheduled = any(each.has_schedule for each in self.timelines)
         return [
             Card(
                 "Executions", count(figures["executions"]), "Each id counts once, on the day it was created.", "created"
@@ -92,6 +124,14 @@ class ExecutionsSection(Section):
                 filtered(HISTORY.name, status=IN_PROGRESS),
             ),
             Card(
+                "Missed",
+                count(figures["missed_runs"]) if is_scheduled else NOTHING,
+                "Runs that were due, by a declared schedule or an inferred one, and never started.",
+                "due, and never run" if is_scheduled else "no schedule is known",
+                Tone.BAD if figures["missed_runs"] else Tone.PLAIN,
+                CALENDAR,
+            ),
+            Card(
                 "Usually took", duration(took and took * 1000), "The median time from creation to completion.", "median"
             ),
         ]
@@ -106,6 +146,7 @@ class ExecutionsSection(Section):
         chart = daily_chart("Executions a day, by status", self.period.days, series)
         return [
             Tab(self.name, "History", [HISTORY.of(figures.executions)]),
+            Tab(CALENDAR, "Calendar", [self.calendar()]),
             Tab(BY_DAY.name, "By day", [chart, BY_DAY.of(by_day)]),
             Tab(BY_TRIGGER.name, "By trigger", [BY_TRIGGER.of(figures.by_trigger)]),
             Tab(REASONS.name, "Reasons", [REASONS.of(figures.reasons)]),
@@ -123,22 +164,26 @@ class ExecutionsSection(Section):
             detail = (
                 f"No finished record is stored for {excerpt(oldest['id'], 60)}{' and the others' * (len(stuck) > 1)}."
             )
-            yield Finding("stuck-executions", Severity.NEEDS_ACTION, headline, link, [detail], len(stuck))
-        failures = self._figures.failures
-        by_trigger: dict[str, list[tuple[str, int, str]]] = {}
-        for trigger, *row in zip(
-            *(failures[name].tolist() for name in ("trigger", "status", "day", "message")), strict=True
-        ):
-            by_trigger.setdefault(trigger, []).append((row[0], row[1], row[2]))
-        for trigger, rows in by_trigger.items():
-            yield _failures(trigger, rows, self.period.days[-1])
-
-
-def _failures(trigger: str, rows: list[tuple[str, Day, str]], last: Day) -> Finding:
-    statuses = sorted({status for status, _, _ in rows})
-    when = f"{'on' if len(rows) == 1 else 'most recently on'} {day_before(rows[0][1], last)}"
-    headline = f"{plural(len(rows), 'execution')} of {excerpt(trigger, 60)} did not complete, {when}"
-    kinds = listing([f"{sum(row[0] == status for row in rows):,} {excerpt(status, 30)}" for status in statuses], 4)
-    message = next((f" Latest error: {excerpt(message)}" for _, _, message in rows if message), "")
-    link = filtered(HISTORY.name, trigger=trigger, status=statuses)
-    return Finding("failed-executions", Severity.WATCH, headline, link, [f"{kinds}.{message}"], len(rows))
+            yield Finding(
+                "stuck-executions",
+                Severity.NEEDS_ACTION,
+                headline,
+                link,
+                [detail],
+                len(stuck),
+                since=int(oldest["day"]),
+            )
+        for timeline in self.timelines:
+            latest = timeline.stored[max(timeline.stored)] if timeline.stored else None
+            if (
+                latest
+                and latest.pending
+                and latest.day < self.period.days.start
+                and not (timeline.later or timeline.is_retired)
+            ):
+                subject, since = timeline.subject, day_before(latest.day, self.period.days[-1])
+                headline = f"An execution of {excerpt(subject.name, 60)} has been stuck in progress since {since}"
+                yield Finding(
+                    "stuck-executions", Severity.NEEDS_ACTION, headline, subject.link, subject=subject, since=latest.day
+                )
+        yield from super().findings()

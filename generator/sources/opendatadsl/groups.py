@@ -1,6 +1,7 @@
 """The group records of groups.json."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 import msgspec
 
@@ -25,6 +26,7 @@ class _Record(msgspec.Struct):
     id: str = msgspec.field(name="_id")
     name: Loose = None
     integration: _Integration | None = None
+    gone_since: datetime | None = msgspec.field(name="goneSince", default=None)
 
 
 _DECODER = msgspec.json.Decoder(_Record)
@@ -36,7 +38,8 @@ def read_groups(scan: Scan) -> Iterator[Group]:
         if (link := record.integration) and (system := label(link.system) or system_in_id(link.system_id)):
             mode = text(link.corrections and link.corrections.mode).lower()
             scan.records[record.id] += 1
-            yield Group(record.id, text(record.name) or record.id, system, report_key(link.report), mode)
+            gone_since = record.gone_since.toordinal() if record.gone_since else None
+            yield Group(record.id, text(record.name) or record.id, system, report_key(link.report), mode, gone_since)
 
 
 def system_in_id(system_id: Loose) -> str:

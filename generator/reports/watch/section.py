@@ -1,0 +1,44 @@
+"""A section whose report has subjects."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from generator.periods import Period
+from generator.reports.parts import Calendar, Finding
+from generator.reports.report import Report, Section
+from generator.reports.watch.calendar import calendar_of
+from generator.reports.watch.findings import findings_of
+from generator.reports.watch.watchlist import Watchlist
+from generator.subjects.timeline import Tally, Timeline, total
+
+
+class WatchedSection(Section):
+    def __init__(self, report: Report[Any], period: Period, system: str | None, watchlist: Watchlist) -> None:
+        super().__init__(report, period, system)
+        self._watchlist = watchlist
+
+    @property
+    def timelines(self) -> Sequence[Timeline]:
+        return self._watchlist.timelines(self.period, self.system)
+
+    @cached_property
+    def tally(self) -> Tally:
+        return total(timeline.tally(self.period.days) for timeline in self.timelines)
+
+    @property
+    def expects_data(self) -> bool:
+        """Where it is known when a subject is due, its own findings say what is missing."""
+        is_judged = (each.has_schedule or each.silence or each.is_idle(self.period.days) for each in self.timelines)
+        return super().expects_data and not any(is_judged)
+
+    def findings(self) -> Iterator[Finding]:
+        return (finding for timeline in self.timelines for finding in findings_of(timeline, self.period.days))
+
+    def measures(self) -> Mapping[str, float | None]:
+        if not self.timelines and not self.stored_days:
+            return {}  # An empty folder, as `init` leaves it: nothing is known that could be silent.
+        return {"max_silent_days": max((len(timeline.silence) for timeline in self.timelines), default=None)}
+
+    def calendar(self) -> Calendar:
+        return calendar_of(self, self._watchlist.kind, self.period.days, self.timelines)

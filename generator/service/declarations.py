@@ -1,0 +1,73 @@
+"""Names in site.toml and in notes that match nothing, which would otherwise go unused in silence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from generator.errors import suggest
+from generator.masking import mask
+from generator.reports.parts import Finding, Severity
+from generator.reports.report import Context
+from generator.reports.watch.watchlist import is_about
+from generator.settings import SETTINGS_FILE
+from generator.subjects.subject import Subject
+from generator.subjects.timeline import Timeline
+from generator.wording import excerpt
+
+_NAMES_LISTED = 12
+
+
+def with_nearest_names(findings: Iterable[Finding], timelines: Sequence[Timeline]) -> Iterator[Finding]:
+    """Adds to the finding of each declared subject that has no record the name that was perhaps meant."""
+    unmatched = {each.subject for each in timelines if _matches_nothing(each)}
+    for finding in findings:
+        if finding.subject and finding.subject in unmatched:
+            finding = replace(finding, details=[*finding.details, _nearest(finding.subject, timelines)])
+        yield finding
+
+
+def _matches_nothing(timeline: Timeline) -> bool:
+    return timeline.terms.declared_by == SETTINGS_FILE and not (timeline.stored or timeline.later)
+
+
+def unknown_names(context: Context, timelines: Sequence[Timeline]) -> Iterator[Finding]:
+    """`timelines` are those of every subject."""
+    settings, systems = context.request.settings, context.directory.systems
+    subjects = [each.subject for each in timelines]
+    for name in settings.systems:
+        if name.casefold() not in map(str.casefold, systems):
+            yield _unknown(f"[systems.{name}] in {SETTINGS_FILE} matches no system", _hint(name, systems))
+    for each in timelines:
+        if _matches_nothing(each) and not (each.silence or each.is_retired or each.terms.first):
+            what = f"{each.subject.name} under [[expect]] in {SETTINGS_FILE} matches no {each.subject.kind.noun}"
+            yield _unknown(what, _nearest(each.subject, timelines))
+    flows = [subject for subject in subjects if not subject.kind.is_scheduled]
+    for entry in settings.expect:
+        if entry.flow and flows and not any(flow.is_named_by(None, None, flow=entry.flow) for flow in flows):
+            what = f"{entry.flow} under [[expect]] in {SETTINGS_FILE} matches no flow"
+            yield _unknown(what, _hint(entry.flow, [flow.name for flow in flows]))
+    window = timelines[0].window if timelines else range(0)
+    for note in context.notes_on(window, None):
+        name = note.job or note.flow or note.report or note.system
+        has_effect = note.planned or (note.known_until or 0) >= context.request.today
+        if name and has_effect and not any(is_about(note, subject) for subject in subjects):
+            names = [*systems, *(subject.name for subject in subjects)]
+            yield _unknown(f"The note {note.file} names {name}, which matches nothing", _hint(name, names))
+
+
+def _nearest(subject: Subject, timelines: Sequence[Timeline]) -> str:
+    known = [each.subject for each in timelines if each.stored and each.subject.kind is subject.kind]
+    if subject.kind.has_systems and not any(other.system == subject.system for other in known):
+        return _hint(subject.system, [other.system for other in known])
+    return _hint(subject.key, [other.key for other in known if other.system == subject.system])
+
+
+def _hint(wrong: str, known: Sequence[str]) -> str:
+    names = set(map(mask, known))
+    hint = suggest(wrong, names)
+    return hint if hint.endswith("?") or 0 < len(names) <= _NAMES_LISTED else "Check its spelling, or remove it."
+
+
+def _unknown(headline: str, hint: str) -> Finding:
+    return Finding(
+        "unknown-name", Severity.NEEDS_ACTION, excerpt(headline, 200), "/sources.html", [hint], topic=headline
+    )

@@ -1,0 +1,170 @@
+"""Inferring when a subject is due from the days on which it reported.
+
+Each pattern is weighed by the bits that it takes to describe those days with it: its own name, each day that it
+misses and each that it does not explain. A pattern is claimed only if it takes fewer bits than chance does.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generator.periods import Day
+from generator.subjects.patterns import Almanac, Family, Marks, Rhythm
+
+# An outage is one event, so its further days cost little.
+_BITS_TO_START_AN_OUTAGE, _BITS_A_DAY_OF_OUTAGE, _BITS_FOR_AN_EXTRA_DAY = 5.0, 0.1, 6.0
+_BITS_FOR_A_CHANGE = 16
+_BITS_OF_EVIDENCE = 2.5
+_LEAST_RECORDS = 3
+_DAYS_TO_SETTLE = 49
+"""A subject that reports less than it did is missing days, until it has kept a new rhythm for so long."""
+_DAYS_TO_LOSE_A_RHYTHM = 120
+_LEAST_GAPS = 4
+_CHANCE_OF_A_FALSE_ALARM = 0.005
+
+
+class Inferred(NamedTuple):
+    due: frozenset[Day]
+    rhythm: Rhythm | None
+    """The one that holds at the end of the window, if any does."""
+    since: Day | None = None
+    """When that rhythm took the place of another."""
+
+
+class _Fit(NamedTuple):
+    rhythm: Rhythm | None
+    due: Marks
+    name_bits: float
+    day_bits: NDArray[np.float64]
+    """What each day of the window costs under it."""
+
+    def bits(self, start: int, stop: int) -> float:
+        return self.name_bits + float(self.day_bits[start:stop].sum())
+
+
+@lru_cache(maxsize=64)
+def _almanac(window: range, holidays: frozenset[Day]) -> Almanac:
+    return Almanac(window, holidays)
+
+
+@lru_cache(maxsize=1024)
+def infer(days: frozenset[Day], window: range, holidays: frozenset[Day], unknown: frozenset[Day]) -> Inferred:
+    """Returns the days of the window that were due, from the first of `days` on. `unknown` days prove nothing."""
+    if len(days) < _LEAST_RECORDS:
+        return Inferred(frozenset(), None)
+    almanac, all_days = _almanac(window, holidays), np.arange(window.start, window.stop)
+    evidence = _Evidence(
+        almanac, np.isin(all_days, list(days)), ~almanac.is_holiday & ~np.isin(all_days, list(unknown))
+    )
+    start, stop = min(days) - window.start, max(days) + 1 - window.start
+    early, change, late = evidence.best_story(start, stop)
+    due = np.where(np.arange(len(window)) < change, early.due, late.due) & ~almanac.is_holiday
+    due[:start] = False
+    since = window.start + change if late.rhythm != early.rhythm else None
+    return Inferred(frozenset(all_days[due].tolist()), late.rhythm, since)
+
+
+def longest_normal_gap(days: Sequence[Day]) -> int | None:
+    """Returns how long a subject with no rhythm may stay silent, or None if these sorted days are too few to say."""
+    gaps = [later - earlier for earlier, later in pairwise(days)]
+    if len(gaps) < _LEAST_GAPS:
+        return None
+    # If gaps come by chance, this product is the chance that the next is so many times the longest so far.
+    factor = 1.0
+    while math.prod(count / (count + factor) for count in range(1, len(gaps) + 1)) > _CHANCE_OF_A_FALSE_ALARM:
+        factor += 0.25
+    long_weekend = 4
+    return math.ceil(max(1.5 * max(gaps), min(gaps) + factor * (max(gaps) - min(gaps)), long_weekend))
+
+
+class _Evidence(NamedTuple):
+    almanac: Almanac
+    reported: Marks
+    is_known: Marks
+
+    def best_story(self, start: int, stop: int) -> tuple[_Fit, int, _Fit]:
+        """Returns the earlier fit, the place at which the later one takes over, and the later one."""
+        whole = self._fit(start, stop)
+        best, least_bits = (whole, start, whole), whole.bits(start, stop) - _BITS_FOR_A_CHANGE
+        cuts = {stop - 28, stop - 56, stop - 112, stop - 224, start + 28, start + 56, start + 112}
+        for cut in sorted(cut for cut in cuts if start + 14 <= cut <= stop - 14 and least_bits > 0):
+            early, late = self._fit(start, cut), self._fit(cut, stop)
+            change = start + 1 + int(np.cumsum(early.day_bits[start:stop] - late.day_bits[start:stop]).argmin())
+            if (bits := early.bits(start, change) + late.bits(change, stop)) < least_bits:
+                best, least_bits = (early, change, late), bits
+        early, change, late = best
+        is_thinner = (early.due & ~late.due).any()
+        if is_thinner and stop - change < (_DAYS_TO_SETTLE if late.rhythm else _DAYS_TO_LOSE_A_RHYTHM):
+            return early, start, early
+        return best
+
+    def _fit(self, start: int, stop: int) -> _Fit:
+        """Returns the best rhythm for these places, or chance if none has the evidence."""
+        counted = self.is_known.copy()
+        counted[:start] = counted[stop:] = False
+        hits = self.reported & counted
+        days, records = int(counted.sum()), int(hits.sum())
+        rate = (records + 0.5) / (days + 1)
+        by_chance = -np.log2(np.where(self.reported, rate, 1 - rate)) * self.is_known
+        best = _Fit(None, np.zeros_like(hits), 1 + math.log2(days + 1) / 2, by_chance)
+        if records < _LEAST_RECORDS:
+            return best
+        # The first and the last record only set the span, so they are no evidence.
+        least_bits = math.log2(days * math.comb(days - 2, records - 2)) - _BITS_OF_EVIDENCE
+        for family in self._families(hits):
+            if (fit := self._fit_of(family, counted, hits)) and (bits := fit.bits(start, stop)) < least_bits:
+                best, least_bits = fit, bits
+            if best.rhythm and least_bits <= 5:  # No other family can be named in so few.
+                break
+        return best
+
+    def _families(self, hits: Marks) -> Iterator[Family]:
+        yield self.almanac.weekly
+        for step in (2, 3, 6):
+            phases = np.bincount(self.almanac.month[hits] % step)
+            if phases.max() >= 0.75 * phases.sum():
+                yield from self.almanac.some_months(range(int(phases.argmax()), 12, step))
+        yield from self.almanac.monthly
+        yield self.almanac.cycle(_commonest_distance(hits))
+        yield self.almanac.working_cycle(_commonest_distance(hits[self.almanac.is_working]))
+
+    def _fit_of(self, family: Family, counted: Marks, hits: Marks) -> _Fit | None:
+        rows = _rows_kept(family, counted, hits)
+        due = family.rows[rows].any(axis=0)
+        places = np.flatnonzero(due & self.is_known)
+        is_missed = ~self.reported[places]
+        starts_an_outage = is_missed & ~np.concatenate([[False], is_missed[:-1]])
+        is_counted = counted[places]
+        # Days that it keeps only now and then are a habit, not a schedule.
+        if not rows or is_missed[is_counted].mean() > 0.6 or starts_an_outage[is_counted].mean() > 0.2:
+            return None
+        if due[hits].mean() < 0.75:
+            return None
+        day_bits = _BITS_FOR_AN_EXTRA_DAY * (self.reported & self.is_known & ~due)
+        to_prolong = np.minimum(_BITS_A_DAY_OF_OUTAGE * np.diff(places, prepend=places[0]), _BITS_TO_START_AN_OUTAGE)
+        day_bits[places] = np.where(starts_an_outage, _BITS_TO_START_AN_OUTAGE, to_prolong * is_missed)
+        return _Fit(family.describe(rows), due, family.bits(rows), day_bits)
+
+
+def _rows_kept(family: Family, counted: Marks, hits: Marks) -> list[int]:
+    """Returns the rows that were kept about as well as the best one, without those that explain nothing more."""
+    on_hits = family.rows[:, hits]
+    counts = on_hits.sum(axis=1)
+    rates = counts / np.maximum(family.rows[:, counted].sum(axis=1), 1) * (counts >= family.least_hits)
+    kept, is_explained = [], np.zeros(on_hits.shape[1], bool)
+    for row in sorted(np.flatnonzero(rates > 0.6 * rates.max()).tolist(), key=lambda row: (-rates[row], -counts[row])):
+        if (on_hits[row] & ~is_explained).sum() >= family.least_hits:
+            kept.append(row)
+            is_explained |= on_hits[row]
+    return sorted(kept)
+
+
+def _commonest_distance(marks: Marks) -> int:
+    """Returns the distance of 2 or more at which the marks repeat most often."""
+    weights = marks.astype(float)
+    return 2 + int(np.correlate(weights, weights, "full")[len(marks) + 1 :].argmax())

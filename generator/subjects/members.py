@@ -1,0 +1,121 @@
+"""The items and groups of a feed: which declared ones are absent, and which regular ones have stopped appearing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from generator.periods import Day
+from generator.subjects.shape import SubjectDay
+
+_LEAST_APPEARANCES = 8
+_LEAST_ABSENCES = 2
+_REPORTS_OF_HANDOVER = 5
+
+Member = tuple[str, str]
+"""A group's id and an item's."""
+
+
+class Vanished(NamedTuple):
+    group: str
+    items: tuple[str, ...]
+    last_seen: Day
+    is_whole_group: bool
+
+    def is_back_in(self, records: Sequence[SubjectDay]) -> bool:
+        """Says whether the latest of these later reports has all of it again."""
+        members = records[-1].members if records else ""
+        return f"\t{self.group}\t" in members if self.is_whole_group else not declared_but_absent(self.items, members)
+
+
+@lru_cache(maxsize=256)
+def _members(text: str) -> frozenset[Member]:
+    fields = (line.split("\t", 2) for line in text.split("\n") if text)
+    return frozenset((each[0], each[-1]) for each in fields)
+
+
+@lru_cache(maxsize=256)
+def declared_but_absent(items: tuple[str, ...], members: str) -> list[str]:
+    present = {item.casefold() for _, item in _members(members)}
+    return [item for item in items if item.casefold() not in present]
+
+
+def items_in(members: str) -> list[str]:
+    return sorted({item for _, item in _members(members)})
+
+
+def vanished(records: Sequence[SubjectDay]) -> Iterator[Vanished]:
+    """Yields what appeared regularly in these reports and then stopped, with nothing new in its place."""
+    if not records:
+        return
+    spans, end = _spans(records), len(records)
+    groups = _group_spans(spans)
+    present = set(items_in(records[-1].members))  # An item that has moved to another group is not gone.
+
+    new_groups = Counter(own[0].start for own in groups.values())
+    for group, own in sorted(groups.items()):
+        stop = own[-1].stop
+        if not _has_stopped(own, end) or _take_heirs(new_groups, stop, 1):
+            continue
+        if not present.issuperset(item for each, item in _members(records[stop - 1].members) if each == group):
+            yield Vanished(_group_name(records[stop - 1].members, group), (), records[stop - 1].day, True)
+
+    new_items: dict[str, Counter[int]] = {group: Counter() for group in groups}
+    gone: dict[tuple[int, str], list[str]] = {}
+    for (group, item), own in spans.items():
+        new_items[group][own[0].start] += 1
+        if groups[group][-1].stop == end and item not in present and _has_stopped(own, end):
+            gone.setdefault((own[-1].stop, group), []).append(item)
+    for (stop, group), items in sorted(gone.items()):
+        if _take_heirs(new_items[group], stop, len(items)) < len(items):
+            yield Vanished(group, tuple(sorted(items)), records[stop - 1].day, False)
+
+
+def _take_heirs(newcomers: Counter[int], stop: int, wanted: int) -> int:
+    """Returns how many of those that first appeared about when others stopped take their places. Each takes one."""
+    taken = 0
+    for place in range(max(stop - _REPORTS_OF_HANDOVER, 1), stop + _REPORTS_OF_HANDOVER + 1):
+        heirs = min(newcomers[place], wanted - taken)
+        newcomers[place] -= heirs
+        taken += heirs
+    return taken
+
+
+def _spans(records: Sequence[SubjectDay]) -> dict[Member, list[range]]:
+    """Returns the runs of consecutive reports that each member is in, by their places."""
+    spans: dict[Member, list[range]] = {}
+    before: frozenset[Member] = frozenset()
+    place = 0
+    for text, alike in groupby(records, attrgetter("members")):
+        members = _members(text)
+        for member in members - before:
+            spans.setdefault(member, []).append(range(place, len(records)))
+        for member in before - members:
+            spans[member][-1] = range(spans[member][-1].start, place)
+        before, place = members, place + len(list(alike))
+    return spans
+
+
+def _group_spans(spans: dict[Member, list[range]]) -> dict[str, list[range]]:
+    merged: dict[str, list[range]] = {}
+    for group, start, stop in sorted({(member[0], s.start, s.stop) for member, own in spans.items() for s in own}):
+        own = merged.setdefault(group, [])
+        if own and start <= own[-1].stop:
+            own[-1] = range(own[-1].start, max(own[-1].stop, stop))
+        else:
+            own.append(range(start, stop))
+    return merged
+
+
+def _has_stopped(spans: Sequence[range], end: int) -> bool:
+    """It has been absent for far longer than it ever was before."""
+    if end - spans[-1].stop < _LEAST_ABSENCES or sum(map(len, spans)) < _LEAST_APPEARANCES:
+        return False
+    longest_absence = max((later.start - earlier.stop for earlier, later in pairwise(spans)), default=0)
+    return end - spans[-1].stop >= _LEAST_ABSENCES + 3 * longest_absence
+
+
+def _group_name(members: str, group: str) -> str:
+    return next(line.split("\t")[1] for line in members.split("\n") if line.startswith(f"{group}\t"))

@@ -1,0 +1,306 @@
+"""One subject over the 400 days up to a period's end: what was due, and how each day went."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from itertools import takewhile
+from statistics import median_low
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from generator.periods import MOST_DAYS, Day
+from generator.reading.times import minutes_into
+from generator.subjects.inference import Inferred, infer, longest_normal_gap
+from generator.subjects.members import declared_but_absent
+from generator.subjects.schedules import declared_slots, is_working_day, working_days_after
+from generator.subjects.shape import SubjectDay
+from generator.subjects.subject import Subject
+from generator.subjects.terms import Terms
+from generator.wording import count, local, percent_of, plural
+
+HISTORY_DAYS = MOST_DAYS
+_RECENT_RECORDS = 20
+_LONGEST_LAG = 5
+_MINUTES_A_DAY = 24 * 60
+_SMALL_HOURS, _LATE_EVENING = 3 * 60, 21 * 60
+
+
+class State(StrEnum):
+    """How a day went. A day that cannot be judged has none."""
+
+    GOOD = "good"
+    LATE = "late"
+    SHORT = "short"
+    MISSING = "missing"
+
+
+class Tally(NamedTuple):
+    """A subject's days, added up. Planned days are in none of it."""
+
+    due_days: int = 0
+    missing_days: int = 0
+    missed: int = 0
+    """The runs or reports that were due and never came."""
+    on_time_days: int = 0
+    expected: int = 0
+    """Without what is in `unreported`."""
+    good: int = 0
+    pending: int = 0
+    failed: int = 0
+    unreported: int = 0
+    missed_cutoffs: int = 0
+
+    @property
+    def delivered_percent(self) -> float | None:
+        return percent_of(self.good, self.expected + self.unreported)
+
+    @property
+    def on_time_percent(self) -> float | None:
+        return percent_of(self.on_time_days, self.due_days)
+
+
+def total(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def history_of(last: Day) -> range:
+    """Returns the days by which a period that ends on `last` is judged."""
+    return range(last + 1 - HISTORY_DAYS, last + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    subject: Subject
+    terms: Terms
+    window: range
+    stored: Mapping[Day, SubjectDay]
+    """Its records of the window, in order."""
+    later: Sequence[SubjectDay]
+    """Its records after the window, which only say whether trouble has ended since."""
+    planned: frozenset[Day]
+    unreadable: frozenset[Day]
+    """Days for which a file of this very subject could not be read."""
+    today: Day
+    """The first day that is not over."""
+    zone: ZoneInfo
+
+    @cached_property
+    def records(self) -> Mapping[Day, SubjectDay]:
+        """As stored, but that a declared item which is overdue counts as expected."""
+        if not self.unreported_items:
+            return self.stored
+        amended = {day: _expecting(self.stored[day], items) for day, items in self.unreported_items.items()}
+        return {**self.stored, **amended}
+
+    @cached_property
+    def unreported_items(self) -> Mapping[Day, Sequence[str]]:
+        if not (items := self.terms.items):
+            return {}
+        due = (record for day, record in self.stored.items() if day in self.due)
+        return {record.day: absent for record in due if (absent := declared_but_absent(items, record.members))}
+
+    @cached_property
+    def inferred(self) -> Inferred:
+        if self.terms.schedule or not self.subject.kind.is_scheduled:
+            return Inferred(frozenset(), None)
+        unknown = self.planned | self.unreadable
+        return infer(frozenset(self._runs_by_day), self.window, self.terms.holidays, unknown)
+
+    @property
+    def is_assumed(self) -> bool:
+        """A subject that should exist, with no schedule and no record, is taken to be due on weekdays."""
+        return bool(self.terms.declared_by and not (self.terms.schedule or self.stored or self.later))
+
+    @property
+    def has_schedule(self) -> bool:
+        return self.terms.schedule != "none" and bool(self.terms.schedule or self.inferred.rhythm or self.is_assumed)
+
+    @property
+    def is_retired(self) -> bool:
+        return self.terms.until is not None and self.terms.until < min(self.window.stop, self.today)
+
+    @cached_property
+    def slots(self) -> Mapping[Day, int]:
+        """How many records each day owes, whether or not its time has come."""
+        terms = self.terms._replace(schedule="weekdays") if self.is_assumed else self.terms
+        if terms.schedule:
+            slots = declared_slots(terms, self.window, self._runs_by_day, self.zone)
+        else:
+            slots = dict.fromkeys(sorted(self.inferred.due), 1)
+        first = terms.first or min(self._runs_by_day, default=self.window.stop if self.later else self.window.start)
+        last = self.window.stop if terms.until is None else terms.until
+        counts_runs = self.subject.kind.counts_runs
+        return {
+            day: number if counts_runs else 1
+            for day, number in slots.items()
+            if first <= day <= last and day not in terms.holidays and day not in self.planned
+        }
+
+    @cached_property
+    def last_due(self) -> Day:
+        """The latest day whose records should all be there by now."""
+        return next(day for day in range(self.today - 1, 0, -1) if self.deadline(day) < self.today)
+
+    def deadline(self, day: Day) -> Day:
+        """Returns the day by the end of which the record of `day` should be there."""
+        return self._deadline(day)
+
+    @cached_property
+    def due(self) -> frozenset[Day]:
+        """The days that were owed and whose time has come. With no schedule, those with a record are."""
+        owed: Iterable[Day] = self.slots
+        if not self.has_schedule:
+            owed = (day for day in self.stored if day not in self.planned and day not in self.terms.holidays)
+        return frozenset(day for day in owed if day <= self.last_due and day not in self.unreadable)
+
+    @cached_property
+    def missed(self) -> Mapping[Day, int]:
+        """How many runs or reports each due day lacks, in order of day."""
+        runs, slots = self._runs_by_day, self.slots
+        lacking = {day: slots[day] - runs.get(day, 0) for day in sorted(self.due.intersection(slots))}
+        # A job starts and ends part of the way through a day.
+        partial = {min(runs, default=0) if self.terms.first is None else 0, self.terms.until}
+        return {day: number for day, number in lacking.items() if number > 0 and not (day in partial and day in runs)}
+
+    @cached_property
+    def latest(self) -> Day | None:
+        """The last day on which it left anything, readable or not."""
+        return max((*self._runs_by_day, *self.unreadable.intersection(self.window)), default=None)
+
+    @cached_property
+    def silence(self) -> list[Day]:
+        """The days that it has missed since its latest record. With no schedule, the day on which that became clear."""
+        if self.is_retired:
+            return []
+        if self.has_schedule or self.terms.schedule or self.latest is None:
+            return [day for day in self.missed if day > (self.latest or 0)]
+        if not self.subject.kind.is_scheduled or not (gap := longest_normal_gap(sorted(self._runs_by_day))):
+            return []
+        waited = range(self.latest + 1, min(self.window.stop, self.last_due + 1))
+        return [day for day in waited if day not in self.planned and day not in self.terms.holidays][gap : gap + 1]
+
+    @cached_property
+    def states(self) -> Mapping[Day, State]:
+        """In order of day."""
+        states = {day: self._state(record) for day, record in self.records.items() if day not in self.planned}
+        for day in (*self.missed, *self.silence):
+            if states.get(day) is not State.SHORT:
+                states[day] = State.MISSING
+        return {day: state for day, state in sorted(states.items()) if state}
+
+    @cached_property
+    def streak(self) -> list[SubjectDay]:
+        """The run of short days that ends with its latest record."""
+        judged = (self.records[day] for day in reversed(self.states) if day in self.records)
+        run = takewhile(lambda record: self.states[record.day] is State.SHORT and not record.ended_well, judged)
+        return [] if self.is_retired else list(run)[::-1]
+
+    @cached_property
+    def rests_on(self) -> Day:
+        """The day of its latest good record: nothing before it changes what is said of the subject now."""
+        return next((day for day in reversed(self.states) if self.states[day] is State.GOOD), self.window.start)
+
+    def is_late(self, record: SubjectDay) -> bool:
+        """Says whether it ended after the time that `due` sets."""
+        if self.terms.due_minutes is None or record.ended is None or record.day in self.terms.holidays:
+            return False
+        return minutes_into(self.deadline(record.day), record.ended, self.zone) > self.terms.due_minutes
+
+    def is_good(self, record: SubjectDay) -> bool:
+        """Says whether a record shows that all is well again."""
+        return record.ended_well or self._state(record) is State.GOOD
+
+    def is_idle(self, days: range) -> bool:
+        """Says whether it is known that nothing was due on these days."""
+        is_known = self.has_schedule or self.terms.schedule or self.is_retired or self.planned.issuperset(days)
+        return bool(is_known) and self.due.isdisjoint(days)
+
+    def tally(self, days: range) -> Tally:
+        return total(tally for day, tally in self._tallies_of(days))
+
+    def tallies(self, days: range) -> dict[Day, Tally]:
+        """Returns the figures of each of these days that has any."""
+        return dict(self._tallies_of(days))
+
+    def _tallies_of(self, days: range) -> Iterable[tuple[Day, Tally]]:
+        for day in days:
+            record, missed, is_due = self.stored.get(day), self.missed.get(day, 0), day in self.due
+            if record is None and is_due:
+                yield day, Tally(1, bool(missed), missed, not missed, unreported=missed and self._usual_number(day))
+            elif record and day not in self.planned:
+                is_timed = self.terms.due_minutes is None or record.ended is not None or not record.expected
+                is_on_time = is_due and is_timed and self.states.get(day, State.GOOD) is State.GOOD
+                counts = (record.expected, record.good, record.pending, record.failed)
+                unreported = len(self.unreported_items.get(day, ()))
+                yield day, Tally(is_due, 0, missed, is_on_time, *counts, unreported, record.missed_cutoff)
+
+    def _state(self, record: SubjectDay) -> State | None:
+        kind, is_holiday = self.subject.kind, record.day in self.terms.holidays
+        if is_holiday and 0 < record.short <= record.absent:
+            return None
+        is_overdue = record.pending and not kind.counts_runs and record.day <= self.last_due
+        if is_overdue or kind.is_bad(record):
+            return State.SHORT
+        if (record.missed_cutoff and not is_holiday) or self.is_late(record):
+            return State.LATE
+        return State.GOOD if record.good and (kind.counts_runs or not record.pending) else None
+
+    def _usual_number(self, day: Day) -> int:
+        earlier = [record.expected for each, record in self.stored.items() if each < day and record.expected]
+        usual = earlier[-_RECENT_RECORDS:] or [record.expected for record in self.stored.values()][:_RECENT_RECORDS]
+        return max(median_low(usual or [0]), len(self.terms.items or ()), 1)
+
+    @cached_property
+    def _runs_by_day(self) -> Mapping[Day, int]:
+        """The records that meet each day's slots. A nightly job that slips past midnight meets the evening's."""
+        if not self.subject.kind.counts_runs:
+            return dict.fromkeys(self.stored, 1)
+        runs = Counter({day: max(record.expected, 1) for day, record in self.stored.items()})
+        if self._runs_around_midnight():
+            for day, record in self.stored.items():
+                if (
+                    record.began
+                    and minutes_into(day, record.began, self.zone) < _SMALL_HOURS
+                    and day > self.window.start
+                ):
+                    runs.update({day: -1, day - 1: 1})
+        return +runs
+
+    def _runs_around_midnight(self) -> bool:
+        recent = [record for record in list(self.stored.values())[-3 * _RECENT_RECORDS :] if record.began]
+        starts = [minutes_into(record.day, record.began or 0, self.zone) for record in recent]
+        by_night = [start for start in starts if 0 <= start < _SMALL_HOURS or _LATE_EVENING <= start < _MINUTES_A_DAY]
+        is_nightly = len(by_night) >= 0.9 * len(starts) and all(record.expected <= 2 for record in recent)
+        return bool(by_night) and is_nightly and min(by_night) < _SMALL_HOURS < max(by_night)
+
+    @cached_property
+    def _deadline(self) -> Callable[[Day], Day]:
+        """Where none is declared, it is as long after the day as three in four of the latest records took."""
+        holidays = self.terms.holidays
+        if self.terms.days_after is not None or self.terms.due_minutes is not None:
+            return lambda day: working_days_after(day, self.terms.days_after or 0, holidays)
+        recent = list(self.stored.values())[-_RECENT_RECORDS:]
+        arrivals = [(r.day, local(at, self.zone).toordinal()) for r in recent if (at := r.stored or r.ended)]
+        in_days = [max(arrival - day, 0) for day, arrival in arrivals] or [0]
+        in_working_days = [
+            sum(is_working_day(each, holidays) for each in range(day + 1, min(arrival, day + 30) + 1))
+            for day, arrival in arrivals
+        ] or [0]
+        # Whichever way of counting gives the same answer more often is the subject's own.
+        by_working_days = Counter(in_working_days).most_common(1)[0][1] > Counter(in_days).most_common(1)[0][1]
+        lags = sorted(in_working_days if by_working_days else in_days)
+        lag = min(lags[len(lags) * 3 // 4], _LONGEST_LAG)
+        return lambda day: working_days_after(day, lag, holidays) if by_working_days else day + lag
+
+
+def _expecting(record: SubjectDay, items: Sequence[str]) -> SubjectDay:
+    causes = [f"{item} (never reported)" for item in items[:3]]
+    if items[3:]:
+        causes.append(f"And {plural(len(items) - 3, 'more declared item')}.")
+    return record._replace(
+        expected=record.expected + len(items),
+        outcome=f"{record.outcome}; {count(len(items))} declared and never reported",
+        causes="\n".join([*record.causes.splitlines(), *causes]),
+    )
