@@ -26,7 +26,9 @@ class Damage(NamedTuple):
 
 def damage_to(period: Period, system: str | None, sections: Sequence[Section], context: Context) -> Damage:
     before = period.before().days
-    counted, harmless, is_before_whole = [], [], True
+    counted: list[Problem] = []
+    harmless: list[Problem] = []
+    is_before_whole = True
     for problem in context.problems:
         if system and problem.system not in (None, system):
             continue

@@ -47,7 +47,7 @@ def unknown_names(context: Context, timelines: Sequence[Timeline]) -> Iterator[F
             yield _unknown(what, _hint(entry.flow, [flow.name for flow in flows]))
     window = timelines[0].window if timelines else range(0)
     for note in context.notes_on(window, None):
-        name = note.job or note.flow or note.report or note.system
+        name = note.job or note.flow or note.report or note.system or ""
         has_effect = note.planned or (note.known_until or 0) >= context.request.today
         if name and has_effect and not any(is_about(note, subject) for subject in subjects):
             names = [*systems, *(subject.name for subject in subjects)]

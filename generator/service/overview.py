@@ -130,7 +130,9 @@ class Overview:
     def verdict(self) -> str:
         if not self.planned:
             return self._answer
-        work = [f"{_named_in(note) or 'all feeds and jobs'}, {span(note.days[0], note.days[-1])}" for note in self.planned]
+        work = [
+            f"{_named_in(note) or 'all feeds and jobs'}, {span(note.days[0], note.days[-1])}" for note in self.planned
+        ]
         return f"{self._answer} Planned work is left out ({'; '.join(work[:2])}{'; and more' if work[2:] else ''})."
 
     @property

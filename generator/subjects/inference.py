@@ -135,7 +135,7 @@ class _Evidence(NamedTuple):
 
     def _fit_of(self, family: Family, counted: Marks, hits: Marks) -> _Fit | None:
         rows = _rows_kept(family, counted, hits)
-        due = family.rows[rows].any(axis=0)
+        due: Marks = np.logical_or.reduce(family.rows[rows])
         places = np.flatnonzero(due & self.is_known)
         is_missed = ~self.reported[places]
         starts_an_outage = is_missed & ~np.concatenate([[False], is_missed[:-1]])
@@ -145,7 +145,7 @@ class _Evidence(NamedTuple):
             return None
         if due[hits].mean() < 0.75:
             return None
-        day_bits = _BITS_FOR_AN_EXTRA_DAY * (self.reported & self.is_known & ~due)
+        day_bits = np.where(self.reported & self.is_known & ~due, _BITS_FOR_AN_EXTRA_DAY, 0.0)
         to_prolong = np.minimum(_BITS_A_DAY_OF_OUTAGE * np.diff(places, prepend=places[0]), _BITS_TO_START_AN_OUTAGE)
         day_bits[places] = np.where(starts_an_outage, _BITS_TO_START_AN_OUTAGE, to_prolong * is_missed)
         return _Fit(family.describe(rows), due, family.bits(rows), day_bits)

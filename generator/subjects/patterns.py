@@ -75,8 +75,8 @@ class Almanac:
     @cached_property
     def monthly(self) -> list[Family]:
         places = np.arange(len(self._days))
-        before = self._worked - self._is_working
-        nth = self._worked - before[np.maximum(places - self._date + 1, 0)]
+        before: NDArray[np.int64] = self._worked - self._is_working
+        nth: NDArray[np.int64] = self._worked - before[np.maximum(places - self._date + 1, 0)]
         left = self._worked[np.minimum(places + self._days_left, len(places) - 1)] - self._worked
         working = np.vstack([self._rows(nth, range(1, 24)), self._rows(left, range(5))]) & self.is_working
         # A date that a month lacks falls on its last day.
@@ -166,7 +166,7 @@ def _working_days(rows: Sequence[int]) -> Rhythm:
         {0: "first", 23: "last"}.get(row) or (_ordinal(row + 1) if row < 23 else f"{_ordinal(row - 22)} last")
         for row in rows
     ]
-    setting = {("first",): "month-start", ("last",): "month-end"}.get(tuple(names), "")
+    setting = {"first": "month-start", "last": "month-end"}.get(" ".join(names), "")
     return Rhythm(f"on the {_all_of(names)} working day of each month", setting)
 
 

@@ -182,7 +182,7 @@ class Timeline:
         return [day for day in waited if day not in self.planned and day not in self.terms.holidays][gap : gap + 1]
 
     @cached_property
-    def states(self) -> Mapping[Day, State]:
+    def states(self) -> dict[Day, State]:
         """In order of day."""
         states = {day: self._state(record) for day, record in self.records.items() if day not in self.planned}
         for day in (*self.missed, *self.silence):

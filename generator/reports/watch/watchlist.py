@@ -18,6 +18,10 @@ Key = tuple[str, str]
 """A subject's system and key."""
 
 
+def _keys_as_names(keys: Sequence[Key]) -> dict[Key, str]:
+    return {key: key[1] for key in keys}
+
+
 class Watchlist:
     def __init__(
         self,
@@ -25,7 +29,7 @@ class Watchlist:
         kind: Kind,
         facts: Iterable[SubjectDay],
         stated: Iterable[Stated] = (),
-        names: Callable[[Sequence[Key]], Mapping[Key, str]] = lambda keys: {key: key[1] for key in keys},
+        names: Callable[[Sequence[Key]], Mapping[Key, str]] = _keys_as_names,
     ) -> None:
         """`facts` are in order of day. `names` is given every subject at once, so that it can tell them apart."""
         self._context, self.kind = context, kind
