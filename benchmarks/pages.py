@@ -1,7 +1,7 @@
 """Times the pages of a built site in Chromium, from file://, and prints a Markdown table.
 
 A page is usable once its script has run and it has been painted. An answer runs from the keystroke or click to
-the paint that shows it. A table's further rows and Plotly load after the page is usable, and are timed apart.
+the paint that shows it. A table's further rows load after the page is usable, and Plotly when it is asked for.
 A pause is a stretch in which the page cannot answer. Chromium reports none under 0.05 s.
 """
 
@@ -48,6 +48,11 @@ _ANSWER = """async ([selector, text, answer]) => {
   return (await paintTime()) - start;
 }"""
 _ROWS_LOADED = "tablesLoaded.then(paintTime)"
+_PLOTLY = """async () => {
+  const start = performance.now();
+  document.querySelector(".explore").click();
+  return (await paintedWith(".chart.drawn")) - start;
+}"""
 _LONGEST_PAUSE = "paintTime().then(() => longestTask)"
 
 
@@ -95,8 +100,10 @@ def _cases(site):
             steps.append((f"{name}: all rows loaded", None, _ROWS_LOADED))
             steps.append(_answer(f"{name}: a click on a cell", ".month a.bad", None, ".drill-down [role=status]"))
         if path.stem == "deliveries-by-day" and 'class="chart"' in html:
-            steps.append((f"{name}: Plotly has drawn", None, "paintedWith('.chart.drawn')"))
-            steps.append((f"{name}: the longest pause until then", LIMIT_SECONDS, _LONGEST_PAUSE))
+            steps.append(
+                (f"{name}: the longest pause once it is open", LIMIT_SECONDS, f"{_ROWS_LOADED}.then(() => longestTask)")
+            )
+            steps.append((f"{name}: Plotly has drawn, on request", None, _PLOTLY))
         if path.stem == "flow-events-trace" and (key := _trace_key(site)):
             steps.append(_answer(f"{name}: a trace key", ".trace input", key, ".trace [role=status]"))
         yield path, steps

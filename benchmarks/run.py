@@ -137,6 +137,19 @@ def growth(bench):
     yield Row("build `quarter-x10`", bench.build("quarter-x10"), ("`quarter`", bench.build("quarter")), most_ratio=10)
 
 
+def systems(bench):
+    """A site has a view of each system, so it must not also list every system on each page."""
+    costs, sizes = {}, {}
+    for name in ("50-systems", "500-systems"):
+        costs[name] = bench.time("build", bench.data.content(name), "--out", OUT)
+        assert_holds(bench.summary("last-90-days"), bench.data.expected(name))
+        sizes[name] = sum(path.stat().st_size for path in bench.output.rglob("*") if path.is_file()) / 10**6
+    few, many = sizes.values()
+    assert many <= min(10 * few, 400), f"500 systems give {many:.0f} MB, and 50 give {few:.0f} MB"
+    against = f"`50-systems`, {few:.0f} MB", costs["50-systems"]
+    yield Row(f"six periods of `500-systems`, {many:.0f} MB", costs["500-systems"], against, most_ratio=10)
+
+
 def other_commands(name, bench):
     whole = bench.whole(name)
     yield Row(f"events on `{name}`", bench.time("events", *whole, "--out", OUT, suffix=".csv"))
@@ -170,6 +183,7 @@ CASES = {
     "six-periods": six_periods,
     "weekly": weekly,
     "growth": growth,
+    "systems": systems,
     "commands-month": partial(other_commands, "month"),
     "commands-year": partial(other_commands, "year"),
     "pull-month": partial(pulling, "month"),

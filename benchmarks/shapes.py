@@ -137,6 +137,13 @@ def everything_fails(data, rng, content):
     )
 
 
+def many_systems(data, rng, content, *, systems):
+    """Each system has one feed of five items, for the 90 days of the longest default period."""
+    data.copy("tiny", content)
+    days = last_days(90)
+    return over(days, deliveries=workload.deliveries(rng, content, days, set(days), systems, 5))
+
+
 # The same days with ten times the records on each.
 _days, _reports, _items, *_rates = SIZES["quarter"]
 SIZES["quarter-x10"] = (_days, _reports * 10, _items, *(rate * 10 for rate in _rates))
@@ -150,3 +157,4 @@ AWKWARD_SHAPES = {
     "everything-fails": everything_fails,
 }
 SHAPES = AWKWARD_SHAPES | {"year-deliveries": deliveries_only}
+SHAPES |= {f"{systems}-systems": partial(many_systems, systems=systems) for systems in (50, 500)}

@@ -7,9 +7,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from generator.files import replacing_file
+from generator.outputs.excerpts import FilePresenter, LinksInFile
 from generator.periods import Day
-from generator.rendering.links import LinksInFile, anchor_for
-from generator.rendering.presenter import Presenter
+from generator.rendering.links import anchor_for
 from generator.rendering.theme import Theme, theme_of
 from generator.reports.parts import Block, Mark, Panel, Remark, Tab, TraceSearch
 from generator.reports.report import Section
@@ -35,9 +35,22 @@ def single_file(book: Book, theme: Theme) -> bytes:
     overview = book.overview(period, book.system)
     tabs = [(section, list(_tabs(section))) for section in overview.sections]
     troubles = list(_troubles(book))
-    panels = [panel for _, panel in sorted(troubles, key=lambda pair: -pair[0])[:MOST_PANELS]]
-    anchors = {"sources", *(tab.name for _, own in tabs for tab in own), *(panel.anchor for panel in panels)}
-    presenter = Presenter(theme, book.settings.zone, LinksInFile(anchors), ROWS_A_TABLE)
+    by_anchor = {panel.anchor: panel for _, panel in sorted(troubles, key=lambda pair: -pair[0])}
+    found = [anchor_for(finding.link) for finding in overview.findings]
+    finding_panels = [by_anchor.pop(anchor) for anchor in found if anchor in by_anchor]
+    panels = list(by_anchor.values())[:MOST_PANELS]
+    every_tab = [tab for _, own in tabs for tab in own]
+    anchors = {"sources", "sources-unreadable", *(tab.name for tab in every_tab)}
+    anchors |= {panel.anchor for panel in (*finding_panels, *panels)}
+    links, zone = LinksInFile(anchors, [source.file for source in book.sources]), book.settings.zone
+    evidence = [links.add_excerpt(each.link, each.headline, every_tab, zone) for each in overview.findings]
+    card_rows = {
+        section.name: list(
+            filter(None, (links.add_excerpt(card.link, card.label, own, zone) for card in section.cards()))
+        )
+        for section, own in tabs
+    }
+    presenter = FilePresenter(theme, zone, links, ROWS_A_TABLE)
     return theme.render(
         "single.html",
         site_title=book.settings.title,
@@ -52,7 +65,10 @@ def single_file(book: Book, theme: Theme) -> bytes:
         unreadable=overview.unreadable,
         sections=tabs,
         panels=panels,
-        panels_left_out=len(troubles) - len(panels),
+        finding_panels=finding_panels,
+        evidence=list(filter(None, evidence)),
+        card_rows=card_rows,
+        panels_left_out=len(by_anchor) - len(panels),
         sources=source_blocks(book.sources, book.ignored),
     ).encode()
 

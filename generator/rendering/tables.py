@@ -1,6 +1,6 @@
 """A table's rows, formatted once, and served as HTML rows, as CSV and as data for the page's script."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, cast
@@ -26,6 +26,7 @@ CellTemplate = Callable[[str, str, str, str, str], str]
 """Takes a cell's style, text, address and tone, and the label that it has on a phone."""
 
 _ROWS_A_WRITE = 10_000
+_TROUBLE: Mapping[str, int] = {Tone.WARN: 1, Tone.BAD: 2, Tone.ABSENT: 2, Tone.HELD: 2}
 
 
 class _Coded(NamedTuple):
@@ -84,7 +85,7 @@ class FormattedColumn:
             return [text and self.column.tones.get(text, Tone.PLAIN).value for text in self.shown]
         if self.column.kind is Kind.COUNT:
             tone = "" if self.column.tone is Tone.PLAIN else self.column.tone.value
-            return ["zero" if text == "0" else tone for text in self.shown]
+            return ["zero" if text == "0" else text and tone for text in self.shown]
         return []
 
     def cells(self, rows: Rows, cell: CellTemplate, *, is_stacked: bool) -> list[str]:
@@ -130,7 +131,10 @@ class FormattedTable:
 
     @cached_property
     def columns(self) -> list[FormattedColumn]:
-        return [FormattedColumn(column, self.table.rows, self.zone, self.links) for column in self.table.columns]
+        return [self._column(column) for column in self.table.columns]
+
+    def _column(self, column: Column) -> FormattedColumn:
+        return FormattedColumn(column, self.table.rows, self.zone, self.links)
 
     def select(self, where: tuple[str, object] | None) -> tuple[str, Rows]:
         """Returns the name by which the script knows a part of the rows, unless it is all of them; and the rows."""
@@ -145,6 +149,25 @@ class FormattedTable:
             # Only a custom period that ends before the later row's day shows the earlier row.
             rows = rows[pd.isna(self.table.rows[self.table.days.replaced].to_numpy()[rows])]
         return part, rows
+
+    def having(self, rows: Rows, wanted: Mapping[str, Sequence[str]]) -> Rows:
+        """Returns the rows that a link made by `filtered` names."""
+        for column in (self._column(each) for each in self.table.columns if each.key in wanted):
+            values = wanted[column.column.key]
+            iso_days = column.plain if column.column.kind is Kind.DAY else column.shown
+            is_hit = np.array(
+                [text in values or day in values for text, day in zip(column.shown, iso_days, strict=True)]
+            )
+            rows = rows[is_hit[column.codes[rows]]]
+        return rows
+
+    def trouble(self) -> NDArray[np.int64]:
+        """Returns how bad each row is, by the worst tone among its cells: 0, 1 for a warning, or 2."""
+        worst = np.zeros(len(self.table.rows), np.int64)
+        for column in (self._column(each) for each in self.table.columns if each.tones or each.tone is not Tone.PLAIN):
+            if column.tones:
+                worst = np.maximum(worst, np.array([_TROUBLE.get(tone, 0) for tone in column.tones])[column.codes])
+        return worst
 
     def html_rows(self, rows: Rows, cell: CellTemplate) -> list[Markup]:
         if not len(rows):
@@ -181,6 +204,8 @@ class TableView:
     csv: str = ""
     script: str = ""
     part: str = ""
+    anchors: Sequence[str] = ()
+    """For each row, if links lead to any."""
     template = "blocks/table.html"
 
     @property

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import re
 from functools import cache
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
@@ -96,3 +97,27 @@ def test_the_links_of_the_email_lead_to_pages_of_the_site(built, site):
     assert len(links) > 3
     assert [link for link in links if not is_alive(site.resolve(), site, link)] == []
     assert not page.resources
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "found"),
+    [("5 corrections for Dealspan", 5, "waiting for approval"), ("A new error appeared", 12, "COST_CENTRE_CLOSED")],
+)
+def test_a_finding_in_the_single_file_lands_on_exactly_its_rows(single_file, text, count, found):
+    html = single_file.read_text(encoding="utf-8")
+    anchor = re.search(f'href="#([^"]+)">{text}', html)[1]
+    rows = html.split(f'id="{anchor}"')[1].split("<tbody>")[1].split("</tbody>")[0].split("<tr>")[1:]
+    assert [found in row for row in rows] == [True] * count
+
+
+def test_each_file_named_in_the_single_file_leads_to_its_own_line(single_file):
+    html = single_file.read_text(encoding="utf-8")
+    links = set(re.findall(r'<td class="file"[^>]*><a href="#([^"]+)">([^<]+)', html))
+    assert len(links) > 40
+    assert links == set(re.findall(r'<tr id="([^"]+)"><td[^>]*>([^<]+)', html))
+
+
+def test_a_table_that_the_single_file_cuts_keeps_its_trouble(single_file):
+    report_days = single_file.read_text(encoding="utf-8").split('id="deliveries-by-day"')[1].split("</tbody>")[0]
+    assert report_days.count("<tr>") == 1 + 40
+    assert report_days.count(">missed<") == 7
