@@ -131,6 +131,4 @@ class Navigation:
         tab_ending = place.tab.removeprefix(place.section)
         if len(sections) < 2:
             return []
-        return [
-            Choice(s.name, s.summary_path[-1], links(s.name + tab_ending), s.name == place.section) for s in sections
-        ]
+        return [Choice(s.name, s.environment, links(s.name + tab_ending), s.name == place.section) for s in sections]

@@ -47,7 +47,7 @@ class Pages:
         whole = self._section(period, self._book.system, name)
         has_systems = whole.report.has_systems
         scripts = TableScripts(self._folder, f"{period.name}/")
-        if daily := _daily(whole):
+        if daily := whole.daily:
             self._folder.write(_daily_path(whole), daily_script(daily, whole.cards(), whole.report.noun))
         has_chart = False
         systems = self._views(has_systems)
@@ -156,17 +156,13 @@ class Pages:
         self._folder.write(path, self._theme.render(template, **self._navigation.context(place), **context))
 
 
-def _daily(section: Section) -> Daily | None:
-    return getattr(section, "daily", None)
-
-
 def _daily_path(section: Section) -> str:
     return f"{section.period.name}/daily/{section.name}.js"
 
 
 def _narrowed(sections: Iterable[Section]) -> list[tuple[str, str]]:
     """Returns each section's title, and the path of its daily figures if it has any."""
-    return [(section.title, _daily_path(section) if _daily(section) else "") for section in sections]
+    return [(section.title, _daily_path(section) if section.daily else "") for section in sections]
 
 
 def _choices(daily: Daily | None) -> list[tuple[str, str, bool]]:

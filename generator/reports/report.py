@@ -12,6 +12,7 @@ from generator.reading.reader import ReadFile
 from generator.reading.times import days_in_name
 from generator.records.events import Platform
 from generator.records.notes import Note
+from generator.reports.daily import Daily
 from generator.reports.directory import Directory
 from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Tab, Table
 from generator.request import Request
@@ -134,6 +135,8 @@ class Section(ABC):
     """One report for one period and system. Each part is worked out when it is first asked for."""
 
     drives_verdict = True
+    environment = ""
+    """Tells it from the report's other sections, if there are any."""
 
     def __init__(self, report: Report[Any], period: Period, system: str | None) -> None:
         self.report, self.period, self.system = report, period, system
@@ -175,6 +178,11 @@ class Section(ABC):
     def timelines(self) -> Sequence[Timeline]:
         """Its feeds, jobs or flows."""
         return ()
+
+    @property
+    def daily(self) -> Daily | None:
+        """The figures that its cards and chart add up on a narrowed page. Only the view of all systems is asked."""
+        return None
 
     def calendar(self) -> Calendar | None:
         return None

@@ -28,6 +28,7 @@ class FlowEventsSection(Section):
         super().__init__(report, period, None)
         self._figures, self._retention = figures, retention
         self._environment = environment = figures.facts.store.environment
+        self.environment = environment
         self.summary_path += (environment,)
         self.drives_verdict = environment == PRODUCTION
         if not self.drives_verdict:
