@@ -1,11 +1,12 @@
 """Daily reports, from the platform's JSON."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from itertools import compress, count
 from operator import attrgetter
+from typing import Any
 
 import msgspec
 
@@ -106,8 +107,9 @@ def _with_items(scan: Scan, items: list[_Item], feed: Feed, day: Day) -> DailyRe
             group_in_key, _, id_in_key = text(decoded(_decode_key, item.key)).partition("|")
             groups[at] = item.group = text(item.group) or group_in_key
             ids[at] = text(item.id) or id_in_key
-    stored = list(map(_outcome_of, items))
-    alike = Counter(stored)
+    alike: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
+    places = list(map(alike.__getitem__, map(_outcome_of, items)))
+    numbers = Counter(places).values()
     instant, file = cache(lambda time: scan.times.instant(unwrapped(time), "time", day)), scan.file.name
     outcomes: list[Outcome] = [
         (_status(state, held, optional), text(message), instant(time), file, 0, None)
@@ -115,12 +117,11 @@ def _with_items(scan: Scan, items: list[_Item], feed: Feed, day: Day) -> DailyRe
     ]
     counts, by_group = add_up(
         (
-            (text(each[0]), outcome[0], outcome[2], number)
-            for (each, number), outcome in zip(alike.items(), outcomes, strict=True)
+            (text(group), each[0], each[2], number)
+            for (group, *_), each, number in zip(alike, outcomes, numbers, strict=True)
         ),
         {text(group): text(name) for group, name, *_ in alike if group and name},
     )
-    places = list(map({each: place for place, each in enumerate(alike)}.__getitem__, stored))
     short = {place for place, outcome in enumerate(outcomes) if status_named(outcome[0]).is_short}
     unsent = [
         Item(text(groups[at]), text(ids[at]), text(names[at]) or text(ids[at]), *outcomes[places[at]][:4], at + 1)
