@@ -17,6 +17,7 @@ STATUSES = {
     "too old": ("too_old", Tone.MUTED),
 }
 """Each status as it is shown, with the figure that it counts in."""
+WAITING, FAILED, TO_SEND = "waiting for approval", "failed", ("to send", "approved, to send")
 OTHER_NAMES = {
     "day": "logday logdate checkedon checkdate rundate date",
     "group": "groupid groupname",
@@ -30,6 +31,12 @@ OTHER_NAMES = {
     "message": "errormessage error reason comment",
 }
 """What other people call each field, between spaces, the likeliest first. Only advice uses them."""
+_BEST_FIRST = ("sent", "ignored", "too old", "skipped", "approved, to send", "to send", "", WAITING, FAILED)
+
+
+def badness(status: str) -> int:
+    """Ranks a status, for rows that nothing else orders. One that is not known is taken for an open one."""
+    return _BEST_FIRST.index(status if status in STATUSES else "")
 
 
 class Entry(NamedTuple):

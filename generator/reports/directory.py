@@ -14,7 +14,8 @@ class Directory:
         self._spellings: dict[str, str] = {}
         self.groups = {group.id: group._replace(system=self.system_named(group.system)) for group in sorted(groups)}
         self.declared_reports = {group.report: group.system for group in self.groups.values() if group.report}
-        self._sightings: dict[str, list[tuple[Day, str, str]]] = {}
+        self._in_any_case = {group.id.casefold(): group for group in self.groups.values()}
+        self._sightings: dict[str, list[tuple[Day, str, str, str]]] = {}
         self._owners: dict[str, set[str]] = {}
         for group in self.groups.values():
             self.claim(group.system, group.id, group.report)
@@ -38,14 +39,33 @@ class Directory:
         return next(iter(systems)) if len(systems) == 1 else None
 
     def note_group(self, group: str, day: Day, name: str, system: str) -> None:
+        self._sightings.setdefault(group.casefold(), []).append((day, system, group, name))
         if group not in self.groups:
-            self._sightings.setdefault(group, []).append((day, name, system))
             self.claim(system, group)
 
-    def group(self, group_id: str, days: range) -> Group:
-        """Only reports of `days` count, so that a period's figures do not depend on which others are built."""
-        if known := self.groups.get(group_id):
-            return known
-        sightings = [sighting for sighting in self._sightings.get(group_id, ()) if sighting[0] in days]
-        _, name, system = max(sightings, default=(0, group_id, UNKNOWN_SYSTEM))
-        return Group(group_id, name, system, "", "unknown")
+    def groups_called(self, group_id: str, days: range) -> list[Group]:
+        """Returns each system's group of this id, in any case, the one of groups.json first.
+
+        Only reports of `days` count, so that a period's figures do not depend on which others are built.
+        """
+        sightings = sorted(each for each in self._sightings.get(group_id.casefold(), ()) if each[0] in days)
+        seen = {system: Group(spelt, name, system, "", "unknown") for _, system, spelt, name in sightings}
+        declared = self.groups.get(group_id) or self._in_any_case.get(group_id.casefold())
+        others = [group for system, group in sorted(seen.items()) if not declared or system != declared.system]
+        return [declared, *others] if declared else others
+
+    def candidates(self, system: str, group_id: str, is_table: bool, days: range) -> list[Group]:
+        """Returns the groups that a log may mean. `system` is what it states, if anything."""
+        groups = self.groups_called(group_id, days)
+        if system:
+            own = [group for group in groups if group.system.casefold() == system.casefold()]
+            return own or [Group(group_id, group_id, self._spellings.get(system.casefold(), system), "", "unknown")]
+        # The platform's own logs are of the platform's own groups, whatever somebody's table calls its groups.
+        if not is_table and groups and groups[0] == self.groups.get(groups[0].id):
+            return groups[:1]
+        return groups
+
+    def group(self, system: str, group_id: str, is_table: bool, days: range) -> Group:
+        """Returns the group that a log means. If it could be two systems', it is neither's."""
+        groups = self.candidates(system, group_id, is_table, days)
+        return groups[0] if len(groups) == 1 else Group(group_id, group_id, UNKNOWN_SYSTEM, "", "unknown")

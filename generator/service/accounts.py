@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any
 
 from generator.periods import overlap
@@ -16,7 +17,8 @@ from generator.service.carried import CARRIED_FILE
 from generator.service.used_files import UsedFile
 from generator.sources import owner_in_name
 
-_DATA_ENDINGS = (".json", ".jsonl", ".csv", ".xlsx", ".gz")
+_DATA_ENDINGS = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".parquet", ".gz")
+_OUR_OWN_OUTPUT = {"site.json", "seal.json"}
 
 
 @dataclass
@@ -70,7 +72,7 @@ class Accounts:
         return Problem(name, file.faults.reason(), lines, file.faults.count, days, system, owner)
 
 
-def misplaced(finder: Finder, report_folders: Sequence[str]) -> Iterator[Problem]:
+def misplaced(finder: Finder, report_folders: Sequence[str], theme: str) -> Iterator[Problem]:
     """Data at the top of the content folder, which would otherwise be left out in silence."""
     folders = [NOTES_FOLDER, *report_folders]
     for path in sorted(finder.content.iterdir()):
@@ -83,3 +85,12 @@ def misplaced(finder: Finder, report_folders: Sequence[str]) -> Iterator[Problem
             yield Problem(name, f"It is in no report's folder. Move it into one of: {', '.join(folders[1:])}.")
         elif path.is_dir() and (near := difflib.get_close_matches(name.lower(), folders, n=1, cutoff=0.75)):
             yield Problem(name, f"This folder is not read. Rename it to {near[0]}, or list it under `ignore`.")
+        elif path.is_dir() and name not in PurePath(theme).parts[:1] and _holds_data(finder, path.name):
+            remedy = f"Move its data into one of: {', '.join(folders[1:])}; or list it under `ignore`."
+            yield Problem(name, f"This folder is not read. {remedy}")
+
+
+def _holds_data(finder: Finder, folder: str) -> bool:
+    """A site or an archive that was written into the content folder is no stray data."""
+    names = {file.name.rpartition("/")[2].lower() for file in finder.files(folder)}
+    return names.isdisjoint(_OUR_OWN_OUTPUT) and any(name.endswith(_DATA_ENDINGS) for name in names)

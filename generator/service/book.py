@@ -79,7 +79,7 @@ def read_book(request: Request, kinds: Sequence[type[Report[Any]]] = REPORTS) ->
     accounts.enter(accounts.take_notes(note_files), context.history_days)
     for report, files in zip(reports, report_files, strict=True):
         accounts.enter(files, report.wanted_days, report)
-    context.problems += [*carried.problems(), *misplaced(finder, [kind.folder for kind in REPORTS])]
+    context.problems += [*carried.problems(), *misplaced(finder, [kind.folder for kind in REPORTS], settings.theme)]
     return Book(context, reports, accounts, finder.ignored, facts)
 
 

@@ -243,3 +243,10 @@ def test_odd_cells_never_stop_a_build(folder, content):
     odd = [[generator.choice(ODD_CELLS) if generator.random() < 0.2 else cell for cell in row] for row in rows * 150]
     content.write(f"{folder}/table.csv", as_csv([header, *odd]))
     assert f"{folder}/table.csv: " in content.build(expect=3).stderr
+
+
+def test_data_in_a_folder_that_is_not_read_is_named(content):
+    content.write("events/2026/a.csv", "time")
+    content.write("scripts/export.py", "")
+    content.write("site/site.json", "{}")
+    assert [problem["file"] for problem in content.figures()["unreadable"]] == ["events"]

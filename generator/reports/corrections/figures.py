@@ -8,14 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from generator.records.corrections import STATUSES, Entry, Log
+from generator.records.corrections import STATUSES, WAITING, Entry, Log, badness
 from generator.records.groups import Group
+from generator.reports.corrections.changes import CORRECTION, changes_in
+from generator.reports.corrections.merging import MergedLog
+from generator.reports.corrections.still_open import OpenCorrection
+from generator.reports.corrections.tables import CHANGES, TROUBLES
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
-from generator.reports.parts import from_pattern
+from generator.reports.parts import filtered, from_pattern
 from generator.wording import iso_day
 
-FIGURES = list(dict.fromkeys(figure for figure, _ in STATUSES.values()))
-WAITING = "waiting for approval"
+FIGURES = [*dict.fromkeys(figure for figure, _ in STATUSES.values()), "other"]
+HISTORY_FIGURES = ["failed_at_least_once", "sent_more_than_once"]
 
 _MINUTE, _HOUR, _DAY = 60_000, 3_600_000, 86_400_000
 TOOK_BANDS = {
@@ -31,14 +35,8 @@ TOOK_BANDS = {
 _SETTINGS = {"": "Off", "send": "Send automatically", "approve": "Hold for approval", "unknown": "Not in groups.json"}
 
 
-class _LogRow(NamedTuple):
-    day: int
-    group_id: str
-    file: str
-
-
 class _GroupRow(NamedTuple):
-    group_id: str
+    group_key: str
     group: str
     system: str
     setting: str
@@ -47,66 +45,124 @@ class _GroupRow(NamedTuple):
     datasets: str
 
 
-def all_entries(logs: Sequence[Log]) -> pd.DataFrame:
-    """Every entry of every log, in order of day."""
-    entries = (
-        frame_of(Entry, [entry for log in logs for entry in log.entries])
-        .rename(columns={"sent": "sent_at"})
-        .drop(columns="file")
+def all_entries(logs: Sequence[MergedLog]) -> pd.DataFrame:
+    """Returns every entry of every log, in order of day. `log` is the place of its log."""
+    rows = [entry for log, earlier in logs for entry in (*earlier, *log.entries)]
+    sizes = np.array([(len(earlier), len(log.entries)) for log, earlier in logs], int).reshape(-1, 2)
+    frame = frame_of(Entry, rows).rename(columns={"sent": "sent_at"})
+    figure = each_of(frame["status"], lambda status: STATUSES[status][0] if status in STATUSES else "other")
+    took = frame["sent_at"] - frame["received"]
+    return frame.assign(
+        log=np.repeat(np.arange(len(logs)), sizes.sum(axis=1)),
+        day=np.repeat(np.array([log.day for log, _ in logs], int), sizes.sum(axis=1)),
+        counts=np.repeat(np.tile([False, True], len(logs)), sizes.ravel()),
+        badness=frame["status"].map({status: badness(status) for status in frame["status"].unique()}),
+        # One that was sent before it was received has the time of an earlier sending, or a wrong one.
+        took=took.where((figure == "sent") & (took >= 0)),
+        corrections=1,
+        **{name: figure == name for name in FIGURES},
     )
-    origins = frame_of(_LogRow, [(log.day, log.group, log.file) for log in logs])
-    origins = origins.iloc[np.repeat(np.arange(len(logs)), np.array([len(log.entries) for log in logs], int))]
-    frame = pd.concat([origins.reset_index(drop=True), entries], axis=1)
-    figure = frame["status"].map({status: figure for status, (figure, _) in STATUSES.items()})
-    took = (frame["sent_at"] - frame["received"]).where(figure == "sent")
-    return frame.assign(took=took, corrections=1, **{name: figure == name for name in FIGURES})
+
+
+def _key(group: Group) -> str:
+    """Two systems may each have a group of one id."""
+    return f"{group.system}\n{group.id.casefold()}"
 
 
 @dataclass(frozen=True)
 class Figures:
     days: range
     entries: pd.DataFrame
-    logs: Sequence[Log]
-    """Those of the period."""
-    groups: Mapping[str, Group]
-    """Those that are in view, with or without a log."""
+    logs: Mapping[int, tuple[Log, Group]]
+    """Those of the period that are in view, by their places, each with its group."""
+    declared: Sequence[Group]
+    """The groups of groups.json that are in view, with or without a log."""
+    left_open: Sequence[OpenCorrection]
     approve_url: str
 
     @cached_property
-    def corrections(self) -> pd.DataFrame:
-        """Each once, as the latest log of the period has it; the latest to arrive first."""
-        rows = during(self.entries, self.days).drop_duplicates(["group_id", "id", "ondate"], keep="last")
-        rows = rows[rows["group_id"].isin(list(self.groups))]
-        return rows.assign(
-            group=each_of(rows["group_id"], lambda group: self.groups[group].name),
-            system=each_of(rows["group_id"], lambda group: self.groups[group].system),
+    def groups(self) -> dict[str, Group]:
+        return {_key(group): group for group in sorted({*self.declared, *(group for _, group in self.logs.values())})}
+
+    @cached_property
+    def _rows(self) -> pd.DataFrame:
+        """All that the period's logs say, the oldest first."""
+        rows = during(self.entries, self.days)
+        rows = rows[rows["log"].isin(list(self.logs))]
+        keys = each_of(rows["log"], lambda place: _key(self.logs[place][1]))
+        rows = rows.assign(
+            group_key=keys,
+            group_id=each_of(keys, lambda key: self.groups[key].id),
+            group=each_of(keys, lambda key: self.groups[key].name),
+            system=each_of(keys, lambda key: self.groups[key].system),
         )
+        # A group has two logs on a day if only one of them states its system.
+        order = ["day", "counts", "updated", "received", "sent_at", "badness"]
+        return rows.sort_values(order, kind="stable", na_position="first")
+
+    @cached_property
+    def _changes(self) -> pd.DataFrame:
+        return changes_in(self._rows)
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """Each correction's changes together, in order; the correction that changed last comes first."""
+        rows = self._changes.assign(last=self._changes.groupby(CORRECTION)["day"].transform("max"))
+        return rows.sort_values("last", ascending=False, kind="stable")
+
+    @cached_property
+    def corrections(self) -> pd.DataFrame:
+        """Each once, as the latest log of the period has it."""
+        grouped = self._changes.groupby(CORRECTION)
+        history = pd.DataFrame(
+            {
+                "steps": grouped["step"].max(),
+                "failed_at_least_once": grouped["failed"].any(),
+                "sent_more_than_once": grouped["sendings"].sum() > 1,
+            }
+        )
+        return self._rows.drop_duplicates(CORRECTION, keep="last").join(history, on=CORRECTION).reset_index(drop=True)
 
     @cached_property
     def listed(self) -> pd.DataFrame:
-        rows = self.corrections.sort_values(["received", "day", "id", "ondate"], ascending=[False, False, True, True])
-        links = [""] * len(rows)
-        if self.approve_url:
-            columns = (rows[name].tolist() for name in ("status", "group_id", "id", "ondate"))
-            links = [
-                from_pattern(self.approve_url, group=group, id=item, ondate=iso_day(ondate))
-                if status == WAITING
-                else ""
-                for status, group, item, ondate in zip(*columns, strict=True)
-            ]
-        return rows.assign(approve=links)
+        order = ["received", "day", "id", "ondate", "group_key"]
+        rows = self.corrections.sort_values(order, ascending=[False, False, True, True, True])
+        columns = (rows[name].tolist() for name in ("steps", "system", "group", "id", "ondate"))
+        histories = [
+            filtered(CHANGES.name, id=item, ondate=iso_day(ondate), group=group, system=system) if steps > 1 else ""
+            for steps, system, group, item, ondate in zip(*columns, strict=True)
+        ]
+        kinds = rows["failed_at_least_once"] + 2 * rows["sent_more_than_once"]
+        trouble = each_of(kinds, TROUBLES.__getitem__)
+        return rows.assign(approve=self._approve_links(rows), history=histories, trouble=trouble)
+
+    @cached_property
+    def still_open(self) -> pd.DataFrame:
+        rows = frame_of(OpenCorrection, self.left_open)
+        is_open = rows["resolved"].isna()
+        links = np.where(is_open, self._approve_links(rows), "")
+        return rows.assign(now=np.where(is_open, "open", "resolved since"), approve=links)
+
+    def _approve_links(self, rows: pd.DataFrame) -> list[str]:
+        if not self.approve_url:
+            return [""] * len(rows)
+        columns = (rows[name].tolist() for name in ("status", "group_id", "id", "ondate"))
+        return [
+            from_pattern(self.approve_url, group=group, id=item, ondate=iso_day(ondate)) if status == WAITING else ""
+            for status, group, item, ondate in zip(*columns, strict=True)
+        ]
 
     @cached_property
     def _scoped(self) -> pd.DataFrame:
-        return scoped(
-            self.corrections[["system", "group", "id", "ondate", "received", "took", "corrections", *FIGURES]]
-        )
+        columns = ["system", "group", "id", "ondate", "received", "took", "corrections", *FIGURES, *HISTORY_FIGURES]
+        return scoped(self.corrections[columns])
 
     @cached_property
     def totals(self) -> Mapping[Any, Mapping[Any, Any]]:
         """By scope."""
         grouped = self._scoped.groupby("scope")
-        return grouped[["corrections", *FIGURES]].sum().assign(took=grouped["took"].median()).to_dict("index")
+        sums = grouped[["corrections", *FIGURES, *HISTORY_FIGURES]].sum()
+        return sums.assign(took=grouped["took"].median()).to_dict("index")
 
     @cached_property
     def took_bands(self) -> Mapping[Any, Sequence[int]]:
@@ -117,31 +173,21 @@ class Figures:
         return {scope: np.histogram(took[rows], edges)[0].tolist() for scope, rows in places.items()}
 
     @cached_property
-    def open_by_system(self) -> Mapping[tuple[str, str], list[Any]]:
-        """The corrections that wait or failed, by system and status; the oldest first."""
-        rows = self.corrections[self.corrections["waiting_for_approval"] | self.corrections["failed"]]
-        found: dict[tuple[str, str], list[Any]] = {}
-        columns = ["system", "status", "id", "ondate", "group", "received", "day", "message"]
-        for row in rows.sort_values(["received", "day", "id", "ondate"])[columns].itertuples(index=False):
-            found.setdefault((str(row.system), str(row.status)), []).append(row)
-        return found
-
-    @cached_property
     def by_group(self) -> pd.DataFrame:
-        latest = {log.group: log for log in self.logs}
+        latest = {_key(group): log for log, group in self.logs.values()}
         rows = [
             _GroupRow(
-                group.id,
+                key,
                 group.name,
                 group.system,
                 _SETTINGS.get(group.corrections_mode, group.corrections_mode),
-                *((log.updated, log.day, log.datasets) if (log := latest.get(group.id)) else (None, None, "")),
+                *((log.updated, log.day, log.datasets) if (log := latest.get(key)) else (None, None, "")),
             )
-            for group in self.groups.values()
+            for key, group in self.groups.items()
         ]
         table = frame_of(_GroupRow, rows)
-        counts = self.corrections.groupby("group_id")[["corrections", *FIGURES]].sum()
-        table = pd.concat([table, counts.reindex(table["group_id"], fill_value=0).reset_index(drop=True)], axis=1)
+        counts = self.corrections.groupby("group_key")[["corrections", *FIGURES]].sum()
+        table = pd.concat([table, counts.reindex(table["group_key"], fill_value=0).reset_index(drop=True)], axis=1)
         return table.sort_values(["corrections", "system", "group"], ascending=[False, True, True])
 
     @cached_property

@@ -1,33 +1,40 @@
 """The corrections report: one log for each group and day."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from generator.errors import UsageError, suggest
-from generator.periods import Period
+from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
-from generator.records.corrections import STATUSES, Log
-from generator.reports.copies import latest_copies
+from generator.records.corrections import STATUSES, Entry, Log
+from generator.records.groups import GROUPS_FILE, UNKNOWN_SYSTEM, spelling_order
 from generator.reports.corrections.figures import Figures, all_entries
+from generator.reports.corrections.merging import merge_logs
 from generator.reports.corrections.section import CorrectionsSection
+from generator.reports.corrections.still_open import OPEN, Listing, of_open_corrections, still_open
 from generator.reports.corrections.tables import TABLES
 from generator.reports.report import Context, Report, with_look_back
 from generator.settings import SETTINGS_FILE
+from generator.subjects.timeline import HISTORY_DAYS, history_of
+from generator.wording import excerpt, listing
 
 
 class Corrections(Report[Log]):
     folder = "corrections"
     title = "Corrections"
     noun = "corrections logs"
-    how_to_fill = "Save them as JSON, CSV or xlsx in the content folder's corrections/, or run tallybook pull."
+    how_to_fill = "Save them as JSON or a table in the content folder's corrections/, or run tallybook pull."
     has_systems = True
     tables = TABLES
+    fact_type = Listing
     about = (
         "When a value changes after it was sent, a group with corrections on sends the data again for each ondate that "
         "used it, at once or after approval. A correction is one group, data item and ondate.",
         "The period is the days on which corrections were checked. An open correction is carried from log to log; it "
         "is shown once, as the latest log in the period has it. Approving and sending happen on the platform.",
+        f"One that waits or has failed stays open until a later log says otherwise, for up to {HISTORY_DAYS} days. "
+        "Findings and targets count those too, while the cards count only the period's logs.",
     )
 
     def __init__(self, context: Context) -> None:
@@ -42,20 +49,67 @@ class Corrections(Report[Log]):
         return (log for log in records if log.day in self.wanted_days)
 
     def combine(self, files: Sequence[ReadFile[Log]]) -> Iterable[Problem]:
-        copies = (log for file in files for log in file.records)
-        system_of = self.context.directory.system_of
-        logs, problems = latest_copies(copies, lambda log: log.group, lambda log: system_of(log.group), lambda log: ())
-        self._entries = all_entries(logs)
-        self._logs = [log._replace(entries=()) for log in logs]  # The frame holds them in far less memory.
-        return problems
+        directory = self.context.directory
+        stored = [log for file in files for log in file.records]
+        for system in sorted({log.system for log in stored} - {""}, key=spelling_order):
+            directory.system_named(system)
+        stored = [log._replace(system=directory.system_named(log.system)) if log.system else log for log in stored]
+        merged, problems = merge_logs(stored, directory.system_of)
+        self._entries = all_entries(merged)
+        self._logs = [log._replace(entries=()) for log, _ in merged]  # The frame holds them in far less memory.
+        self._listings = [
+            Listing(log.day, log.system, log.group, log.is_table, each.id, each.ondate, each.status, *_if_open(each))
+            for log, _ in merged
+            for each in log.entries
+        ]
+        return [
+            *problems,
+            *(each for period in self.context.request.periods for each in self._unplaced(stored, period)),
+        ]
+
+    def daily_facts(self) -> Iterable[Listing]:
+        return self._listings
+
+    def take_facts(self, facts: Sequence[Listing]) -> None:
+        ever_open = {(each.id, each.ondate) for each in facts if each.status in OPEN}
+        self._listings = [each for each in facts if (each.id, each.ondate) in ever_open]
+
+    def facts_to_carry(self, facts: Sequence[Listing]) -> Sequence[Listing]:
+        return of_open_corrections(facts)
 
     def sections(self, period: Period, system: str | None) -> list[CorrectionsSection]:
         return [CorrectionsSection(self, period, system, self._figures(period))]
 
+    def _unplaced(self, logs: Sequence[Log], period: Period) -> Iterator[Problem]:
+        """Reports the logs of a group that two systems have, which are in neither's figures."""
+        days: dict[tuple[str, str, bool], list[Day]] = {}
+        for log in logs:
+            if log.day in period.days and not log.system:
+                days.setdefault((log.file, log.group, log.is_table), []).append(log.day)
+        candidates = cache(partial(self.context.directory.candidates, "", days=with_look_back(period)))
+        for (file, group, is_table), own in days.items():
+            if len(groups := candidates(group, is_table)) > 1:
+                systems = listing([excerpt(each.system, 40) for each in groups])
+                remedy = "Add a `system` column" if is_table else f"Add the group to {GROUPS_FILE}"
+                reason = (
+                    f"{systems} each have a group {excerpt(group, 40)!r}, so its corrections count under "
+                    f"{UNKNOWN_SYSTEM}. {remedy}."
+                )
+                yield Problem(file, reason, days=range(min(own), max(own) + 1))
+
     def _work_out(self, period: Period) -> Figures:
-        directory = self.context.directory
-        logs = [log for log in self._logs if log.day in period.days]
-        ids = sorted({*directory.groups, *(log.group for log in logs)})
-        groups = (directory.group(group_id, with_look_back(period)) for group_id in ids)
-        in_view = {group.id: group for group in groups if self.context.includes(group.system)}
-        return Figures(period.days, self._entries, logs, in_view, self.settings.corrections.approve_url)
+        directory, includes = self.context.directory, self.context.includes
+        group_of = cache(partial(directory.group, days=with_look_back(period)))
+        logs = {
+            place: (log, group)
+            for place, log in enumerate(self._logs)
+            if log.day in period.days and includes((group := group_of(log.system, log.group, log.is_table)).system)
+        }
+        declared = [group for group in directory.groups.values() if includes(group.system)]
+        left_open = still_open(self._listings, history_of(period.days[-1]), group_of)
+        own = [each for each in left_open if includes(each.system)]
+        return Figures(period.days, self._entries, logs, declared, own, self.settings.corrections.approve_url)
+
+
+def _if_open(entry: Entry) -> tuple[int | None, str]:
+    return entry.received, entry.message if entry.status in OPEN else ""

@@ -1,20 +1,22 @@
 """The corrections of one period and system: cards, tabs and findings."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from generator.periods import Period
-from generator.records.corrections import Log
+from generator.reading.problems import Problem
+from generator.records.corrections import FAILED, WAITING, Log
 from generator.records.groups import Group
-from generator.reports.corrections.figures import FIGURES, TOOK_BANDS, WAITING, Figures
-from generator.reports.corrections.tables import BY_GROUP, BY_ITEM, CORRECTIONS
+from generator.reports.corrections.figures import FIGURES, HISTORY_FIGURES, TOOK_BANDS, Figures
+from generator.reports.corrections.findings import findings_of
+from generator.reports.corrections.still_open import OpenCorrection
+from generator.reports.corrections.tables import BY_GROUP, BY_ITEM, CHANGES, CORRECTIONS, STILL_OPEN, TROUBLES
 from generator.reports.frames import EVERY_SYSTEM, in_scope, number, of_system
-from generator.reports.parts import Card, Chart, Finding, Headline, Series, Severity, Tab, filtered
+from generator.reports.parts import Card, Chart, Finding, Headline, Series, Tab, filtered
 from generator.reports.report import Report, Section
 from generator.tones import Tone
-from generator.wording import count, day_before, duration, excerpt, listing, local, plural, short_day
+from generator.wording import count, duration, plural
 
 
 class CorrectionsSection(Section):
@@ -28,13 +30,22 @@ class CorrectionsSection(Section):
 
     @cached_property
     def _logs(self) -> list[Log]:
-        return [log for log in self._figures.logs if log.group in self._groups]
+        return [log for log, group in self._figures.logs.values() if self.system in (None, group.system)]
+
+    @cached_property
+    def _left_open(self) -> list[OpenCorrection]:
+        return [each for each in self._figures.left_open if self.system in (None, each.system)]
+
+    def _from_before(self, status: str) -> int:
+        """Counts the corrections that an earlier log left in this status, and that no log of the period lists."""
+        return sum(each.status == status and each.day < self.period.days.start for each in self._left_open)
 
     @cached_property
     def summary(self) -> Mapping[str, Any]:
         totals = self._figures.totals.get(self._scope, {}) if self._logs else {}
         took = number(totals.get("took"))
-        counts = {name: int(totals.get(name, 0)) for name in ("corrections", *FIGURES)}
+        counts = {name: int(totals.get(name, 0)) for name in ("corrections", *FIGURES, *HISTORY_FIGURES)}
+        counts |= {"waiting_from_before": self._from_before(WAITING), "failed_from_before": self._from_before(FAILED)}
         return {**counts, "took_median_s": None if took is None else took / 1000, "logs": len(self._logs)}
 
     @cached_property
@@ -51,12 +62,19 @@ class CorrectionsSection(Section):
         return max((log.updated or 0 for log in self._logs), default=0) or None
 
     def measures(self) -> Mapping[str, float | None]:
-        if self.system and not self._logs and not any(group.corrections_mode for group in self._groups.values()):
+        is_on = any(group.corrections_mode for group in self._groups.values())
+        if self.system and not (self._logs or self._left_open or is_on):
             return {}
+        waiting = self.summary["waiting_for_approval"] + self.summary["waiting_from_before"]
+        failed = self.summary["failed"] + self.summary["failed_from_before"]
         return {
-            "max_corrections_waiting": self.summary["waiting_for_approval"] if self._logs else None,
-            "max_corrections_failed": self.summary["failed"] if self._logs else None,
+            "max_corrections_waiting": waiting if self._logs or waiting else None,
+            "max_corrections_failed": failed if self._logs or failed else None,
         }
+
+    def draws_on(self, problem: Problem) -> bool:
+        """Any log that cannot be read, however old, may be the last to list a correction that is still open."""
+        return True
 
     def all_well(self) -> str:
         return "no correction is waiting"
@@ -64,20 +82,21 @@ class CorrectionsSection(Section):
     def cards(self) -> list[Card]:
         figures = self.summary
         waiting, failed, took = figures["waiting_for_approval"], figures["failed"], figures["took_median_s"]
+        logs = f"in {plural(figures['logs'], 'log')}"
         return [
             Card(
                 "Corrections",
                 count(figures["corrections"]),
                 "The corrections in the period's logs. One that is carried from log to log counts once.",
-                f"in {plural(figures['logs'], 'log')}",
+                f"{logs}; {count(figures['other'])} with an unknown status" if figures["other"] else logs,
                 link=CORRECTIONS.name,
             ),
             Card(
                 "Waiting for approval",
                 count(waiting),
                 "Corrections that a person has yet to approve or ignore.",
-                "need a person",
-                Tone.WARN if waiting else Tone.PLAIN,
+                _or_from_before("need a person", figures["waiting_from_before"]),
+                Tone.WARN if waiting or figures["waiting_from_before"] else Tone.PLAIN,
                 filtered(CORRECTIONS.name, status=WAITING),
                 Headline("Corrections waiting", waiting, better=-1),
             ),
@@ -99,8 +118,8 @@ class CorrectionsSection(Section):
                 "Failed",
                 count(failed),
                 "Corrections that could not be sent, and were not sent later in the period.",
-                "could not be sent",
-                Tone.BAD if failed else Tone.PLAIN,
+                _or_from_before("could not be sent", figures["failed_from_before"]),
+                Tone.BAD if failed or figures["failed_from_before"] else Tone.PLAIN,
                 filtered(CORRECTIONS.name, status="failed"),
             ),
             Card(
@@ -113,9 +132,29 @@ class CorrectionsSection(Section):
             Card(
                 "Skipped",
                 count(figures["skipped"]),
-                "Corrections that the run passed over. With these, the cards add up to the total.",
+                "Corrections that the run passed over. With these, the statuses add up to the total.",
                 "passed over",
                 link=filtered(CORRECTIONS.name, status="skipped"),
+            ),
+            *self._history_cards(),
+        ]
+
+    def _history_cards(self) -> list[Card]:
+        _, failed, sent_again, both = TROUBLES
+        return [
+            Card(
+                "Failed at least once",
+                count(self.summary["failed_at_least_once"]),
+                "Corrections that any log of the period lists as failed, whatever became of them.",
+                "in the period's logs",
+                link=filtered(CORRECTIONS.name, trouble=[failed, both]),
+            ),
+            Card(
+                "Sent more than once",
+                count(self.summary["sent_more_than_once"]),
+                "Corrections that the period's logs show going out twice or more, as when a value changed again.",
+                "in the period's logs",
+                link=filtered(CORRECTIONS.name, trouble=[sent_again, both]),
             ),
         ]
 
@@ -127,30 +166,14 @@ class CorrectionsSection(Section):
         return [
             Tab(self.name, "By group", [BY_GROUP.of(figures.by_group, own), chart]),
             Tab(CORRECTIONS.name, "Corrections", [CORRECTIONS.of(figures.listed, own)]),
+            Tab(STILL_OPEN.name, "Still open", [STILL_OPEN.of(figures.still_open, own)]),
+            Tab(CHANGES.name, "History", [CHANGES.of(figures.changes, own)]),
             Tab(BY_ITEM.name, "By data item", [BY_ITEM.of(figures.by_item, in_scope(self.system))]),
         ]
 
     def findings(self) -> Iterator[Finding]:
-        for (system, status), rows in self._figures.open_by_system.items() if self._logs else ():
-            if self.system not in (None, system):
-                continue
-            if status == WAITING:
-                kind, state = "corrections-waiting", f"{'is' if len(rows) == 1 else 'are'} waiting for approval"
-                detail = self._most_corrected(rows)
-            else:
-                kind, state = "corrections-failed", "could not be sent"
-                detail = (
-                    f"{excerpt(rows[0].id, 60)} for {short_day(rows[0].ondate)}: {excerpt(rows[0].message) or 'failed'}"
-                )
-            received = number(rows[0].received)
-            since = local(received, self.report.settings.zone).toordinal() if received else rows[0].day
-            oldest = "since" if len(rows) == 1 else "the oldest since"
-            age = f"{oldest} {day_before(since, self.period.days[-1])}"
-            headline = f"{plural(len(rows), 'correction')} for {system} {state}, {age}"
-            link = filtered(CORRECTIONS.name, status=status, system=system)
-            yield Finding(kind, Severity.NEEDS_ACTION, headline, link, [detail], len(rows), system)
+        return findings_of(self._left_open, self.period.days, self.report.settings.zone)
 
-    @staticmethod
-    def _most_corrected(rows: Sequence[Any]) -> str:
-        items = Counter(item for item, _ in dict.fromkeys((row.id, row.ondate) for row in rows)).most_common()
-        return listing([f"{excerpt(item, 60)} for {plural(times, 'ondate')}" for item, times in items]) + "."
+
+def _or_from_before(note: str, from_before: int) -> str:
+    return f"and {count(from_before)} from before this period" if from_before else note

@@ -6,7 +6,7 @@ from generator.tones import Tone
 
 _ITEM = Column("id", "Data item", Kind.CODE, "The curve or timeseries that was corrected.")
 _GROUP = Column("group", "Group", Kind.TEXT, "The group that sends it.")
-_SYSTEM = Column("system", "System", Kind.TEXT, "From groups.json, else from the daily reports.")
+_SYSTEM = Column("system", "System", Kind.TEXT, "As the log states it, else from groups.json or the daily reports.")
 _COUNTS = (
     Column("corrections", "Corrections", Kind.COUNT, "Each group, data item and ondate counts once."),
     Column("waiting_for_approval", "Waiting", Kind.COUNT, "Waiting for a person to approve or ignore.", tone=Tone.WARN),
@@ -17,6 +17,14 @@ _COUNTS = (
     Column("ignored", "Ignored", Kind.COUNT, "Left unsent on purpose."),
     Column("too_old", "Too old", Kind.COUNT, "For an ondate further back than the group looks."),
 )
+_ONDATE = Column("ondate", "Ondate", Kind.DAY, "The day whose data is to be sent again.")
+_ARRIVED = Column("received", "Arrived", Kind.MINUTE, "When the correction arrived.")
+_SENT = Column("sent_at", "Sent", Kind.MINUTE, "When it was sent again.")
+_CHANGE = Column("change", "What changed", Kind.TEXT, "As the log describes it.")
+_VALUES = Column("changes", "Changes", Kind.COUNT, "How many values changed.")
+_MESSAGE = Column("message", "Message", Kind.PROSE, "What the run said about it.")
+_TONES = {status: tone for status, (_, tone) in STATUSES.items()}
+TROUBLES = ("", "failed", "sent again", "failed, sent again")
 _NONE = "The logs of this period hold no correction."
 
 BY_GROUP = Table(
@@ -40,22 +48,24 @@ CORRECTIONS = Table(
     (
         _ITEM,
         _GROUP,
-        Column("ondate", "Ondate", Kind.DAY, "The day whose data is to be sent again."),
+        _ONDATE,
         Column(
             "status",
             "Status",
             Kind.STATUS,
             "As the period's latest log has it. With approve_url in site.toml, a waiting one leads to the platform.",
             link="approve",
-            tones={status: tone for status, (_, tone) in STATUSES.items()},
+            tones=_TONES,
             control=True,
         ),
-        Column("received", "Arrived", Kind.MINUTE, "When the correction arrived."),
-        Column("sent_at", "Sent", Kind.MINUTE, "When it was sent again."),
-        Column("took", "Took", Kind.DURATION, "From its arrival to its sending."),
-        Column("change", "What changed", Kind.TEXT, "As the log describes it."),
-        Column("changes", "Changes", Kind.COUNT, "How many values changed."),
-        Column("message", "Message", Kind.PROSE, "What the run said about it."),
+        _ARRIVED,
+        _SENT,
+        Column("took", "Took", Kind.DURATION, "From its arrival to its sending. Blank if the sending came first."),
+        _CHANGE,
+        _VALUES,
+        _MESSAGE,
+        Column("steps", "Steps", Kind.COUNT, "The rows of its history. More than one lead to them.", link="history"),
+        Column("trouble", "On the way", Kind.TEXT, "Whether it failed at least once, or was sent more than once."),
         _SYSTEM,
         Column("file", "File", Kind.FILE, "That latest log. It leads to its line in Sources."),
     ),
@@ -76,4 +86,49 @@ BY_ITEM = Table(
     ),
     empty=_NONE,
 )
-TABLES = (BY_GROUP, CORRECTIONS, BY_ITEM)
+CHANGES = Table(
+    "corrections-history",
+    "Every change of status or value",
+    (
+        _ITEM,
+        _GROUP,
+        _ONDATE,
+        Column("step", "Step", Kind.COUNT, "Its place in the correction's history, within the period."),
+        Column("day", "Log", Kind.DAY, "The day of the first log that shows it."),
+        Column("what", "New", Kind.TEXT, "What differs from the step before.", control=True),
+        Column("status", "Status", Kind.STATUS, "As that log has it.", tones=_TONES, control=True),
+        _CHANGE,
+        _VALUES,
+        _ARRIVED,
+        _SENT,
+        _MESSAGE,
+        _SYSTEM,
+        Column("file", "File", Kind.FILE, "That log. It leads to its line in Sources."),
+    ),
+    empty=_NONE,
+)
+STILL_OPEN = Table(
+    "corrections-open",
+    "Open when the period ended, oldest first",
+    (
+        _ITEM,
+        _GROUP,
+        _ONDATE,
+        Column("status", "Status", Kind.STATUS, "As it was last listed.", link="approve", tones=_TONES, control=True),
+        _MESSAGE,
+        _ARRIVED,
+        Column("day", "Last listed", Kind.DAY, "The last log up to the period's end that has it, however long ago."),
+        Column(
+            "now",
+            "Now",
+            Kind.STATUS,
+            "Whether a log after the period shows that it is over.",
+            tones={"open": Tone.WARN, "resolved since": Tone.GOOD},
+            control=True,
+        ),
+        Column("resolved", "Resolved", Kind.DAY, "The day of that log."),
+        _SYSTEM,
+    ),
+    empty="No stored log leaves a correction waiting or failed.",
+)
+TABLES = (BY_GROUP, CORRECTIONS, STILL_OPEN, CHANGES, BY_ITEM)

@@ -1,0 +1,82 @@
+"""Corrections that were left open, however long ago a log last listed them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from generator.periods import Day
+from generator.records.corrections import FAILED, TO_SEND, WAITING, badness
+from generator.records.groups import Group
+
+OPEN = (WAITING, FAILED, *TO_SEND)
+DAYS_TO_SEND = 7
+"""A correction that is to be sent by the next run is trouble only once no log has listed it for this long."""
+
+
+class Listing(NamedTuple):
+    """What one day's log says of a correction. These are the report's daily facts."""
+
+    day: Day
+    system: str
+    """As the log states it, if it does."""
+    group: str
+    is_table: bool
+    id: str
+    ondate: Day
+    status: str
+    received: int | None
+    message: str
+    """Only of an open one."""
+
+
+class OpenCorrection(NamedTuple):
+    system: str
+    group_id: str
+    group: str
+    id: str
+    ondate: Day
+    status: str
+    received: int | None
+    message: str
+    day: Day
+    """Of the last log up to the period's end that lists it."""
+    resolved: Day | None
+    """Of the log after the period from which on it is no longer open."""
+
+
+def still_open(
+    listings: Sequence[Listing], days: range, group_of: Callable[[str, str, bool], Group]
+) -> list[OpenCorrection]:
+    """Returns what is open on the last of `days`, the oldest first. `listings` are in order of day."""
+    at_the_end: dict[tuple[str, str, str, Day], Listing] = {}
+    resolved: dict[tuple[str, str, str, Day], Day] = {}
+    for listing in listings:
+        if listing.day < days.start:
+            continue
+        group = group_of(listing.system, listing.group, listing.is_table)
+        key = (group.system, group.id.casefold(), listing.id, listing.ondate)
+        if listing.day < days.stop:
+            if (before := at_the_end.get(key)) is None or _order(before) <= _order(listing):
+                at_the_end[key] = listing
+        elif listing.status in OPEN:
+            resolved.pop(key, None)
+        else:
+            resolved.setdefault(key, listing.day)
+    found = []
+    for key, last in at_the_end.items():
+        if last.status in (WAITING, FAILED) or (last.status in TO_SEND and last.day + DAYS_TO_SEND < days.stop):
+            group = group_of(last.system, last.group, last.is_table)
+            about = (last.id, last.ondate, last.status, last.received, last.message, last.day)
+            found.append(OpenCorrection(group.system, group.id, group.name, *about, resolved.get(key)))
+    return sorted(found, key=lambda each: (each.received is None, each.received, each.day, *each[:5]))
+
+
+def of_open_corrections(listings: Iterable[Listing]) -> list[Listing]:
+    """Leaves out all that is said of corrections whose last listing is not open, since no finding rests on that."""
+    listings = list(listings)
+    last = {(each.system, each.group.casefold(), each.id, each.ondate): each for each in listings}
+    open_items = {(each.group.casefold(), each.id, each.ondate) for each in last.values() if each.status in OPEN}
+    return [each for each in listings if (each.group.casefold(), each.id, each.ondate) in open_items]
+
+
+def _order(listing: Listing) -> tuple[int, ...]:
+    return listing.day, listing.received or 0, badness(listing.status)
