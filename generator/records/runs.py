@@ -85,6 +85,8 @@ class Task(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     payloads: Sequence[tuple[str, str]] = ()
     """Labels and texts. A reader gives them only if `show_payloads` is on."""
     url: str = ""
+    log_tail: str = ""
+    """The end of its log, as it was written."""
     is_summary: bool = False
     """It is what the run said of the task as it ended, which corrects the task's last try or stands in for it."""
 

@@ -12,7 +12,7 @@ from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import retries_of
 from generator.reports.parts import Branch, Fact, from_pattern, source_link
 from generator.tones import Tone
-from generator.wording import duration, local, moment, plural
+from generator.wording import count, duration, local, moment, plural
 
 TONES = {status: tone for status, (_, tone) in STATUSES.items()} | {CANCELLED: Tone.SOFT}
 
@@ -30,15 +30,18 @@ class TreeBuilder:
 
     def branch(self, execution: Execution, run: MergedRun, log_files: Sequence[str]) -> Branch:
         last, tasks = run.last, run.tasks or []
-        facts = [Fact(label, text) for label, text in last.facts]
+        facts = [Fact("Source", f"{last.platform.name} {last.platform.run}")]
+        facts += [Fact(label, text) for label, text in last.facts]
         if last.slot is not None:
             facts.append(Fact("Scheduled for", moment(local(last.slot, self._zone))))
         if run.is_deduced:
-            facts.append(Fact("Status", f"Worked out from each {last.platform.task}: no more is stored"))
+            facts.append(Fact("Status", f"Worked out from its {last.platform.task}s, since only they are stored"))
         facts += [Fact("File", file, source_link(file)) for file in run.files]
         facts += [Fact("Log", file, source_link(file)) for file in log_files]
         namesakes = Counter(tries[-1].name for tries in tasks if not tries[-1].id)
-        return self.heading(execution)._replace(
+        heading = self.heading(execution)
+        return heading._replace(
+            aside=_aside(heading.aside, _failed_tasks(execution, last.platform.task)),
             id_link=last.url or from_pattern(last.platform.run_url, id=execution.id),
             facts=tuple(facts),
             children=[
@@ -85,7 +88,8 @@ class TreeBuilder:
         has_ended = task.status != IN_PROGRESS and task.started and task.ended
         took = duration((task.ended or 0) - (task.started or 0)) if has_ended else ""
         errors, logs = _paragraph(task.message), self._log(task.logs)
-        return Branch(title, status, tone, _aside(took, task.remark), "", "", (), (), errors, logs, task.payloads)
+        folded = [("The end of its log", task.log_tail), *task.payloads] if task.log_tail else task.payloads
+        return Branch(title, status, tone, _aside(took, task.remark), "", "", (), (), errors, logs, folded)
 
     def _log(self, lines: Sequence[LogLine]) -> list[tuple[str, str]]:
         """Returns the first line, and then each run of lines of one level."""
@@ -93,8 +97,6 @@ class TreeBuilder:
         return [(run[0].level, "\n".join([self._line(line) for line in run])) for run in runs]
 
     def _line(self, line: LogLine) -> str:
-        if not line.time and not line.level:
-            return line.message
         return f"{self._clock(line.time)}  {line.level}  {line.message}"
 
     def _clock_text(self, time: int | str) -> str:
@@ -115,6 +117,12 @@ def _aside(*parts: str | int | None) -> str:
 def _mishaps(retries: int, warnings: int) -> list[str]:
     counts = ((retries, "retry", "retries"), (warnings, "warning", "warnings"))
     return [plural(*each) for each in counts if each[0]]
+
+
+def _failed_tasks(execution: Execution, word: str) -> str:
+    if not execution.tasks_failed:
+        return ""
+    return f"{count(execution.tasks_failed)} of {plural(execution.tasks or 0, word)} failed"
 
 
 def _paragraph(message: str) -> list[str]:

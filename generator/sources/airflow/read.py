@@ -10,7 +10,7 @@ from generator.reading.json_fields import first_fields
 from generator.reading.json_records import decoded, read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
-from generator.records.runs import FAILED, IN_PROGRESS, LogLine, Platform, Run, Task, payloads_of, record_instants
+from generator.records.runs import FAILED, IN_PROGRESS, Platform, Run, Task, payloads_of, record_instants
 from generator.records.values import Loose, text
 from generator.settings.tables import rules_for
 from generator.sources.airflow.causes import cause_in
@@ -153,7 +153,7 @@ class _Reader:
             payloads=payloads_of(self._scan, ("Rendered fields", record.rendered_fields)),
         )
         if record.log_tail:
-            task.message, task.logs = cause_in(record.log_tail), [LogLine("", "", record.log_tail.strip("\n"))]
+            task.message, task.log_tail = cause_in(record.log_tail), record.log_tail.strip("\n")
         run.tasks = [task]
         if state == "up_for_retry":
             task.attempt = max(task.attempt, 1)

@@ -118,7 +118,7 @@ def _invocation(scan: Scan, artifact: _Artifact) -> Run:
         ended,
         tasks=tasks,
         aliases=(invocation,) if invocation else (),
-        facts=[("dbt", text(metadata.dbt_version))] if metadata.dbt_version else (),
+        facts=[("Release", text(metadata.dbt_version))] if metadata.dbt_version else (),
         payloads=payloads_of(
             scan, ("Arguments", msgspec.Raw(msgspec.json.encode(artifact.args))), ("Environment", metadata.env)
         ),

@@ -27,6 +27,9 @@ if (document.querySelector(".tree")) {
     if (current && current !== execution) current.open = false;
     markCurrent(execution);
     if (!execution) return;
+    // A page too full to hold its executions lists them, and each leads on to its own page.
+    const onward = [...target.querySelectorAll("a")].find((a) => a.hash === location.hash && a.pathname !== location.pathname);
+    if (onward) return location.replace(onward.href);
     for (let outer = target.closest("details"); outer; outer = outer.parentElement.closest("details")) outer.open = true;
     target.scrollIntoView();
   }
