@@ -135,10 +135,8 @@ def test_an_execution_is_found_by_its_id_and_opens_into_tasks_logics_and_logs(pa
     execution = page.locator(":target")
     expect(execution.locator("summary strong")).to_have_text(["Load readings", "fetch-file", "check-readings", "store"])
     expect(execution.get_by_text("Starting check-readings")).to_be_visible()
-    rest = execution.locator(".extra .log")
-    expect(rest).to_be_hidden()
-    execution.locator(".extra summary").click()
-    expect(rest).to_be_visible()
+    expect(execution.locator(".extra .log")).to_be_visible()
+    expect(execution.locator(".extra .log")).to_contain_text("50 half-hours")
     rerun = execution.get_by_role("link", name="Run it again").get_attribute("href")
     assert rerun == f"https://loc.example.com/executions/{FAILED_EXECUTION}/tasks/N6-cSrifPopen5qzXWUyag"
 

@@ -97,7 +97,7 @@ def test_a_list_of_dags_states_schedules_pauses_and_owners(content, fields, sche
     dag = {"dag_id": "orders", "is_paused": "True", "owners": ["airflow", "sales"]} | fields
     content.write("executions/dags.json", {"dags": [dag], "total_entries": 1})
     (stated,) = report_of(content).stated
-    assert stated == Stated("", "orders", schedule, zone, is_paused=True, owner="sales")
+    assert stated == Stated("", "orders", schedule, zone, is_paused=True, owner="sales", by="Airflow")
 
 
 def test_a_bad_entry_of_a_reply_costs_only_itself(content):

@@ -37,7 +37,7 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
 class Packer:
     """Gathers the records of one file."""
 
-    def __init__(self, earliest: int, latest: int = 0) -> None:
+    def __init__(self, earliest: int) -> None:
         """Records from before this instant are left out. Later ones are not, since a run may be tried again any day."""
         self._earliest = earliest
         self._bundles: dict[tuple[object, ...], Bundle] = {}

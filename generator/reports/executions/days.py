@@ -4,19 +4,51 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import median
 
+from generator.periods import Day
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED
 from generator.reports.executions.rows import Execution
-from generator.reports.executions.tries import grouped
-from generator.subjects.shape import SubjectDay
+from generator.reports.executions.tries import badness, grouped
+from generator.subjects.shape import Stated, SubjectDay
+from generator.subjects.subject import Kind
 from generator.wording import count, excerpt
 
 MOST_CAUSES = 3
+JOB = Kind(
+    noun="job",
+    record="run",
+    unit="run",
+    good="complete",
+    verb="runs",
+    has_not="has not run",
+    did_not="did not run",
+    is_failing="has been failing",
+    failed_latest="did not complete its latest run, on",
+    failed_before="had runs that did not complete",
+    finding_kinds=("silent-job", "missed-runs", "failing-job", "failed-executions"),
+    day_link=lambda day, subject: subject.link,
+    counts_runs=True,
+)
 
 
 def job_days(executions: Iterable[Execution]) -> list[SubjectDay]:
     """Returns a row for each job and day, in order. A run counts on the day of its slot, if it has one."""
     in_order = sorted(executions, key=lambda run: (run.slot_day, run.job, run.created, run.id))
     return [_job_day(runs) for runs in grouped(in_order, lambda run: (run.slot_day, run.job))]
+
+
+def links_by_day(executions: Sequence[Execution], links: Sequence[str]) -> dict[tuple[str, Day], str]:
+    """Returns the link to each job's worst run of each day, or of several such the latest."""
+    ranked = sorted(zip(executions, links, strict=True), key=lambda pair: badness(pair[0].status))
+    return {(run.job, run.slot_day): link for run, link in ranked if link}
+
+
+def merged_statements(statements: Iterable[Stated]) -> list[Stated]:
+    """Returns one for each job. Of lists that differ, the fullest counts, and a job is paused only if all say so."""
+    merged = []
+    for own in grouped(statements, lambda each: each.key):
+        fullest = max(own, key=lambda each: (each.until is None, each.schedule != "", each.owner != "", repr(each)))
+        merged.append(fullest._replace(is_paused=all(each.is_paused for each in own)))
+    return merged
 
 
 def _job_day(every_run: Sequence[Execution]) -> SubjectDay:

@@ -1,4 +1,4 @@
-"""Executions as frames: the history, and its counts and durations by day, trigger and reason."""
+"""Executions as frames: the history, and its counts and durations by day, job, task and reason."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from generator.periods import Period
 from generator.records.runs import FAILURES, IN_PROGRESS, STATUSES
+from generator.reports.executions.days import JOB
 from generator.reports.executions.paging import page_path
 from generator.reports.executions.rows import Execution
+from generator.reports.executions.tasks import by_task
 from generator.reports.frames import during, each_of, flags, frame_of, joined_names
 from generator.reports.reasons import reason_of
+from generator.subjects.subject import Subject
 
 FIGURES = [*(figure for figure, _ in STATUSES.values()), "other"]
 
@@ -20,8 +24,7 @@ def history(executions: Sequence[Execution], links: Sequence[str]) -> pd.DataFra
     frame = frame_of(Execution, executions)
     return frame.assign(
         link=pd.array(list(links), dtype="str"),
-        trigger=frame["job"],
-        trigger_type=frame["kind"],
+        job_link=job_links(frame["job"]),
         took=(frame["completed"] - frame["created"]).where(frame["completed"] >= frame["created"]),
         executions=1,
         failed=frame["status"].isin(FAILURES),
@@ -30,16 +33,22 @@ def history(executions: Sequence[Execution], links: Sequence[str]) -> pd.DataFra
     )
 
 
+def job_links(jobs: "pd.Series[str]") -> "pd.Series[str]":
+    return each_of(jobs, lambda job: Subject(JOB, "", job, job).link)
+
+
 @dataclass(frozen=True)
 class Figures:
     everything: pd.DataFrame
-    days: range
+    tasks: pd.DataFrame
+    task_names: pd.DataFrame
+    period: Period
     stuck_before: float
     """An execution still in progress is stuck if it was created before this instant."""
 
     @cached_property
     def executions(self) -> pd.DataFrame:
-        return during(self.everything, self.days).iloc[::-1]
+        return during(self.everything, self.period.days).iloc[::-1]
 
     @cached_property
     def stuck(self) -> pd.DataFrame:
@@ -52,8 +61,18 @@ class Figures:
         return table.assign(link=[f"/{page_path(day)}" for day in table["day"]])
 
     @cached_property
-    def by_trigger(self) -> pd.DataFrame:
-        return self._summed("trigger").sort_values(["failed", "executions"], ascending=False, kind="stable")
+    def by_job(self) -> pd.DataFrame:
+        table = self._summed("job").sort_values(["failed", "executions"], ascending=False, kind="stable")
+        return table.assign(job_link=job_links(table["job"]))
+
+    @cached_property
+    def by_task(self) -> pd.DataFrame:
+        table = by_task(self.tasks, self.task_names, self.period)
+        return table.assign(job_link=job_links(table["job"]))
+
+    @cached_property
+    def slower(self) -> pd.DataFrame:
+        return self.by_task.dropna(subset="slower_by").sort_values("slower_by", ascending=False, kind="stable")
 
     @cached_property
     def failures(self) -> pd.DataFrame:
@@ -67,13 +86,13 @@ class Figures:
         grouped = self.failures.groupby(keys)
         table = grouped[["created", "message", "id", "link"]].first()
         table = table.assign(
-            times=grouped.size(), first=grouped["created"].min(), triggers=joined_names(self.failures, keys, "trigger")
+            times=grouped.size(), first=grouped["created"].min(), jobs=joined_names(self.failures, keys, "job")
         )
         return table.reset_index().sort_values("times", ascending=False, kind="stable")
 
     def _summed(self, key: str) -> pd.DataFrame:
         grouped = self.executions.groupby(key)
-        table = grouped[["executions", "failed", *FIGURES]].sum()
+        table = grouped[["executions", "failed", "retries", *FIGURES]].sum()
         errors = table["failed"] - table["timeout"]
         finished = (table["executions"] - table["in_progress"]).replace(0, np.nan)
         return table.assign(

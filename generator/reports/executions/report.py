@@ -1,18 +1,23 @@
-"""The executions report: one record for each id, and the pages of the days."""
+"""The executions report: every run of every job, and the pages of the days."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import pandas as pd
 
 from generator.periods import Period
-from generator.reading.problems import Problem, Unreadable
+from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.reading.times import midnight
 from generator.records.runs import LONGEST_RUN_DAYS, Run, SavedLog
 from generator.reports.executions.bundles import Bundle, Packer
-from generator.reports.executions.days import job_days
+from generator.reports.executions.days import JOB, job_days, links_by_day, merged_statements
 from generator.reports.executions.figures import Figures, history
-from generator.reports.executions.section import JOB, ExecutionsSection
+from generator.reports.executions.section import ExecutionsSection
 from generator.reports.executions.store import RunStore
-from generator.reports.executions.tables import TABLES
+from generator.reports.executions.tables import tables_in
+from generator.reports.executions.words import Words, words_of
 from generator.reports.frames import during
 from generator.reports.parts import DetailPage
 from generator.reports.report import Report
@@ -27,18 +32,23 @@ class Executions(Report[Kept]):
     folder = "executions"
     title = "Executions"
     noun = "executions"
-    how_to_fill = "Save each execution's result as JSON in the content folder's executions/."
-    tables = TABLES
+    how_to_fill = (
+        "Put files from dbt, Airflow, OpenLineage or LOC, or a table of runs, in the content folder's executions/."
+    )
+    tables = tables_in(Words())
     name_slack = 1
     record_slack = LONGEST_RUN_DAYS
     fact_type = SubjectDay
     about = (
-        "An execution runs one task for each data process of its trigger, and a task runs its logics in turn. Each id "
-        "is shown once, on the day it was created; a finished record wins over one in progress.",
-        "Complete: no error, and in time. In Progress: still running when it was saved. Timeout: a task ran past its "
-        "limit. Execution Error: one of its tasks failed. Complete with Error: a logic threw an error, which was "
-        "handled. System Error: a logic could not run, or its error handler failed too. Not Execute: a logic was "
-        "passed over after a System Error.",
+        "An execution is one run of a job: a dbt invocation with its nodes, an Airflow DAG run with its tasks, an "
+        "OpenLineage run with its child runs, a row of a table, or a LOC trigger's execution, whose tasks run their "
+        "logics in turn. Each is shown once, on the day its last try began, however many files and sources tell of it.",
+        "The last try decides, and earlier ones are retries. A warning is shown, and is no failure. The calendar has "
+        "a run on the day that it was scheduled for.",
+        "Complete: no error, and in time. In Progress: queued or running when it was saved. Timeout: a task ran past "
+        "its limit. Execution Error: it failed. Complete with Error: part of it failed, or an error was handled. "
+        "System Error: a logic could not run, or its error handler failed too. Not Execute: it was skipped, or passed "
+        "over after a failure. Cancelled: it was stopped, and so is not complete.",
         "An execution's page has an address of its own, to send to a colleague. Payloads and results are left out "
         "unless show_payloads is on. Running a task again happens on the platform.",
     )
@@ -48,24 +58,17 @@ class Executions(Report[Kept]):
         return super().is_in(request) or any(entry.job for entry in request.settings.expect)
 
     def keep(self, records: Iterable[Run | SavedLog | Stated]) -> Iterator[Kept]:
-        # A record from just outside the days wanted may start or finish a run within them.
-        days = range(self.wanted_days.start - LONGEST_RUN_DAYS, self.wanted_days.stop + LONGEST_RUN_DAYS)
-        packer = Packer(*(midnight(day, self.settings.zone) for day in (days.start, days.stop)))
-        try:
-            for record in records:
-                if isinstance(record, Run):
-                    packer.add(record)
-                else:
-                    yield record
-        except Unreadable:
-            yield from packer.bundles()
-            raise
+        # Without its start, a run that began just before the days wanted would seem to lie within them.
+        packer = Packer(midnight(self.wanted_days.start - LONGEST_RUN_DAYS, self.settings.zone))
+        for record in records:
+            if isinstance(record, Run):
+                packer.add(record)
+            else:
+                yield record
         yield from packer.bundles()
 
     def combine(self, files: Sequence[ReadFile[Kept]]) -> Iterable[Problem]:
-        bundles, saved_logs = [], []
-        self.stated: list[Stated] = []
-        """What the platforms themselves say of their jobs."""
+        bundles, saved_logs, statements = [], [], []
         for file in files:
             for record in file.records:
                 if isinstance(record, Bundle):
@@ -74,24 +77,47 @@ class Executions(Report[Kept]):
                 elif isinstance(record, SavedLog):
                     saved_logs.append(record)
                 else:
-                    self.stated.append(record)
+                    statements.append(record._replace(key=self.settings.job_named(record.key)))
+        self.stated = merged_statements(statements)
+        """What the platforms themselves say of their jobs."""
         self.store = RunStore(self.settings, self.wanted_days, set(self.context.days))
-        problems = self.store.fill(bundles, saved_logs)
-        self._history = history(self.store.executions, self.store.links)
-        return problems
+        return self.store.fill(bundles, saved_logs)
 
     def daily_facts(self) -> Iterable[SubjectDay]:
         return job_days(self.store.executions)
 
     def take_facts(self, facts: Sequence[SubjectDay]) -> None:
-        self._watchlist = Watchlist(self.context, JOB, facts, self.stated)
+        links = links_by_day(self.store.executions, self.store.links)
+        kind = replace(JOB, day_link=lambda day, subject: links.get((subject.key, day), subject.link))
+        self._watchlist = Watchlist(self.context, kind, facts, self.stated)
 
     def sections(self, period: Period, system: str | None) -> list[ExecutionsSection]:
         # No clock is read: the time is at least that of the newest execution, and the start of the as-of day.
         created = during(self._history, period.days)["created"].to_numpy()
         now = max(midnight(self.context.request.as_of.toordinal(), self.settings.zone), created.max(initial=0))
         stuck_before = now - self.settings.executions.stuck_after_minutes * 60_000
-        return [ExecutionsSection(self, period, self._watchlist, Figures(self._history, period.days, stuck_before))]
+        figures = Figures(self._history, *self._tasks, period, stuck_before)
+        words = words_of(self.store.platforms.values())
+        return [
+            ExecutionsSection(self, period, self._watchlist, figures, words, tables_in(words, self._unused_columns))
+        ]
 
     def detail_pages(self) -> list[DetailPage]:
         return self.store.detail_pages()
+
+    @cached_property
+    def _history(self) -> pd.DataFrame:
+        return history(self.store.executions, self.store.links)
+
+    @cached_property
+    def _tasks(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        return self.store.tasks.frame(), self.store.tasks.names()
+
+    @cached_property
+    def _unused_columns(self) -> list[str]:
+        is_used = {
+            "retries": self._history["retries"].any(),
+            "warning": self._history["warnings"].any(),
+            "platform": len(self.store.platforms) > 1,
+        }
+        return [key for key in is_used if not is_used[key]]

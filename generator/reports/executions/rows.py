@@ -13,6 +13,7 @@ from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED, Task
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.tries import retries_of
+from generator.reports.reasons import NO_MESSAGE
 from generator.wording import local, safe_name
 
 
@@ -34,6 +35,7 @@ class Execution(NamedTuple):
     retries: int
     warnings: int
     message: str
+    warning: str
     file: str
 
 
@@ -58,7 +60,8 @@ def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execut
         # A run is tried again by trying its tasks again, so the two counts overlap.
         max(retries_of(run.tries), sum(map(retries_of, counted))),
         last.has_warning + sum(tries[-1].has_warning for tries in counted),
-        last.message or " ".join(next(_causes(run), "").split()),
+        ("" if last.has_warning else last.message) or " ".join(next(_causes(run), "").split()),
+        " ".join(next(_warnings(run), "").split()),
         last.file,
     )
 
@@ -70,15 +73,20 @@ def _first_start(run: MergedRun, times: Times) -> str:
 
 def _causes(run: MergedRun) -> Iterator[str]:
     """Yields what may explain a run's status, the likeliest first."""
-    tasks = [tries[-1] for tries in run.tasks or ()]
-    if run.last.status == COMPLETE:
-        yield from (f"{task.name}: {task.message}" for task in tasks if task.has_warning and task.message)
-        return
+    tasks = [] if run.last.status == COMPLETE else [tries[-1] for tries in run.tasks or ()]
     failed = [task for task in tasks if task.status in FAILURES]
     yield from (f"{task.name}: {task.message}" for task in failed if task.message)
     logs = (line for task in tasks for step in (task, *task.steps) for line in step.logs)
     yield from (line.message for line in logs if line.level.lower() == "error")
     yield from (f"{task.name} failed" for task in failed if task.name)
+
+
+def _warnings(run: MergedRun) -> Iterator[str]:
+    if run.last.has_warning:
+        yield run.last.message or NO_MESSAGE
+    for *_, task in run.tasks or ():
+        if task.has_warning:
+            yield f"{task.name}: {task.message or NO_MESSAGE}"
 
 
 class TaskRows:
@@ -110,13 +118,13 @@ class TaskRows:
         return frame.sort_values("day", kind="stable", ignore_index=True)
 
 
-TASK_OUTCOMES = ("complete", "warnings", "failed", "not_executed", "other")
+TASK_OUTCOMES = ("complete", "warning", "failed", "not_executed", "other")
 """What the numbers in the column `outcome` stand for."""
 
 
 def _outcome(task: Task) -> int:
     if task.status == COMPLETE:
-        return TASK_OUTCOMES.index("warnings" if task.has_warning else "complete")
+        return TASK_OUTCOMES.index("warning" if task.has_warning else "complete")
     if task.status in FAILURES:
         return TASK_OUTCOMES.index("failed")
     return TASK_OUTCOMES.index("not_executed" if task.status == NOT_EXECUTED else "other")

@@ -9,38 +9,25 @@ import pandas as pd
 from generator.periods import Period
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, STATUSES
 from generator.reports.executions.figures import FIGURES, Figures
-from generator.reports.executions.tables import BY_DAY, BY_TRIGGER, HISTORY, REASONS
+from generator.reports.executions.tables import HISTORY, Tables
+from generator.reports.executions.words import Words, capitalised
 from generator.reports.frames import daily_chart, number
 from generator.reports.parts import Card, Finding, Headline, Severity, Tab, filtered
 from generator.reports.report import Report
 from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import Watchlist
-from generator.subjects.subject import Kind
 from generator.tones import Tone
-from generator.wording import NOTHING, count, day_before, duration, excerpt, iso_day, percent_of, share
+from generator.wording import NOTHING, count, day_before, duration, excerpt, percent_of, plural, share
 
 CALENDAR = "executions-calendar"
-JOB = Kind(
-    noun="job",
-    record="run",
-    unit="run",
-    good="complete",
-    verb="runs",
-    has_not="has not run",
-    did_not="did not run",
-    is_failing="has been failing",
-    failed_latest="did not complete its latest run, on",
-    failed_before="had runs that did not complete",
-    finding_kinds=("silent-job", "missed-runs", "failing-job", "failed-executions"),
-    day_link=lambda day, subject: f"/executions/{iso_day(day)}.html",
-    counts_runs=True,
-)
 
 
 class ExecutionsSection(WatchedSection):
-    def __init__(self, report: Report[Any], period: Period, watchlist: Watchlist, figures: Figures) -> None:
+    def __init__(
+        self, report: Report[Any], period: Period, watchlist: Watchlist, figures: Figures, words: Words, tables: Tables
+    ) -> None:
         super().__init__(report, period, None, watchlist)
-        self._figures = figures
+        self._figures, self._words, self._tables = figures, words, tables
 
     @cached_property
     def summary(self) -> Mapping[str, Any]:
@@ -48,6 +35,7 @@ class ExecutionsSection(WatchedSection):
         took = number(rows["took"].dropna().median()) if rows["took"].count() else None
         return {
             **{name: int(rows[name].to_numpy().sum()) for name in ("executions", *FIGURES, "failed")},
+            **{name: int(rows[name].sum()) for name in ("tasks", "tasks_failed")},
             "stuck": len(self._figures.stuck),
             "missed_runs": self.tally.missed,
             "took_median_s": None if took is None else took / 1000,
@@ -88,7 +76,10 @@ class ExecutionsSection(WatchedSection):
         is_scheduled = any(each.has_schedule for each in self.timelines)
         return [
             Card(
-                "Executions", count(figures["executions"]), "Each id counts once, on the day it was created.", "created"
+                f"{capitalised(self._words.run)}s",
+                count(figures["executions"]),
+                "Each counts once, on the day it was created.",
+                self._about_tasks(),
             ),
             Card(
                 "Complete",
@@ -96,7 +87,7 @@ class ExecutionsSection(WatchedSection):
                 "Executions that finished with no error and in time, of all that finished.",
                 f"{count(figures['complete'])} of {count(figures['executions'] - figures['in_progress'])} finished",
                 Tone.WARN if figures["failed"] else Tone.GOOD if figures["complete"] else Tone.PLAIN,
-                filtered(HISTORY.name, status=COMPLETE),
+                filtered(HISTORY, status=COMPLETE),
                 Headline("Executions complete", self._percent_complete, better=1, is_share=True),
             ),
             Card(
@@ -105,15 +96,15 @@ class ExecutionsSection(WatchedSection):
                 "Executions that ended in Execution Error, Complete with Error or System Error.",
                 "ended in an error",
                 Tone.BAD if errors else Tone.PLAIN,
-                filtered(HISTORY.name, status=FAILURES[1:]),
+                filtered(HISTORY, status=FAILURES[1:]),
             ),
             Card(
                 "Timeout",
                 count(figures["timeout"]),
-                "Executions in which a task ran past its data process's limit.",
+                "Executions in which a task ran past its time limit.",
                 "ran too long",
                 Tone.HELD if figures["timeout"] else Tone.PLAIN,
-                filtered(HISTORY.name, status="Timeout"),
+                filtered(HISTORY, status="Timeout"),
             ),
             Card(
                 "In progress",
@@ -121,7 +112,7 @@ class ExecutionsSection(WatchedSection):
                 "Executions with no finished record. One is stuck after an hour, or stuck_after_minutes in site.toml.",
                 f"{count(figures['stuck'])} stuck",
                 Tone.WARN if figures["stuck"] else Tone.PLAIN,
-                filtered(HISTORY.name, status=IN_PROGRESS),
+                filtered(HISTORY, status=IN_PROGRESS),
             ),
             Card(
                 "Missed",
@@ -136,6 +127,10 @@ class ExecutionsSection(WatchedSection):
             ),
         ]
 
+    def _about_tasks(self) -> str:
+        tasks, failed = self.summary["tasks"], self.summary["tasks_failed"]
+        return f"with {plural(tasks, self._words.task)}, {count(failed)} failed" if tasks else "created"
+
     def tabs(self) -> list[Tab]:
         figures, by_day = self._figures, self._figures.by_day
         days = by_day["day"].tolist()
@@ -143,27 +138,28 @@ class ExecutionsSection(WatchedSection):
             (status, tone, dict(zip(days, by_day[figure].tolist(), strict=True)))
             for status, (figure, tone) in (STATUSES | {"Other": ("other", Tone.SOFT)}).items()
         ]
-        chart = daily_chart("Executions a day, by status", self.period.days, series)
+        words, tables = self._words, self._tables
+        chart = daily_chart(f"{capitalised(words.run)}s a day, by status", self.period.days, series)
+        slower = [tables.slower.of(figures.slower)] if len(figures.slower) else []
         return [
-            Tab(self.name, "History", [HISTORY.of(figures.executions)]),
+            Tab(self.name, "History", [tables.history.of(figures.executions)]),
             Tab(CALENDAR, "Calendar", [self.calendar()]),
-            Tab(BY_DAY.name, "By day", [chart, BY_DAY.of(by_day)]),
-            Tab(BY_TRIGGER.name, "By trigger", [BY_TRIGGER.of(figures.by_trigger)]),
-            Tab(REASONS.name, "Reasons", [REASONS.of(figures.reasons)]),
+            Tab(tables.by_day.name, "By day", [chart, tables.by_day.of(by_day)]),
+            Tab(tables.by_job.name, f"By {words.job}", [tables.by_job.of(figures.by_job)]),
+            Tab(tables.by_task.name, f"By {words.task}", [*slower, tables.by_task.of(figures.by_task)]),
+            Tab(tables.reasons.name, "Reasons", [tables.reasons.of(figures.reasons)]),
         ]
 
     def findings(self) -> Iterator[Finding]:
         if len(stuck := self._figures.stuck):
             oldest = stuck.iloc[-1]
-            trigger, since = excerpt(oldest["trigger"], 60), day_before(oldest["day"], self.period.days[-1])
+            job, since = excerpt(oldest["job"], 60), day_before(oldest["day"], self.period.days[-1])
             if len(stuck) == 1:
-                headline, link = f"An execution of {trigger} has been stuck in progress since {since}", oldest["link"]
+                headline, link = f"An execution of {job} has been stuck in progress since {since}", oldest["link"]
             else:
                 headline = f"{count(len(stuck))} executions are stuck in progress, the oldest since {since}"
-                link = filtered(HISTORY.name, status=IN_PROGRESS)
-            detail = (
-                f"No finished record is stored for {excerpt(oldest['id'], 60)}{' and the others' * (len(stuck) > 1)}."
-            )
+                link = filtered(HISTORY, status=IN_PROGRESS)
+            detail = f"No finished record is stored for {excerpt(oldest['id'] or job, 60)}{' and the others' if len(stuck) > 1 else ''}."
             yield Finding(
                 "stuck-executions",
                 Severity.NEEDS_ACTION,

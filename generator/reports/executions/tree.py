@@ -10,6 +10,7 @@ from generator.records.runs import CANCELLED, FAILURES, IN_PROGRESS, STATUSES, L
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import retries_of
+from generator.reports.executions.words import capitalised
 from generator.reports.parts import Branch, Fact, from_pattern, source_link
 from generator.tones import Tone
 from generator.wording import count, duration, local, moment, plural
@@ -59,9 +60,9 @@ class TreeBuilder:
             facts += (Fact("Platform", "Run it again", from_pattern(platform.rerun_url, id=run.id, task=task.id)),)
         if task.url:
             facts += (Fact("Platform", f"Open this {platform.task}", task.url),)
-        name = task.name or _capitalised(platform.definition if task.id else platform.task)
+        name = task.name or capitalised(platform.definition if task.id else platform.task)
         steps = [
-            self._leaf(step.name or _capitalised(platform.step), step)._replace(
+            self._leaf(step.name or capitalised(platform.step), step)._replace(
                 facts=_definition(platform.step, step.definition, step.revision, platform.step_url)
             )
             for step in task.steps
@@ -129,12 +130,8 @@ def _paragraph(message: str) -> list[str]:
     return [message] if message else []
 
 
-def _capitalised(word: str) -> str:
-    return word[:1].upper() + word[1:]
-
-
 @cache
 def _definition(word: str, identifier: str, revision: str, pattern: str) -> tuple[Fact, ...]:
     link = from_pattern(pattern, pid=identifier, revision=revision)
-    facts = Fact(_capitalised(word), identifier, link, copyable=True), Fact("Revision", revision)
+    facts = Fact(capitalised(word), identifier, link, copyable=True), Fact("Revision", revision)
     return tuple(fact for fact in facts if fact.text)

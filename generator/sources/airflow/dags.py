@@ -1,12 +1,13 @@
 """What Airflow's list of DAGs says of each: its schedule, whether it is paused, and its owners."""
 
 import re
-from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import msgspec
 
+from generator.reading.times import Times
 from generator.records.values import Loose, text
+from generator.settings.expect import is_cron_line
 from generator.subjects.shape import Stated
 
 _PRESETS = {
@@ -19,7 +20,6 @@ _PRESETS = {
     "@annually": "0 0 1 1 *",
 }
 _UNSCHEDULED = ("none", "never", "@once")
-_CRON_LINE = re.compile(r"[\d*][\d*/,-]*( +[\w*/,#?-]+){4}")
 _ZONE = re.compile(r"(?:Timezone\(')?([\w/+-]+)(?:'\))?")
 _NOBODY = "airflow"
 """The owner of a DAG that names none."""
@@ -41,17 +41,19 @@ class Dag(msgspec.Struct):
     gone_since: Loose = msgspec.field(name="goneSince", default=None)
 
 
-def stated_of(job: str, dag: Dag) -> Stated:
+def stated_of(job: str, dag: Dag, times: Times) -> Stated:
     owners = dag.owners or dag.owner or ""
     names = [name.strip() for name in (owners.split(",") if isinstance(owners, str) else owners)]
-    schedule = "" if dag.gone_since else _schedule(dag)
+    schedule = _schedule(dag)
     return Stated(
         "",
         job,
         schedule,
         _zone(text(dag.timezone)) if schedule not in ("", "none") else "",
-        text(dag.is_paused or dag.paused).lower() == "true" and not dag.gone_since,
+        text(dag.is_paused or dag.paused).lower() == "true",
         ", ".join(name for name in names if name and name != _NOBODY),
+        by="Airflow",
+        until=times.day(text(dag.gone_since), "goneSince") - 1 if dag.gone_since else None,
     )
 
 
@@ -63,17 +65,7 @@ def _schedule(dag: Dag) -> str:
     if stored is None or written.lower() in _UNSCHEDULED:
         return "none"
     line = _PRESETS.get(written, written)
-    return line if _CRON_LINE.fullmatch(line) and _is_cron(line) else ""
-
-
-def _is_cron(line: str) -> bool:
-    from cronsim import CronSim, CronSimError
-
-    try:
-        CronSim(line, datetime.fromtimestamp(0, UTC))
-    except CronSimError:
-        return False
-    return True
+    return line if is_cron_line(line) else ""
 
 
 def _zone(written: str) -> str:

@@ -104,7 +104,7 @@ class _Reader:
         if record.is_paused is None and record.paused is None:
             raise BadRecord("The record has no state. Store Airflow's reply with all its fields.")
         record_instants(self._scan)
-        return stated_of(job, record)
+        return stated_of(job, record, self._scan.times)
 
     def _identified(self, job: str, record: _Record) -> Run:
         """Returns a run that knows only which it is, when it was due, and roughly when it began."""
