@@ -32,7 +32,7 @@ def test_it_describes_itself_with_or_without_data(kind, period):
         links = [each.link for each in (*section.cards(), *section.findings())]
         assert {link.partition("#")[0] for link in links if link and link[0] != "/"} <= set(names)
         for table in (block for tab in tabs for block in tab.blocks if isinstance(block, Table)):
-            assert table.title in {declared.title for declared in kind.tables}
+            assert any(table.title == declared.title or table.name == declared.name for declared in kind.tables)
             assert all(column.help and column.key in table.rows for column in table.columns)
 
 

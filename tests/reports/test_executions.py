@@ -4,6 +4,7 @@ import pytest
 
 from generator.reports.executions.paging import EXECUTIONS_A_PAGE
 from tests.builders import execution
+from tests.run_builders import branches_of, dag_run, invocation, node, task_instance
 
 TASK = {
     "taskId": "task-1",
@@ -66,11 +67,104 @@ def test_the_tree_has_saved_logs_and_links_and_previews_only_when_asked(content)
     assert len(private.findall(content.page("executions/2026-11-03.html").encode())) == 3
 
 
-def test_a_busy_day_is_split_into_pages_and_every_address_leads_to_its_execution(content):
-    content.executions(*(execution(f"id{number:03}") for number in range(2 * EXECUTIONS_A_PAGE + 1)))
+def addresses(content):
     content.build()
-    addresses = re.findall(r'"\.\./(executions/[^"#]+)#([^"]+)"', content.page("last-30-days/executions.js"))
-    pages = {name: content.page(name) for name, _ in set(addresses)}
-    assert len(addresses) == 2 * EXECUTIONS_A_PAGE + 1
-    assert max(page.count("<details") for page in pages.values()) <= EXECUTIONS_A_PAGE
-    assert all(f'id="{anchor}"' in pages[name] for name, anchor in addresses)
+    return set(re.findall(r'"\.\./(executions/[^"#]+)#([^"]+)"', content.page("last-30-days/executions.js")))
+
+
+def test_a_busy_day_is_split_into_pages_and_an_address_lasts_when_earlier_runs_are_added(content):
+    def add(name, number, hour):
+        runs = (execution(f"{name}{each}", created=f"2026-11-03T{hour}:00:00Z") for each in range(number))
+        content.executions(*runs, name=f"{name}.jsonl")
+
+    shared = set()
+    for name, number, hour in (("a", 5, "11"), ("b", EXECUTIONS_A_PAGE, "09"), ("c", EXECUTIONS_A_PAGE, "11")):
+        add(name, number, hour)
+        shared |= (latest := addresses(content))
+        pages = {page: content.page(page) for page, _ in shared}
+        assert max(pages[page].count("<details") for page, _ in latest) <= EXECUTIONS_A_PAGE
+        now = {anchor: page for page, anchor in latest}
+        for page, anchor in shared:
+            assert f'id="{anchor}"' in pages[page]
+            assert page == now[anchor] or f'href="../{now[anchor]}#{anchor}"' in pages[page]
+    assert len(latest) == 2 * EXECUTIONS_A_PAGE + 5
+    assert len({page for page, anchor in shared if anchor == "a0"}) == 3
+
+
+def logic(start, *logged):
+    logs = [{"time": f"2026-11-03T10:00:{second:02}Z", "level": "Info", "message": text} for second, text in logged]
+    return {"name": "read", "status": "Complete", "creationTimestamp": f"2026-11-03T10:00:{start:02}Z", "logs": logs}
+
+
+def logs_shown(content, logics, saved):
+    content.executions(execution("e", tasks=[{"taskId": "t", "status": "Complete", "logics": logics}]))
+    lines = (f"2026-11-03T10:00:{second:02}.000000000Z\tInfo\tplaintext\t{text}\n" for second, text in saved)
+    content.write("executions/e/t/read.log", "".join(lines))
+    ((task,),) = (run.children for run in branches_of(content))
+    return [[line.split()[-1] for _, text in step.logs for line in text.splitlines()] for step in task.children]
+
+
+def test_the_lines_of_a_result_and_of_a_saved_log_all_show_once_and_in_order(content):
+    own = [(1, "a"), (2, "b"), (3, "a"), (5, "d"), (6, "e")]
+    assert logs_shown(content, [logic(0, *own)], [*own[:2], (4, "c")]) == [["a", "b", "a", "c", "d", "e"]]
+
+
+def test_a_saved_log_is_shared_out_between_the_runs_of_a_logic(content):
+    saved = [(1, "first"), (11, "second"), (12, "error")]
+    assert logs_shown(content, [logic(0, saved[0]), logic(10)], saved) == [["first"], ["second", "error"]]
+
+
+def test_by_task_counts_failures_and_retries_and_names_only_what_is_clearly_slower(content):
+    records = []
+    for number, day in enumerate(["09-20", "09-21", "09-22", "11-01", "11-02", "11-03"]):
+        is_late, start = number > 2, f"2026-{day}T10:00:00Z"
+        minutes = {"slower": 2 + 3 * is_late, "steady": 2, "erratic": (1, 2, 9, 1, 4, 5)[number]}
+        records.append(dag_run(start=start, end=start, run=day))
+        records += [
+            task_instance(name, start=start, end=f"2026-{day}T10:0{took}:00Z", run=day)
+            for name, took in minutes.items()
+        ]
+    records += [task_instance("flaky", "failed", attempt=3, run="11-03"), task_instance("idle", "skipped", run="11-03")]
+    content.executions(*records)
+    content.build()
+    rows = [(row["Task"], row["Times"], row["Failed"], row["Retries"]) for row in content.table("executions-by-task")]
+    assert rows[:2] == [("flaky", "1", "1", "2"), ("slower", "3", "0", "0")]
+    assert [(row["Task"], row["Slower by (s)"]) for row in content.table("executions-slower")] == [("slower", "180")]
+    figures = content.figures("--period", "last-30-days")
+    assert (figures["executions"]["tasks"], figures["executions"]["tasks_failed"]) == (11, 1)
+    assert not any("slower" in finding["text"] for finding in figures["findings"])
+
+
+def test_pages_use_the_words_of_the_only_source_or_else_common_ones(content):
+    content.write("executions/dbt.json", invocation(node("a", "warn", message="Got 1 result")))
+    content.build()
+    (row,) = content.table("executions")
+    assert (row["Job"], row["Nodes"], row["Invocation"], row["Warning"]) == (
+        "shop build",
+        "1",
+        "inv-1",
+        "a: Got 1 result",
+    )
+    content.executions(dag_run())
+    content.build()
+    assert {(row["Execution"], row["Source"]) for row in content.table("executions")} == {
+        ("inv-1", "dbt"),
+        ("r1", "Airflow"),
+    }
+
+
+def test_a_renamed_job_is_one_job(content):
+    content.settings('[[expect]]\njob = "orders"\nwas = "old_orders"')
+    content.executions(dag_run(), dag_run(dag="old_orders", start="2026-11-02T10:00:00Z"))
+    content.build()
+    assert [(row["DAG"], row["DAG runs"]) for row in content.table("executions-by-trigger")] == [("orders", "2")]
+
+
+@pytest.mark.parametrize("payloads", [False, True])
+def test_the_payloads_of_dbt_and_airflow_are_shown_only_when_asked(content, payloads):
+    content.settings(f"show_payloads = {str(payloads).lower()}")
+    record = invocation(node("a", compiled_code="CLASSIFIED"), env={"A": "CLASSIFIED"})
+    content.write("executions/dbt.json", record | {"args": {"which": "run", "vars": {"a": "CLASSIFIED"}}})
+    content.executions(dag_run(conf={"a": "CLASSIFIED"}), task_instance("a", rendered_fields={"a": "CLASSIFIED"}))
+    content.build()
+    assert sum(path.read_bytes().count(b"CLASSIFIED") for path in content.site.rglob("*.*")) == (5 if payloads else 0)

@@ -26,13 +26,18 @@ Executions
   27 Oct (p9RcJ3uWQf6ZtN1aGk5vXg, System Error, then Not Execute). It times out on 30 Oct (Tm2yE8bKRo7DhS4jVc0qLw)
   and 4 Nov (c6XfA1gPSu9WnZ3rMd8kBQ).
 - "Rebuild forward curves" Ry3kD6tMQa8JpE1oWg7hNw (30 Oct) is stored as an asynchronous reply, and again finished.
+- dbt's "positions build" fails on 21 Oct in the model `pnl_by_book`, and a test warns each Monday. Its model
+  `positions_daily` has been slower since 7 Oct. Its runs since 2 Nov are also stored as OpenLineage events.
+- Airflow's `load_market_prices` needs a second try of `fetch_prices` on every ninth day. `settle_invoices` fails on
+  28 Oct, with the end of its log. `archive_ticks` is paused.
+- The Spark job `value_at_risk` is known from OpenLineage alone, and "Back up position store" from a table.
 """
 
 import random
 import sys
 from pathlib import Path
 
-from tools.sample import corrections, deliveries, executions, flow_events, prose
+from tools.sample import corrections, deliveries, executions, flow_events, jobs, prose
 
 SEED = "tests.sample."
 """Any text would do, but another would change every figure of the sample."""
@@ -40,7 +45,7 @@ SEED = "tests.sample."
 
 def sample_files():
     """Bytes by path. Each part has a seed of its own, so that a change to one leaves the others as they are."""
-    parts = (prose, deliveries, corrections, flow_events, executions)
+    parts = (prose, deliveries, corrections, flow_events, executions, jobs)
     seeds = {part: SEED + part.__name__.rpartition(".")[2] for part in parts}
     return {path: data for part, seed in seeds.items() for path, data in part.files(random.Random(seed))}
 

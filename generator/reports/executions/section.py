@@ -159,7 +159,8 @@ class ExecutionsSection(WatchedSection):
             else:
                 headline = f"{count(len(stuck))} executions are stuck in progress, the oldest since {since}"
                 link = filtered(HISTORY, status=IN_PROGRESS)
-            detail = f"No finished record is stored for {excerpt(oldest['id'] or job, 60)}{' and the others' if len(stuck) > 1 else ''}."
+            others = " and the others" if len(stuck) > 1 else ""
+            detail = f"No finished record is stored for {excerpt(oldest['id'] or oldest['job'], 60)}{others}."
             yield Finding(
                 "stuck-executions",
                 Severity.NEEDS_ACTION,

@@ -18,15 +18,14 @@ def by_task(rows: pd.DataFrame, names: pd.DataFrame, period: Period) -> pd.DataF
     outcomes = {outcome: now["outcome"] == code for code, outcome in enumerate(TASK_OUTCOMES)}
     grouped = now.assign(**outcomes).groupby("name")
     table = grouped[[*TASK_OUTCOMES, "retries"]].sum().assign(runs=grouped.size(), longest=grouped["took"].max())
-    table = table.assign(**_durations(grouped["took"], before.groupby("name")["took"])).join(names)
+    table = table.assign(**_durations(now, before)).join(names)
     table = table.sort_values(["job", "task"])
     return table.sort_values(["failed", "retries", "slower_by"], ascending=False, kind="stable", ignore_index=True)
 
 
-def _durations(
-    now: "pd.api.typing.SeriesGroupBy[float, int]", before: "pd.api.typing.SeriesGroupBy[float, int]"
-) -> dict[str, "pd.Series[float]"]:
+def _durations(rows: pd.DataFrame, rows_before: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
     """A task is slower only on evidence: enough runs, a clear gap, and little overlap between the periods."""
+    now, before = (each.groupby("name")["took"] for each in (rows, rows_before))
     median = now.median()
     earlier = pd.DataFrame({"median": before.median(), "high": before.quantile(0.75), "runs": before.count()})
     earlier = earlier.reindex(median.index)
