@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 
 from generator import __version__
 from generator.errors import UsageError
+from generator.sealing import old_rules
 from generator.sealing.archive import newest_revisions
 from generator.sealing.bag import INPUTS, Seal
 from generator.sealing.changes import changes_since
@@ -40,21 +41,41 @@ def _reading(seal: Seal, content: Path) -> Reading:
     return Reading(request_for(content, period.first, period.last, seal.record.as_of))
 
 
-def _recompute(seal: Seal, outcome: Outcome, scratch: Path) -> None:
-    if seal.is_withheld:
-        outcome.problems.append("not recomputed: the inputs are withheld; ask the archive's owner for the whole seal")
-        return
+def _sealed_reading(seal: Seal, scratch: Path) -> Reading:
     record, content = seal.record, seal.folder / INPUTS
     # Git and zip files drop empty folders, and an empty folder still puts its report in the site.
     if record.renamed_inputs or not all((content / folder).is_dir() for folder in ("", *record.input_folders)):
         make_content(content := scratch / "inputs", sealed_inputs(seal), record.input_folders)
-    changes = compare_figures(seal.summary, _reading(seal, content).summary, with_new=False)
+    return _reading(seal, content)
+
+
+def _recompute(seal: Seal, outcome: Outcome, scratch: Path) -> None:
+    if seal.is_withheld:
+        outcome.problems.append("not recomputed: the inputs are withheld; ask the archive's owner for the whole seal")
+        return
+    record, reading = seal.record, _sealed_reading(seal, scratch)
+    changes = compare_figures(seal.summary, reading.summary, with_new=False)
+    lacking = [each for each in compare_figures(seal.summary, reading.summary, with_new=True) if each not in changes]
+    reasons: dict[str, str] = {}
+    if record.format == 1:
+        changes += [each for each in lacking if old_rules.was_always_written(each.figure, seal)]
+        reasons = old_rules.reasons_for(changes, seal, reading.request) if changes else {}
+    elif record.version == __version__:
+        changes += lacking
+
+    explained: dict[str, list[str]] = {}
     for change in changes:
-        outcome.problems.append(f"{change.figure}: sealed as {show(change.before)}, recomputed as {show(change.after)}")
-    outcome.facts.append(
-        f"Recomputed by Tallybook {__version__} (sealed by {record.version}): "
-        + ("the figures differ." if changes else "every figure agrees.")
-    )
+        line = f"{change.figure}: sealed as {show(change.before)}, recomputed as {show(change.after)}"
+        (explained.setdefault(reasons[change.figure], []) if change.figure in reasons else outcome.problems).append(
+            line
+        )
+    if outcome.problems:
+        result = "the figures differ."
+    else:
+        result = "the figures agree, but for those whose rule has changed." if changes else "every figure agrees."
+    outcome.facts.append(f"Recomputed by Tallybook {__version__} (sealed by {record.version}): {result}")
+    for reason, lines in explained.items():
+        outcome.facts += [f"Rule changed: {reason}.", *(f"  {line}" for line in lines)]
 
 
 def _compare(seal: Seal, content: Path, outcome: Outcome, scratch: Path) -> None:

@@ -38,6 +38,11 @@ def compare_figures(before: Summary, after: Summary, *, with_new: bool) -> list[
     return [change for change in changes if not _equal(change.before, change.after)]
 
 
+def target_name(target: Mapping[str, Any]) -> str:
+    """Returns what the names of a target's figures start with."""
+    return f"targets[{_identity(target)}]"
+
+
 def _equal(one: Figure, other: Figure) -> bool:
     if isinstance(one, float) and isinstance(other, float):
         return math.isclose(one, other, rel_tol=1e-12)
@@ -57,7 +62,7 @@ def _leaves(path: str, value: Any) -> Iterator[tuple[str, Figure]]:
     elif isinstance(value, list):
         for position, inner in enumerate(value):
             yield from _leaves(f"{path}[{_identity(inner) or position}]", inner)
-    elif isinstance(value, bool | int | float):
+    elif isinstance(value, Figure):
         yield path, value
 
 

@@ -1,0 +1,54 @@
+"""What release 0.1.0 held each target against."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from generator.sealing.figures import Figure, target_name
+from generator.sealing.old_rules.corrections import OldCorrections
+from generator.sealing.old_rules.deliveries import OldDeliveries
+from generator.sealing.old_rules.evidence import Evidence, OldFigure
+from generator.wording import percent_of
+
+_REASONS = {
+    "min_sent_percent": "it now counts the items that were due and never reported; 0.1.0 held it against sent_percent",
+    "max_silent_days": "silence now counts by each feed's or job's own schedule; 0.1.0 went by a feed's usual weekdays",
+    "max_corrections_waiting": "a correction now waits until a log closes it; 0.1.0 saw only the period's logs",
+    "max_event_errors": "repeated events count once, and it cannot be met while days are not covered",
+    "max_event_error_percent": "resolved errors no longer lower it, and it cannot be met while days are not covered",
+}
+_FOLLOWS = "it follows the figure that it is held against, whose rule has changed"
+
+
+def target_figures(evidence: Evidence, deliveries: OldDeliveries, corrections: OldCorrections) -> Iterator[OldFigure]:
+    """Events and executions are taken as sealed, since each of their figures is checked by itself."""
+    sealed = evidence.seal.summary
+    days_over = evidence.request.as_of.toordinal() - evidence.period.days.start
+    for target in sealed["targets"]:
+        key, system, name = target["key"], target["system"], target_name(target)
+        measures = _measures(deliveries.summary(system), corrections.summary(system), sealed, days_over)
+        actual = deliveries.silent_days(system) if key == "max_silent_days" else measures.get(key)
+        is_met = actual is not None and (
+            actual >= target["limit"] if key.startswith("min") else actual <= target["limit"]
+        )
+        reason = _REASONS.get(key, _FOLLOWS)
+        yield OldFigure(f"{name}.actual", actual, reason)
+        yield OldFigure(f"{name}.met", is_met, reason)
+
+
+def _measures(
+    deliveries: Mapping[str, Any], corrections: Mapping[str, Any], sealed: Mapping[str, Any], days_over: int
+) -> dict[str, Figure]:
+    measures: dict[str, Figure] = {"min_sent_percent": deliveries["sent_percent"]}
+    if deliveries["cutoff_checked"]:
+        measures["max_cutoff_missed"] = deliveries["cutoff_missed"]
+    if corrections["logs"]:
+        measures["max_corrections_waiting"] = corrections["waiting_for_approval"]
+        measures["max_corrections_failed"] = corrections["failed"]
+    if events := sealed.get("flow_events", {}).get("production"):
+        measures["max_event_error_percent"] = percent_of(events["errors"], events["events"])
+        if events["events"] or events["days_not_covered"] < days_over:
+            measures["max_event_errors"] = events["errors"]
+    if (runs := sealed.get("executions")) and runs["executions"]:
+        measures["min_complete_percent"] = percent_of(runs["complete"], runs["executions"] - runs["in_progress"])
+        measures |= {"max_executions_failed": runs["failed"], "max_executions_stuck": runs["stuck"]}
+    return measures
