@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
+from zoneinfo import ZoneInfo
 
 from generator.periods import Day, Period, overlap
 from generator.reading.problems import Problem
@@ -120,6 +121,10 @@ class Report(ABC, Generic[Record]):
     def detail_pages(self) -> Sequence[DetailPage]:
         return ()
 
+    def record_states(self, period: Period) -> Iterable[tuple[str, str]]:
+        """Yields a lasting name for each record of the period, with its state in words, for a seal to compare."""
+        return ()
+
     def ledgers(self) -> Sequence[Ledger]:
         return ()
 
@@ -216,6 +221,12 @@ class Section(ABC):
         whose = f" of {self.system}" if self.system else ""
         lack = f"No {self.report.noun}{whose} are stored for {span(self.period.days[0], self.period.days[-1])}."
         return f"{lack} The content covers {span(stored[0], stored[-1])}{', over all systems' * bool(self.system)}."
+
+
+def state_text(status: str, instant: int | None, message: str, zone: ZoneInfo) -> str:
+    """Words a record's state for `Report.record_states`."""
+    when = f" at {local(instant, zone):%Y-%m-%d %H:%M:%S}" if instant else ""
+    return f"{status}{when} ({message})" if message else f"{status}{when}"
 
 
 def newest_text(sections: Sequence[Section]) -> str:

@@ -37,8 +37,8 @@ def audit(outcomes: list[Outcome], *, recompute: bool, against: Path | None) -> 
 
 
 def _reading(seal: Seal, content: Path) -> Reading:
-    period = seal.record.period
-    return Reading(request_for(content, period.first, period.last, seal.record.as_of))
+    record, period = seal.record, seal.record.period
+    return Reading(request_for(content, period.first, period.last, record.as_of, has_ended=record.ended))
 
 
 def _sealed_reading(seal: Seal, scratch: Path) -> Reading:
@@ -80,10 +80,11 @@ def _recompute(seal: Seal, outcome: Outcome, scratch: Path) -> None:
 
 def _compare(seal: Seal, content: Path, outcome: Outcome, scratch: Path) -> None:
     changes, records, matters = changes_since(seal, _reading(seal, content), scratch)
-    lines = [f"in {content}, {line}" for line in changes.lines(records)]
     if matters:
-        outcome.problems += lines
+        outcome.problems += [f"in {content}, {line}" for line in changes.lines(records)]
         outcome.facts.append("The seal itself is whole. Sealing the period again would add a revision.")
     else:
         outcome.facts.append(f"The period's records in {content} are as sealed.")
-        outcome.facts += [f"With no effect on them: {line}" for line in lines]
+        outcome.facts += [f"With no effect on them: in {content}, {change}" for change in changes.files]
+        if changes.figures:
+            outcome.facts.append("This release gives other figures from them. --recompute shows which, and why.")

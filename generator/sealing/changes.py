@@ -12,12 +12,14 @@ from generator import __version__
 from generator.masking import mask
 from generator.outputs.checksums import Digests, digest_of, read_checksums
 from generator.outputs.site import write_site
+from generator.records.notes import NOTES_FOLDER
 from generator.request import Request
-from generator.sealing.bag import Changes, Seal
+from generator.sealing.bag import FORMAT, Changes, Seal
 from generator.sealing.figures import compare_figures
 from generator.sealing.inputs import digest_inputs, make_content, sealed_inputs, stored_name
 from generator.sealing.integrity import compare_files
 from generator.sealing.reading import Reading, record_states
+from generator.service.carried import CARRIED_FILE
 from generator.service.used_files import SOURCES
 
 _DAYS_COVERED = re.compile(rb"The content covers [^.<]*\.")
@@ -28,7 +30,7 @@ class Difference(NamedTuple):
     records: list[str]
     """A line for each record of the period that differs."""
     matters: bool
-    """Whether it calls for a new revision."""
+    """Whether the content has changed for the period. Figures may also differ by a later release's rules alone."""
 
 
 def changes_since(seal: Seal, live: Reading, scratch: Path) -> Difference:
@@ -38,23 +40,23 @@ def changes_since(seal: Seal, live: Reading, scratch: Path) -> Difference:
     to the period, so those files are judged by their effect.
     """
     files = compare_files(seal.inputs, digest_inputs(live.files))
-    with_new = bool(files) and seal.record.version == __version__
-    figures = compare_figures(seal.summary, live.summary, with_new=with_new)
-    cosmetic = _names_and_looks(live)
-    changed = {change.file for change in files} - set(map(stored_name, cosmetic))
-    if not changed or seal.is_withheld:
+    is_same_release = (seal.record.format, seal.record.version) == (FORMAT, __version__)
+    figures = compare_figures(seal.summary, live.summary, with_new=bool(files) and is_same_release)
+    borrowed = _names_and_looks(live) | _history_not_sealed(seal, live)
+    changed = {change.file for change in files} - set(map(stored_name, borrowed))
+    if seal.is_withheld or not (changed or (figures and not is_same_release)):
         return Difference(Changes(figures, files), [], bool(figures or changed))
 
     # Both are read by this release and with today's names, so that only the records can make them differ.
-    sealed = scratch / "sealed"
-    make_content(sealed, sealed_inputs(seal) | {name: live.files[name] for name in cosmetic}, live.folders)
-    records = _changed_records(record_states(live.request_on(sealed)), record_states(live.request))
+    make_content(scratch / "sealed", sealed_inputs(seal) | {name: live.files[name] for name in borrowed}, live.folders)
+    sealed = live.request_on(scratch / "sealed")
+    records = _changed_records(record_states(sealed), record_states(live.request))
     days = live.period.days
     within = {stored_name(source.file) for source in live.found.sources if source.first in days and source.last in days}
-    matters = bool(figures or records or changed & within)
-    if not matters:
+    matters = bool(records or changed & within or (figures and is_same_release))
+    if changed and not matters:
         make_content(scratch / "live", live.files, live.folders)
-        matters = _pages(live.request_on(sealed)) != _pages(live.request_on(scratch / "live"))
+        matters = _pages(sealed) != _pages(live.request_on(scratch / "live"))
     return Difference(Changes(figures, files, records=len(records)), records, matters)
 
 
@@ -79,6 +81,16 @@ def _names_and_looks(live: Reading) -> set[str]:
     theme = live.theme_folder
     undated = {source.file for source in live.found.sources if source.first is None}
     return undated | {name for name in live.files if theme and PurePosixPath(name).is_relative_to(theme)}
+
+
+def _history_not_sealed(seal: Seal, live: Reading) -> set[str]:
+    """Format 1 looked back only 60 days, so what lies before them is no change to such a seal."""
+    if seal.record.format > 1:
+        return set()
+    start = live.period.days.start
+    earlier = {source.file for source in live.found.sources if source.last and source.last < start}
+    notes = {name for name in earlier if name.startswith(f"{NOTES_FOLDER}/") and stored_name(name) not in seal.inputs}
+    return notes | (live.files.keys() & {CARRIED_FILE})
 
 
 def _pages(request: Request) -> Digests:

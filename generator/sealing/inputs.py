@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -15,6 +15,9 @@ from generator.outputs.checksums import Digests, digest_file, digest_of, stays_i
 from generator.reading.discovery import Finder
 from generator.sealing.bag import INPUTS, RECORD, DamagedError, Seal
 from generator.sealing.integrity import FileChange, in_threads
+
+Inputs = dict[str, Path | bytes]
+"""By name in the content folder: each file, or the bytes of one that is not on the disk."""
 
 # RFC 8493 and sha256sum escape these in different ways, so no manifest that holds one would suit both.
 _AWKWARD = re.compile(r"[%\\\x00-\x1f\x85\u2028\u2029]|\s$")
@@ -33,16 +36,19 @@ def input_links(names: Iterable[str]) -> bytes:
     return f"tallybookInputs({json.dumps(pairs)});\n".encode()
 
 
-def digest_inputs(files: Mapping[str, Path | None]) -> Digests:
+def digest_inputs(files: Inputs) -> Digests:
     """By the names that they have in a seal."""
-    digests = in_threads("Hashing inputs", lambda path: digest_file(path) if path else digest_of(b""), files.values())
-    return dict(zip(map(stored_name, files), digests, strict=True))
+
+    def digest(file: Path | bytes) -> str:
+        return digest_of(file) if isinstance(file, bytes) else digest_file(file)
+
+    return dict(zip(map(stored_name, files), in_threads("Hashing inputs", digest, files.values()), strict=True))
 
 
-def live_inputs(content: Path, names: Iterable[str]) -> dict[str, Path | None]:
-    """None stands for a file that cannot be opened. It is sealed as an empty one, which is unreadable too."""
+def live_inputs(content: Path, names: Iterable[str]) -> Inputs:
+    """Finds the files. One that cannot be opened is sealed as an empty one, which is unreadable too."""
 
-    def openable(name: str) -> Path | None:
+    def openable(name: str) -> Path | bytes:
         path = content / name
         if "\ufffd" in name:  # Its name on disk is not UTF-8.
             files = Finder(content, ()).files(name.partition("/")[0])
@@ -51,12 +57,12 @@ def live_inputs(content: Path, names: Iterable[str]) -> dict[str, Path | None]:
             if path.is_file():
                 path.open("rb").close()
                 return path
-        return None
+        return b""
 
     return {name: openable(name) for name in names}
 
 
-def sealed_inputs(seal: Seal) -> dict[str, Path | None]:
+def sealed_inputs(seal: Seal) -> Inputs:
     """By their real names."""
     renamed = {stored: unquote(real) for stored, real in seal.record.renamed_inputs.items()}
     if not all(map(stays_inside, [*renamed.values(), *seal.record.input_folders])):
@@ -64,14 +70,15 @@ def sealed_inputs(seal: Seal) -> dict[str, Path | None]:
     return {renamed.get(name, name): seal.folder / INPUTS / name for name in seal.inputs}
 
 
-def make_content(content: Path, files: Mapping[str, Path | None], folders: Iterable[str]) -> None:
+def make_content(content: Path, files: Inputs, folders: Iterable[str]) -> None:
     for folder in {content / name for name in folders} | {(content / name).parent for name in files} | {content}:
         folder.mkdir(parents=True, exist_ok=True)
 
     def copy(name: str) -> None:
         try:
-            (content / name).touch()
-            if source := files[name]:
+            if isinstance(source := files[name], bytes):
+                (content / name).write_bytes(source)
+            else:
                 shutil.copyfile(source, content / name)
         except OSError as error:
             if error.errno == errno.ENOSPC:  # Python names the source, which is not on the disk that is full.

@@ -17,8 +17,9 @@ from generator.outputs.checksums import stays_inside
 from generator.periods import Period
 from generator.request import Request
 from generator.sealing.bag import UnreadableInput
-from generator.sealing.inputs import live_inputs
+from generator.sealing.inputs import Inputs, live_inputs
 from generator.service.book import Book, read_book
+from generator.service.carried import CARRIED_FILE
 from generator.service.used_files import UsedFile
 from generator.settings import load_settings
 
@@ -30,16 +31,21 @@ class Found(NamedTuple):
     sources: list[UsedFile]
     inputs: list[str]
     input_folders: list[str]
+    history: bytes | None
+    """The daily facts of the earlier days, which stand in for their files."""
 
 
 def _found(book: Book, period: Period) -> Found:
-    return Found(plain(book.summary(period)), book.sources, book.inputs, book.input_folders)
+    return Found(plain(book.summary(period)), book.sources, book.inputs, book.input_folders, book.carried_history())
 
 
 @dataclass(frozen=True)
 class Reading:
     request: Request
-    has_ended: bool = True
+
+    @property
+    def has_ended(self) -> bool:
+        return self.request.is_as_of_day_over
 
     @property
     def period(self) -> Period:
@@ -60,9 +66,10 @@ class Reading:
         return msgspec.convert(self.summary["unreadable"], list[UnreadableInput])
 
     @cached_property
-    def files(self) -> dict[str, Path | None]:
+    def files(self) -> Inputs:
         names = set(self.found.inputs) - set(self.folders)
-        return live_inputs(self.request.content, sorted(map(posixpath.normpath, names)))
+        files = live_inputs(self.request.content, sorted(map(posixpath.normpath, names)))
+        return files | {CARRIED_FILE: self.found.history} if self.found.history else files
 
     @cached_property
     def folders(self) -> list[str]:
@@ -79,14 +86,14 @@ class Reading:
         return folder
 
     def request_on(self, content: Path) -> Request:
-        return request_for(content, self.period.first, self.period.last, self.request.as_of)
+        return request_for(content, self.period.first, self.period.last, self.request.as_of, has_ended=self.has_ended)
 
 
 def record_states(request: Request) -> dict[str, str]:
     """Reads the state of each record of the period, by its name. Records with one name share an entry."""
     states: dict[str, list[str]] = {}
     for report in read_book(request).reports:
-        for name, state in getattr(report, "record_states", lambda _: ())(request.periods[0]):
+        for name, state in report.record_states(request.periods[0]):
             states.setdefault(name, []).append(state)
     gc.collect()
     return {name: "; ".join(sorted(each)) for name, each in states.items()}
@@ -97,8 +104,10 @@ def plain(summary: Mapping[str, Any]) -> dict[str, Any]:
     return msgspec.json.decode(msgspec.json.encode(summary), type=dict[str, Any])
 
 
-def request_for(content: Path, first: date, last: date, as_of: date) -> Request:
-    return Request(content, load_settings(content), as_of, (lasting_period(first, last),), use_cache=False)
+def request_for(content: Path, first: date, last: date, as_of: date, *, has_ended: bool) -> Request:
+    """Once a period has ended, its last day is judged like the others."""
+    period = lasting_period(first, last)
+    return Request(content, load_settings(content), as_of, (period,), use_cache=False, is_as_of_day_over=has_ended)
 
 
 def lasting_period(first: date, last: date) -> Period:

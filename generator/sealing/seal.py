@@ -53,7 +53,8 @@ def read_period(request: Request, today: date, *, allow_open: bool, allow_unread
             "Seal it when it is over, or give --allow-open."
         )
     theme_of(request)  # A theme that a seal cannot hold is refused before an archive is made.
-    reading = Reading(request_for(request.content, period.first, period.last, min(period.last, today)), has_ended)
+    as_of = min(period.last, today)
+    reading = Reading(request_for(request.content, period.first, period.last, as_of, has_ended=has_ended))
     if reading.unreadable and not allow_unreadable:
         files = "".join(f"\n  {each.file}: {each.reason}" for each in reading.unreadable)
         raise TallybookError(
@@ -139,6 +140,10 @@ def _reasons_to_revise(earlier: Seal, reading: Reading, key: Path | None, work: 
     if key and not record.signed:
         remarks.append(f"Revision {record.revision} was not signed.")
     changes, records, matters = changes_since(earlier, reading, work)
+    if changes.figures and not matters:
+        remarks.append(
+            f"Revision {record.revision} was made by Tallybook {record.version}, whose rules gave other figures."
+        )
     return Difference(msgspec.structs.replace(changes, remarks=remarks), records, matters or bool(remarks))
 
 

@@ -15,7 +15,7 @@ from generator.reports.deliveries.figures import Facts, Figures
 from generator.reports.deliveries.merging import merge_reports
 from generator.reports.deliveries.section import DeliveriesSection
 from generator.reports.parts import Block, CsvLink, DetailPage, Fact, Mark, Panel
-from generator.reports.report import Context, Report, with_look_back
+from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.reports.watch.calendar import calendar_row, doubts_of
 from generator.reports.watch.watchlist import Key, Watchlist
 from generator.request import Request
@@ -103,6 +103,15 @@ class Deliveries(Report[DailyReport]):
             )
             for day in self.context.days
         ]
+
+    def record_states(self, period: Period) -> Iterator[tuple[str, str]]:
+        for report in (each for each in self._reports if each.day in period.days):
+            day = f"{' · '.join(report.feed)}, {iso_day(report.day)}"
+            if report.cutoff:
+                yield f"cutoff of {day}", "missed" if report.missed_cutoff else "met"
+            for item in report.items():
+                name = f"{item.group}/{item.id}" if item.group else item.id
+                yield f"item {name} of {day}", state_text(item.status, item.time, item.message, self.settings.zone)
 
     def _as_named_today(self, system: str, key: str) -> Feed:
         """`was` in [[expect]] renames a system, with the feeds that are named after it, or one feed."""

@@ -49,8 +49,7 @@ class Evidence:
         """Reads each file of a folder as it is read today, but for those of which the seal could read nothing."""
         for file in Finder(self.request.content, self.request.settings.ignore).files(folder):
             read = read_file(file, self.request.settings, read_records)
-            refusals = (each for each in self._problems_of(file.name) if not each["bad_records"])
-            if read.faults or all(map(_is_about_a_copy, refusals)):
+            if read.faults or not any(map(_is_refusal, self._problems_of(file.name))):
                 yield read
 
     def rejected_lines(self, file: str) -> set[int]:
@@ -62,6 +61,11 @@ class Evidence:
 
     def _problems_of(self, file: str) -> Iterable[dict[str, Any]]:
         return [each for each in self.seal.summary["unreadable"] if each["file"] in (file, mask(file))]
+
+
+def _is_refusal(problem: dict[str, Any]) -> bool:
+    """Says whether a problem is with a whole file, and not with some of its rows."""
+    return "JSON is malformed" in problem["reason"] or not (problem["bad_records"] or _is_about_a_copy(problem))
 
 
 def _is_about_a_copy(problem: dict[str, Any]) -> bool:

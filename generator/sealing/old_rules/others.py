@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from generator.reading.reader import ReadFile
 from generator.reading.times import midnight
-from generator.records.events import OWN_COLUMNS
+from generator.records.events import OWN_COLUMNS, EventRows
 from generator.records.runs import STATUSES
 from generator.sealing.old_rules.damage import UNORDERED
 from generator.sealing.old_rules.evidence import Evidence, OldFigure
@@ -44,7 +44,7 @@ def event_figures(evidence: Evidence) -> Iterator[OldFigure]:
 
 def _events(file: ReadFile[Any], instants: range) -> Iterable[pd.DataFrame]:
     """Reduces each event of a file to a hash, with the number of equal rows before it in that file."""
-    tables = [record.table for record in file.records if isinstance(getattr(record, "table", None), pa.Table)]
+    tables = [record.table for record in file.records if isinstance(record, EventRows)]
     if not tables:
         return []
     rows = pa.concat_tables(tables).select(OWN_COLUMNS).to_pandas()
