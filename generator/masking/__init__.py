@@ -1,0 +1,82 @@
+"""Hiding credentials, card numbers and e-mail addresses in text from the input.
+
+Each rule looks at the text as it is, and again as each layer of escapes is undone. All that any rule finds is hidden.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from generator.masking import commands, escapes, named, shapes
+from generator.masking.rules import MASK, Rule, Span, matching
+
+__all__ = ["HINT", "MASK", "hint", "mask", "use_patterns", "without_tags"]
+
+_TAG_DIGITS = 10
+_MASKED = re.compile(rf"{re.escape(MASK)}(?:#[0-9a-f]{{{_TAG_DIGITS}}})?")
+
+RULES = (*named.RULES, *commands.RULES, *shapes.RULES)
+_HINTS = "|".join([escapes.HINT, *(rule.hint.pattern for rule in RULES)])
+HINT = f"(?i){_HINTS}"
+"""For Arrow to run over a column: text without a match holds nothing that Tallybook's own rules hide."""
+_has_hint = re.compile(_HINTS, re.ASCII).search
+
+_site_rules: list[Rule] = []
+
+
+def use_patterns(secrets: Sequence[str], identifiers: Sequence[str]) -> None:
+    """Makes `mask` hide a site's own patterns too, in place of any that were set before."""
+    _site_rules[:] = [matching("", pattern) for pattern in secrets]
+    _site_rules.extend(matching("", pattern, is_tagged=True) for pattern in identifiers)
+    mask.cache_clear()
+
+
+def hint() -> str:
+    """Returns `HINT`, or a pattern for any text if the site has patterns, which Arrow may read differently."""
+    return "(?s)." if _site_rules else HINT
+
+
+@lru_cache(maxsize=1 << 15)
+def mask(text: str) -> str:
+    """Replaces each secret with `MASK`. An e-mail address also gets a tag, so that two of them stay apart."""
+    if not (_site_rules or _has_hint(text.lower())):
+        return text
+    pieces, done = [], 0
+    for start, end, is_tagged in _merged(_spans(text)):
+        hidden = text[start:end]
+        if not _MASKED.fullmatch(hidden):
+            pieces += [text[done:start], f"{MASK}#{_tag(hidden)}" if is_tagged else MASK]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def without_tags(masked: str) -> str:
+    """Drops the tags from masked text, so that messages which differ only in an address fall together."""
+    return _MASKED.sub(MASK, masked)
+
+
+def _spans(text: str) -> Iterator[Span]:
+    # What is masked already is a span too, so that a pattern which matches a part of it changes nothing.
+    yield from (Span(*found.span(), is_tagged=True) for found in _MASKED.finditer(text))
+    for layer in escapes.layers(text):
+        lowered = layer.text.lower()
+        for rule in (*RULES, *_site_rules):
+            if rule.hint.search(lowered):
+                for start, end, is_tagged in rule.find(layer.text):
+                    yield Span(layer.place(start), layer.place(end), is_tagged)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    """Joins spans that overlap. One that holds a secret gets no tag, since a tag would let a reader test guesses."""
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start < (last := merged[-1]).end:
+            merged[-1] = Span(last.start, max(last.end, span.end), last.is_tagged and span.is_tagged)
+        elif span.start < span.end:
+            merged.append(span)
+    return merged
+
+
+def _tag(hidden: str) -> str:
+    return hashlib.sha256(hidden.encode(errors="replace")).hexdigest()[:_TAG_DIGITS]
