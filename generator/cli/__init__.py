@@ -11,7 +11,7 @@ import click
 from generator import __version__
 from generator.cli.terminal import warn
 from generator.errors import Exit, TallybookError
-from generator.memory import reuse_buffers
+from generator.memory import use_system_allocator
 
 COMMANDS = ("init", "build", "events", "check", "email", "seal", "verify", "publish", "pull")
 
@@ -57,7 +57,7 @@ def main() -> None:
 
 def run() -> None:
     """`main`, in a process that is set up for it."""
-    reuse_buffers()
+    use_system_allocator()
     # NumPy would start threads for matrix work that Tallybook never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records hold no cycles, and searching them for some would take a sixth of the time.

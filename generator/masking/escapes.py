@@ -16,8 +16,9 @@ HINT = r"\\|&#?[0-9a-z]{2,8};|%[0-9a-f]{2}|\+[^0-9]|[^0-9]\+|[0-9]\+[0-9]{4}\+"
 _NEEDLESS = re.compile(r"\\(?:[\\/]|u00(?:3[cdeCDE]|26|2[bB]))")
 _BACKSLASHED = re.compile(r"""\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})""")
 _ENTITY = re.compile(r"&#?[0-9A-Za-z]{2,8};")
-_PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}|(?<=%3A|%2C)\+")
+_PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
 _PERCENT_OR_PLUS = re.compile(rf"{_PERCENT.pattern}|\+")
+_SURELY_A_FORM = re.compile(r"%(?:3A|2C)\+|\+[a-z]{1,20}\+")
 
 
 class Layer(NamedTuple):
@@ -35,9 +36,9 @@ def layers(text: str) -> Iterator[Layer]:
         for escape, undo in ((_BACKSLASHED, _unbackslash), (_ENTITY, html.unescape)):
             if inner := _undone(layer, escape, undo):
                 yield (layer := inner)
-        # A plus is a space in a form, and itself in an address, so both readings are tried.
+        # A plus is a space in a form, and itself in an address, so where that is in doubt both are tried.
         as_address, as_form = (_undone(layer, escape, unquote_plus) for escape in (_PERCENT, _PERCENT_OR_PLUS))
-        if as_address:
+        if as_address and not _SURELY_A_FORM.search(layer.text):
             yield (layer := as_address)
         if as_form and as_form.text != layer.text:
             yield (layer := as_form)

@@ -8,7 +8,9 @@ _CLOSING = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
 _OPENING = re.compile(r"""(?:[bruN]|[A-Za-z]{0,20}(?:Str|String|Secret|bytearray)\(b?)?(["'`“‘])""")
 # A quote closes a string only before what can follow one, since not every program escapes the quotes inside.
 _STRINGS = {
-    opening: re.compile(rf"""(?s)(?:\\.|{closing}{closing}(?![,}}\])])|{closing}(?![\s,;:.)\]}}>/&\\"'<…]|$)|[^{closing}])*+""")
+    opening: re.compile(
+        rf"""(?s)(?:\\.|{closing}{closing}(?![,}}\])])|{closing}(?![\s,;:.)\]}}>/&\\"'<…]|$)|[^{closing}])*+"""
+    )
     for opening, closing in _CLOSING.items()
 }
 

@@ -67,7 +67,9 @@ _COLLECTION = re.compile(r"""[\[({]\s{0,40}+(?=b?["'])""")
 _NEXT_MEMBER = re.compile(r""".\s{0,40}+([,:])\s{0,40}+(?=b?["'])""")
 _OUTER_QUOTE = re.compile(r"""["'](?:\s|$|[,)}\]]++(?:["'\s]|$))""")
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|api-?key|key|negotiate|ntlm|ssws|splunk|bot|jwt|sharedkey) ++")
-_HEADER_FIELDS = re.compile(r"""(?:[\w-]{1,30}+ )?[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])++(?:[,;] ?[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])*+)*+""")
+_HEADER_FIELDS = re.compile(
+    r"""(?:[\w-]{1,30}+ )?[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])++(?:[,;] ?[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])*+)*+"""
+)
 _OTHER_SCHEME = re.compile(r"[A-Z][\w-]{1,30}+ ")
 # A value is judged up to its first escape. The next layer, in which that is undone, judges the rest.
 _FIRST_WORD = re.compile(r"""(?:(?!\\+["'nrt]|&\#?\w{2,6};|[&;,]\w+=|,\\*["']|</|["'](?:\W|$))\S)*+""")

@@ -39,7 +39,7 @@ _STAND_IN = re.compile(
 _KNOWN_FORM = re.compile(
     r"""(?x)
       [a-z]{2,12}://.* | arn:.* | 0x[0-9A-Fa-f]{1,8}
-    | \d{4}-\d\d-\d\d(?:T[\d:.+-]++Z?)?
+    | (?:[a-z_]{1,30}__)?\d{4}-\d\d-\d\d(?:T[\d:.+-]++Z?)?
     | (?:AADSTS|SQLSTATE|[A-Z]{1,4})\d{1,8}[A-Z]?                        # The code of an error or an order
     """
 )

@@ -39,7 +39,7 @@ def rewritten(texts: pa.Array, hint: str, rewrite: Callable[[str], str]) -> pa.A
 
 
 def masked_texts(texts: pa.Array) -> pa.Array:
-    return rewritten(texts, masking.HINT, masking.mask)
+    return rewritten(texts, masking.hint(), masking.mask)
 
 
 def guarded_texts(texts: pa.Array) -> pa.Array:

@@ -27,7 +27,7 @@ def index_entries(trace: pa.Table) -> pa.Table:
     return pa.table(
         {
             "hash": hashes,
-            "key": rewritten(keys, masking.HINT, _findable),
+            "key": rewritten(keys, masking.hint(), _findable),
             "time": trace["time"],
             "took": trace["took"],
             "label": pc.binary_join_element_wise(*labels, "\0").combine_chunks().dictionary_encode(),

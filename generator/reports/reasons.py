@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from http import HTTPStatus
 
-from generator.masking import mask
+from generator.masking import mask, without_tags
 from generator.periods import MONTHS
 
 NO_MESSAGE = "(no message)"
@@ -42,7 +42,7 @@ _LONGEST_READ = 4 * LONGEST
 def reason_of(message: str) -> str:
     """Returns a message with its dates, times, ids and numbers blanked, except for codes that name a cause."""
     # Masked first: a secret with its digits blanked would no longer be recognised.
-    text = _without_middle(" ".join(mask(message).split()), _LONGEST_READ)
+    text = _without_middle(" ".join(without_tags(mask(message)).split()), _LONGEST_READ)
     return _without_middle(_VARIABLE.sub(_blanked, text), LONGEST) or NO_MESSAGE
 
 

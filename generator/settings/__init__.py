@@ -10,6 +10,7 @@ import msgspec
 import msgspec.inspect
 
 from generator.errors import UsageError, suggest
+from generator.masking import use_patterns
 from generator.settings.site import Settings
 from generator.text import decode
 
@@ -27,6 +28,13 @@ _HINTS = {
 
 
 def load_settings(content: Path) -> Settings:
+    """Reads site.toml, and puts its patterns in force at once, so that no output can be made without them."""
+    settings = _read_settings(content)
+    use_patterns(settings.masking.secrets, settings.masking.identifiers)
+    return settings
+
+
+def _read_settings(content: Path) -> Settings:
     if not content.is_dir():
         raise UsageError(f"There is no content folder at {content}. Make one with: tallybook init {content}")
     path = content / SETTINGS_FILE

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from generator.periods import DEFAULT_PERIODS
 from generator.settings.email import Email
+from generator.settings.masking import Masking
 from generator.settings.expect import Expectation
 from generator.settings.pull import Pull
 from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
@@ -90,6 +91,7 @@ class Settings(SettingsTable, frozen=True):
     flow_events: FlowEvents = FlowEvents()
     executions: Executions = Executions()
     tables: tuple[TableRules, ...] = ()
+    masking: Masking = Masking()
     email: Email = Email()
     pull: Pull = Pull()
 
