@@ -4,8 +4,8 @@ import re
 
 from generator.masking.rules import Span
 
-_CLOSING = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
-_OPENING = re.compile(r"""(?:[bruN]|[A-Za-z]{0,20}(?:Str|String|Secret|bytearray)\(b?)?(["'`“‘])""")
+_CLOSING = {'"': '"', "'": "'", "`": "`", "“": "”", "\u2018": "’"}
+_OPENING = re.compile(r"""(?:[bruN]|[A-Za-z]{0,20}(?:Str|String|Secret|bytearray)\(b?)?(["'`“\u2018])""")
 # A quote closes a string only before what can follow one, since not every program escapes the quotes inside.
 _STRINGS = {
     opening: re.compile(

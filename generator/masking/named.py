@@ -57,7 +57,8 @@ _ELEMENT = re.compile(
 _LINK = re.compile(
     r"""(?xi)
       (?P<pair> ["'][^<>{}]{0,60}?value["']?\s{0,8}[:=]\s{0,8}(?=b?["']) | \s{1,40}value:\ ++ | "\r?\n\r?\n )
-    | (?P<closed>["'`]?[\])]?) (?: (?P<equals>(?<=\))=\(|=(?![=>~])|[ \t]{1,40}+:?=[ \t]{0,8}+(?!=)) | \ ?(?P<arrow>=>|->)\ ?
+    | (?P<closed>["'`]?[\])]?) (?: (?P<equals>(?<=\))=\(|=(?![=>~])|[ \t]{1,40}+:?=[ \t]{0,8}+(?!=))
+                                | \ ?(?:=>|->)\ ?
                                 | [ \t]{0,8}+(?P<colon>:)(?!:|//)(?:\ [|>]-?(?=\s))?(?P<gap>\s{0,40}+) )
     | (?P<listed>["'],\s{0,8}+(?=b?["']))
     | (?P<spaced>\ {1,8}+(?:(?:is|was|provided|supplied|given|used|set\ to|for\ (?:user\ )?\S{1,40}+\ is):?\ )?)
@@ -67,9 +68,8 @@ _COLLECTION = re.compile(r"""[\[({]\s{0,40}+(?=b?["'])""")
 _NEXT_MEMBER = re.compile(r""".\s{0,40}+([,:])\s{0,40}+(?=b?["'])""")
 _OUTER_QUOTE = re.compile(r"""["'](?:\s|$|[,)}\]]++(?:["'\s]|$))""")
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|api-?key|key|negotiate|ntlm|ssws|splunk|bot|jwt|sharedkey) ++")
-_HEADER_FIELDS = re.compile(
-    r"""(?:[\w-]{1,30}+ )?[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])++(?:[,;] ?[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])*+)*+"""
-)
+_FIELD = r"""[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])*+"""
+_HEADER_FIELDS = re.compile(rf"(?:[\w-]{{1,30}}+ )?{_FIELD}(?:[,;] ?{_FIELD})*+")
 _OTHER_SCHEME = re.compile(r"[A-Z][\w-]{1,30}+ ")
 # A value is judged up to its first escape. The next layer, in which that is undone, judges the rest.
 _FIRST_WORD = re.compile(r"""(?:(?!\\+["'nrt]|&\#?\w{2,6};|[&;,]\w+=|,\\*["']|</|["'](?:\W|$))\S)*+""")

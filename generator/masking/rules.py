@@ -16,7 +16,7 @@ class Span(NamedTuple):
 
 class Rule(NamedTuple):
     hint: re.Pattern[str]
-    """Matches, in lower case, every text in which `find` finds something. Arrow runs it too, so it has no lookaround."""
+    """Matches, in lower case, every text in which `find` finds something. Arrow must be able to run it too."""
     find: Callable[[str], Iterator[Span]]
 
 

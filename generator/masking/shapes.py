@@ -21,8 +21,8 @@ _WEBHOOK = (
     r"|office(?:365)?\.com/webhook(?:b2)?|hooks\.zapier\.com/hooks/catch)/(?P<secret>[\w@/-]++)"
 )
 _EMAIL_ADDRESS = (
-    r"(?<![\w.+-])(?<!://)(?!git@)\w[\w.+'-]{0,127}+@(?:[\w-]{1,63}+\.){1,8}(?!(?:png|jpe?g|js|json|csv|sql)\b)"
-    r"[^\W\d_]{2,24}+(?![^\W_])"
+    r"(?<![\w.+-])(?<!://)(?!git@|(?<=\]#)[0-9a-f]{10}@)\w[\w.+'-]{0,127}+"
+    r"@(?:[\w-]{1,63}+\.){1,8}(?!(?:png|jpe?g|js|json|csv|sql)\b)[^\W\d_]{2,24}+(?![^\W_])"
 )
 # The starts and lengths that card networks issue, so that times and most order numbers cannot match.
 _CARD = re.compile(

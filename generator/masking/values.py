@@ -13,9 +13,9 @@ _STATES = """
 """
 # Words with which a sentence about a credential goes on.
 _OPENERS = """
-    a access account an and anonymous argument at auth authentication basic bearer bool can can't certificate
-    check connection contains could credentials default did does doesn't either end enter eof expiry field file flag for
-    from has header http if in input int is it its kerberos key keypair ldap length login may maximum minimum needs network
+    a access account an and anonymous argument at auth authentication basic bearer bool can can't certificate check
+    connection contains could credentials default did does doesn't either end enter eof expiry field file flag for from
+    has header http if in input int is it its kerberos key keypair ldap length login may maximum minimum needs network
     no oauth of off ok on only operation option optional or parameter permission please policy provided request requires
     reset response rotated rotation see server service set sso status str string such that the this to token try unable
     use user value was were when will with yes you your
@@ -25,7 +25,7 @@ _PROSE_WORDS = _STATE_WORDS | frozenset(_OPENERS.split())
 
 _STAND_IN = re.compile(
     r"""(?x)
-      \[m(?:asked\]|[a-z]{0,5}…) | … | ‹\w{1,4}›(?!\w)                    # Our own, whole or cut short
+      \[masked\] | (?:\[[a-z]{0,6})?… | ‹\w{1,4}›(?!\w)                    # Our own, whole or cut short
     | (?: \*{3,}+ | [xX]{3,}+ | •++ | \.\.\. | \? | %s | %\(\w++\)s | \$\d\d? | \$\{\w++\} | \$[A-Z]++_[A-Z_]++
         | (?i:[\[<(]?(?:redacted|hidden|filtered|masked|omitted)[\]>)]?) | <[a-z_ -]{1,30}> | \{[a-z_]{0,30}\} | \[\]
         | :[a-z_]{0,20}(?:password|token|secret|key)
