@@ -34,6 +34,15 @@ class Problem:
     report: str | None = None
     """The daily report that the file holds, if its name says so."""
 
+    @property
+    def prose(self) -> str:
+        """Its reason without the lines to paste."""
+        return self.reason.partition(BEFORE_SETTINGS)[0]
+
+    @property
+    def settings(self) -> str:
+        return self.reason.partition(BEFORE_SETTINGS)[2]
+
 
 @dataclass
 class Faults:

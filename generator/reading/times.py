@@ -68,6 +68,12 @@ class Times:
         when = self._read(value, field, "time", on)
         return round((when if when.tzinfo else when.replace(tzinfo=self.written_in)).timestamp() * 1000)
 
+    def day_in_table(self, text: str, field: str) -> Day:
+        """Reads a date as `day` does, and also a count since 1970. pandas writes a date as its midnight in UTC."""
+        if not _SINCE_1970.fullmatch(text) or (instant := self.instant_in_table(text, field)) is None:
+            return self.day(text, field)
+        return local(instant, self.written_in if instant % 86_400_000 else ZoneInfo("UTC")).toordinal()
+
     def instant_in_table(self, text: str, field: str, on: Day | None = None) -> int | None:
         """Reads a time as `instant` does, and also a count since 1970 in whichever unit a script used."""
         if (found := _SINCE_1970.fullmatch(text)) and not self._by_format(text, on):

@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator.reports.deliveries.merging import merge_reports
+from generator.settings.tables import TableRules
+from generator.wording import iso_day
 from tests.builders import item, milliseconds
 from tests.reading.samples import DAILY, DELIVERIES, as_csv, as_json, as_xlsx, daily_report, read
 from tests.tables.support import reasons
@@ -174,3 +176,17 @@ def test_a_line_in_another_encoding_is_reported(tmp_path):
 def test_a_title_row_may_start_as_json_does(title, tmp_path):
     (report,), faults = read(tmp_path, DELIVERIES, f"{title}\n{table('x,sent')}")
     assert (report.counts.sent, faults) == (1, None)
+
+
+@pytest.mark.parametrize("instant", ["2026-11-03T00:00:00Z", "2026-11-03T22:00:00-05:00"])
+def test_an_ondate_may_be_a_count_since_1970(instant, tmp_path):
+    data = as_json([{"system": "S", "ondate": milliseconds(instant), "item": "x", "status": "ok"}])
+    (report,), faults = read(tmp_path, "deliveries/frame.json", data, timezone="America/New_York")
+    assert (iso_day(report.day), faults) == ("2026-11-03", None)
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("", "06"), ("Europe/Paris", "05")])
+def test_a_platforms_time_with_no_zone_is_in_utc_unless_a_block_says_otherwise(zone, hour, tmp_path):
+    data, block = as_json(daily_report()).replace('Z"', '"'), TableRules(files="deliveries", timezone=zone)
+    (report,), _ = read(tmp_path, DAILY, data, timezone="Asia/Tokyo", tables=(block,))
+    assert report.unsent[0].time == milliseconds(f"2026-11-03T{hour}:40:00Z")

@@ -143,17 +143,17 @@ class CorrectionsSection(Section):
         _, failed, sent_again, both = TROUBLES
         return [
             Card(
-                "Failed at least once",
+                "Ever failed",
                 count(self.summary["failed_at_least_once"]),
                 "Corrections that any log of the period lists as failed, whatever became of them.",
-                "in the period's logs",
+                "at least once",
                 link=filtered(CORRECTIONS.name, trouble=[failed, both]),
             ),
             Card(
-                "Sent more than once",
+                "Sent repeatedly",
                 count(self.summary["sent_more_than_once"]),
                 "Corrections that the period's logs show going out twice or more, as when a value changed again.",
-                "in the period's logs",
+                "more than once",
                 link=filtered(CORRECTIONS.name, trouble=[sent_again, both]),
             ),
         ]

@@ -1,5 +1,7 @@
 """The columns of the corrections report's tables."""
 
+from dataclasses import replace
+
 from generator.records.corrections import STATUSES
 from generator.reports.parts import Column, Kind, Table
 from generator.tones import Tone
@@ -46,7 +48,7 @@ CORRECTIONS = Table(
     "corrections-list",
     "Corrections, latest first",
     (
-        _ITEM,
+        replace(_ITEM, help=f"{_ITEM.help} One that changed in the period leads to its history.", link="history"),
         _GROUP,
         _ONDATE,
         Column(
@@ -64,10 +66,10 @@ CORRECTIONS = Table(
         _CHANGE,
         _VALUES,
         _MESSAGE,
-        Column("steps", "Steps", Kind.COUNT, "The rows of its history. More than one lead to them.", link="history"),
-        Column("trouble", "On the way", Kind.TEXT, "Whether it failed at least once, or was sent more than once."),
         _SYSTEM,
         Column("file", "File", Kind.FILE, "That latest log. It leads to its line in Sources."),
+        Column("steps", "Steps", Kind.COUNT, "How many rows its history has."),
+        Column("trouble", "History", Kind.TEXT, "Whether it failed at least once, or was sent more than once."),
     ),
     empty=_NONE,
 )
@@ -98,10 +100,10 @@ CHANGES = Table(
         Column("what", "New", Kind.TEXT, "What differs from the step before.", control=True),
         Column("status", "Status", Kind.STATUS, "As that log has it.", tones=_TONES, control=True),
         _CHANGE,
-        _VALUES,
+        _MESSAGE,
         _ARRIVED,
         _SENT,
-        _MESSAGE,
+        _VALUES,
         _SYSTEM,
         Column("file", "File", Kind.FILE, "That log. It leads to its line in Sources."),
     ),

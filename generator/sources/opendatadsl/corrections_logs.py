@@ -14,7 +14,7 @@ from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
 from generator.records.corrections import STATUSES, Entry, Log
 from generator.records.values import label, text, whole_number
-from generator.sources.opendatadsl.stored import PLATFORM_ZONE, require_no_error, unwrapped
+from generator.sources.opendatadsl.stored import platform_zone, require_no_error, unwrapped
 from generator.sources.table.corrections import advise_on_unread_times
 from generator.wording import excerpt, iso_day
 
@@ -45,7 +45,7 @@ class LogReader:
         self._status = cache(lambda written: statuses.get(plain_name(written)))
 
     def logs(self) -> Iterator[Log]:
-        self._times.written_in = PLATFORM_ZONE
+        self._times.written_in = platform_zone(self._scan)
         yield from read_json(self._scan, _DECODER, self._from_json)
         advise_on_unread_times(self._scan, self._fields_met)
 

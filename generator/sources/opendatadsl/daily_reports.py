@@ -21,7 +21,7 @@ from generator.records.items import Cutoff, DailyReport, Feed, Item, add_up, sta
 from generator.records.packed_items import Outcome, PackedItems
 from generator.records.values import Loose, label, text
 from generator.sources.opendatadsl.groups import system_in_id
-from generator.sources.opendatadsl.stored import PLATFORM_ZONE, Time, VarDate, flag, require_no_error, unwrapped
+from generator.sources.opendatadsl.stored import Time, VarDate, flag, platform_zone, require_no_error, unwrapped
 
 REPORT_ID = re.compile(r"INTEGRATION_(?P<key>.+?)[_:](?P<ondate>\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _STATES = {"complete": records.SENT, "sent": records.WAITING, "missing": records.NO_DATA}
@@ -89,7 +89,7 @@ def _from_json(scan: Scan, wrapper: _Report) -> DailyReport:
     ondate = text(unwrapped(data.ondate)) or text(unwrapped(wrapper.ondate)) or (named["ondate"] if named else "")
     if not (key and ondate):
         raise BadRecord("The report has no `name` or no `ondate`. Name the file INTEGRATION_<KEY>_<ondate>.json.")
-    scan.times.written_in = PLATFORM_ZONE
+    scan.times.written_in = platform_zone(scan)
     day = scan.times.day(ondate, "ondate")
     feed = Feed(label(data.system) or system_in_id(data.system_id), key)
     updated = scan.times.instant(unwrapped(data.updated), "updated", day)

@@ -13,9 +13,6 @@ from generator.records.values import Loose, text
 from generator.settings.tables import rules_for
 from generator.wording import excerpt
 
-PLATFORM_ZONE = ZoneInfo("UTC")
-"""Of a time that the platform writes with no zone."""
-
 _NESTED = re.compile(rb'"(?:items|entries|data)"\s*:\s*[\[{]')
 _WRAPPER_FIELDS = {"_id", "data", "items", "entries", "errorMessage", "ErrorMessage"}
 _FLAGS: dict[Loose, bool] = {
@@ -38,6 +35,12 @@ def unwrapped(value: Any) -> Any:
     if isinstance(value, dict) and "value" in value:
         return value["value"]
     return value.value if isinstance(value, VarDate) else value
+
+
+def platform_zone(scan: Scan) -> ZoneInfo:
+    """Returns the zone of times that name none: UTC, unless a [[tables]] block for the file has another."""
+    rules = rules_for(scan.file.name, scan.settings.tables)
+    return ZoneInfo(rules.timezone if rules and rules.timezone else "UTC")
 
 
 def is_platform_record(scan: Scan) -> bool:

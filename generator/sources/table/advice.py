@@ -83,6 +83,8 @@ def guess_columns(kind: TableKind, cells: Sequence[str], layout: Layout) -> dict
             if free.keys() >= set(parts := other.split("+")):
                 guesses[name] = [free.pop(part) for part in parts]
                 break
+    if "id" in wanted and "id" not in guesses:  # With no id, nothing says which run a task is of.
+        guesses.pop("task", None)
     return guesses
 
 

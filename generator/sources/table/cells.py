@@ -52,7 +52,7 @@ class Cells:
 
     def days(self, name: str, column: pa.Array | None = None) -> pa.Array:
         written = self.required(name, self.text(name) if column is None else column)
-        return self.each(written, partial(self._times.day, field=name), pa.int32(), is_required=True)
+        return self.each(written, partial(self._times.day_in_table, field=name), pa.int32(), is_required=True)
 
     def instants(self, name: str, on: pa.Array | None = None) -> pa.Array:
         """Reads times. A time of day alone is on its row's day in `on`."""

@@ -80,10 +80,9 @@ def advise_on_unread_times(scan: Scan, fields: Collection[str]) -> None:
     }
     if unread and not scan.faults.fatal:
         names = " or ".join(f"`{name}`" for name in unread)
-        scan.faults.fatal = (
-            f"Its corrections count, but it has no {names}, so their times are blank. "
-            f"Add the lines below to {SETTINGS_FILE}."
-        )
+        has_table = bool(scan.settings.corrections.fields)  # TOML refuses a second table of one name.
+        remedy = f"Add the lines below to {SETTINGS_FILE}{', in the table that it already has' if has_table else ''}."
+        scan.faults.fatal = f"Its corrections count, but it has no {names}, so their times are blank. {remedy}"
         lines = [f"{ours} = {as_toml(name)}" for ours, name in unread.items()]
         scan.faults.settings = "\n".join(["[corrections.fields]", *lines])
 
