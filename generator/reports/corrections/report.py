@@ -14,10 +14,11 @@ from generator.reports.corrections.merging import merge_logs
 from generator.reports.corrections.section import CorrectionsSection
 from generator.reports.corrections.still_open import OPEN, Listing, of_open_corrections, still_open
 from generator.reports.corrections.tables import TABLES
-from generator.reports.report import Context, Report, with_look_back
+from generator.reports.frames import number
+from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.settings import SETTINGS_FILE
 from generator.subjects.timeline import HISTORY_DAYS, history_of
-from generator.wording import excerpt, listing
+from generator.wording import excerpt, iso_day, listing
 
 
 class Corrections(Report[Log]):
@@ -79,6 +80,12 @@ class Corrections(Report[Log]):
 
     def sections(self, period: Period, system: str | None) -> list[CorrectionsSection]:
         return [CorrectionsSection(self, period, system, self._figures(period))]
+
+    def record_states(self, period: Period) -> Iterator[tuple[str, str]]:
+        rows = self._figures(period).corrections[["system", "group_id", "id", "ondate", "status", "sent_at", "message"]]
+        for system, group, item, ondate, status, sent, message in rows.itertuples(index=False):
+            state = state_text(status, number(sent), message, self.settings.zone)
+            yield f"correction {item} of {system} · {group}, {iso_day(ondate)}", state
 
     def _unplaced(self, logs: Sequence[Log], period: Period) -> Iterator[Problem]:
         """Reports the logs of a group that two systems have, which are in neither's figures."""

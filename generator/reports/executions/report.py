@@ -20,10 +20,11 @@ from generator.reports.executions.tables import tables_in
 from generator.reports.executions.words import Words, words_of
 from generator.reports.frames import during
 from generator.reports.parts import DetailPage
-from generator.reports.report import Report
+from generator.reports.report import Report, state_text
 from generator.reports.watch.watchlist import Watchlist
 from generator.request import Request
 from generator.subjects.shape import Stated, SubjectDay
+from generator.wording import iso_day
 
 Kept = Bundle | SavedLog | Stated
 
@@ -101,6 +102,11 @@ class Executions(Report[Kept]):
         return [
             ExecutionsSection(self, period, self._watchlist, figures, words, tables_in(words, self._unused_columns))
         ]
+
+    def record_states(self, period: Period) -> Iterator[tuple[str, str]]:
+        for run in (each for each in self.store.executions if each.day in period.days):
+            state = state_text(run.status, run.completed, run.message, self.settings.zone)
+            yield f"run {run.id or run.anchor} of {run.job}, {iso_day(run.day)}", state
 
     def detail_pages(self) -> list[DetailPage]:
         return self.store.detail_pages()
