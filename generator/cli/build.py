@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
@@ -9,12 +9,16 @@ from generator.cli.outcome import finish
 from generator.cli.terminal import say, warn
 from generator.errors import UsageError
 
+if TYPE_CHECKING:
+    from generator.request import Request
+
 
 @click.command()
 @content_argument
 @click.option("--out", type=PATH, help="The folder to write, or the file.  [default: site, report.html or report.xlsx]")
 @period_options("those in site.toml, else six; repeat it for several")
 @system_option
+@click.option("--each-system", is_flag=True, help="Write each system's separate site, in --out or sites.")
 @click.option("--single-file", is_flag=True, help="Write one period as one HTML file with no script.")
 @click.option("--workbook", is_flag=True, help="Write one period as an xlsx file.")
 @click.option("--open", "open_it", is_flag=True, help="Open the result.")
@@ -23,6 +27,7 @@ def build(
     content: Path,
     out: Path | None,
     system: str | None,
+    each_system: bool,
     single_file: bool,
     workbook: bool,
     open_it: bool,
@@ -34,7 +39,12 @@ def build(
 
     if single_file and workbook:
         raise UsageError("Give --single-file or --workbook, not both: each writes a file of its own.")
+    if each_system and (system or single_file or workbook or open_it):
+        raise UsageError("--each-system writes sites. Leave out --system, --single-file, --workbook and --open.")
     request = make_request(content, OPENING_PERIOD if single_file or workbook else None, system, **choice)
+    if each_system:
+        _build_each_system(request, out or Path("sites"))
+        return
     if single_file:
         from generator.outputs.single_file import write_single_file
 
@@ -65,3 +75,15 @@ def build(
 
         webbrowser.open(start.resolve().as_uri())
     finish(book.unreadable())
+
+
+def _build_each_system(request: "Request", out: Path) -> None:
+    from generator.outputs.site import build_each_system
+    from generator.wording import excerpt
+
+    unreadable = []
+    for folder, book in build_each_system(request, out, warn):
+        verdict = book.overview(book.opening_period, book.system).verdict
+        say(f"Wrote {folder / 'index.html'}: {excerpt(verdict, 400)}")
+        unreadable += book.unreadable()
+    finish(unreadable)

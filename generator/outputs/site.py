@@ -5,16 +5,19 @@ from functools import partial
 from pathlib import Path
 
 from generator import __version__
+from generator.errors import UsageError
 from generator.masking import mask
 from generator.outputs.checksums import write_checksums
 from generator.outputs.folder import SiteFolder
 from generator.outputs.ledgers import write_ledgers
 from generator.outputs.pages import Pages
-from generator.outputs.staging import Notify, replacing_site
+from generator.outputs.staging import Notify, is_site, replacing_site
 from generator.outputs.summary import as_json
+from generator.records.groups import GROUPS_FILE
 from generator.rendering.theme import Theme, plotly_script, theme_of
 from generator.request import Request
-from generator.service.book import Book, read_book, require_outside_inputs
+from generator.service.book import Book, read_book, read_content, reports_of_systems, require_outside_inputs
+from generator.wording import safe_name
 
 SITE_FORMAT = 1
 _DETAIL_PAGES_A_JOB = 8
@@ -31,7 +34,28 @@ def write_site(request: Request, path: Path) -> Book:
     """`path` is an empty folder."""
     theme = theme_of(request)
     book = read_book(request)
-    folder = SiteFolder(path)
+    _write_book(book, theme, path)
+    return book
+
+
+def build_each_system(request: Request, out: Path, notify: Notify) -> Iterator[tuple[Path, Book]]:
+    """Writes each system's separate site to a folder of its own in `out`, from one reading of the content."""
+    require_outside_inputs(out, request, "--out")
+    if is_site(out):
+        raise UsageError(f"{out} is a site, and each system's site must lie apart from it. Choose another --out.")
+    theme = theme_of(request)
+    content = read_content(request, reports_of_systems())
+    if not (systems := content.book().systems):
+        raise UsageError(f"Neither {GROUPS_FILE} nor the records of these days name a system. Leave out --each-system.")
+    for system in systems:
+        book, place = content.book_of(system), out / safe_name(system.casefold())
+        with replacing_site(place, notify) as draft:
+            _write_book(book, theme, draft)
+        yield place, book
+
+
+def _write_book(book: Book, theme: Theme, path: Path) -> None:
+    request, folder = book.request, SiteFolder(path)
     pages = Pages(book, theme, folder)
     if ledgers := [ledger for report in book.reports for ledger in report.ledgers()]:
         write_ledgers(ledgers, folder)
@@ -44,7 +68,6 @@ def write_site(request: Request, path: Path) -> Book:
         folder.write("assets/plotly.min.js", plotly_script().read_bytes())
     _write_fixtures(book, theme, folder)
     write_checksums(path, folder.digests)
-    return book
 
 
 def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:

@@ -1,10 +1,11 @@
 """The book: a content folder, read once, with the figures of every period and system."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -27,7 +28,7 @@ from generator.request import Request
 from generator.service.accounts import Accounts, misplaced
 from generator.service.carried import CARRIED_FILE, Carried, load_carried
 from generator.service.damage import WITHHELD_FILE, Damage, damage_to, in_order
-from generator.service.history import history_for
+from generator.service.history import History, history_for
 from generator.service.overview import Overview
 from generator.settings import SETTINGS_FILE, Settings
 from generator.sources import event_platform, read_records
@@ -46,12 +47,24 @@ def require_outside_inputs(path: Path, request: Request, option: str) -> None:
 
 def read_book(request: Request, kinds: Sequence[type[Report[Any]]] = REPORTS) -> "Book":
     """Reads the content folder once, for all the periods of the request."""
+    return read_content(request, kinds).book()
+
+
+def read_books(request: Request, systems: Collection[str | None]) -> dict[str | None, "Book"]:
+    """Returns a book for each of these systems, where None is all of them, from one reading of the content folder."""
+    content = read_content(replace(request, system=None), REPORTS if None in systems else reports_of_systems())
+    return {system: content.book_of(system) if system else content.book() for system in systems}
+
+
+def reports_of_systems() -> list[type[Report[Any]]]:
+    return [kind for kind in REPORTS if kind.has_systems]
+
+
+def read_content(request: Request, kinds: Sequence[type[Report[Any]]]) -> "ReadContent":
     settings = request.settings
     finder, carried = Finder(request.content, settings.ignore), load_carried(request)
     group_files = [read_file(file, settings, read_records) for file in finder.files(GROUPS_FILE)]
-    groups = (group for file in group_files for group in file.records)
-    directory = Directory(group._replace(system=settings.system_named(group.system)) for group in groups)
-    context = Context(request, directory, event_platform(settings))
+    context = _new_context(request, group_files)
     reports = [kind(context) for kind in kinds if kind.is_in(request) and (kind.has_systems or not request.system)]
     histories = [history_for(report, carried.until(report)) for report in reports]
 
@@ -62,25 +75,66 @@ def read_book(request: Request, kinds: Sequence[type[Report[Any]]] = REPORTS) ->
     notes = FolderReading(finder.files(NOTES_FOLDER), read_records, context.history_days)
     day_cache = DayCache(request.content, settings) if request.use_cache else None
     *report_files, note_files = read_all([*folders, notes], settings, day_cache)
+    for history, folder, files in zip(histories, folders, report_files, strict=True):
+        history.work_out(files, partial(_read_more, folder, settings), day_cache)
 
-    facts = {}
-    for report, history, folder, files in zip(reports, histories, folders, report_files, strict=True):
-        context.problems += report.combine(files)
-        report.stored_days = days_spanned(files)
-        if report.fact_type:
-            history.work_out(files, partial(_read_more, folder, settings), day_cache)
-            context.problems += history.problems
-            own = [fact for fact in report.daily_facts() if fact.day in report.wanted_days]
-            facts[report] = sorted([*carried.facts(report), *history.facts, *own], key=attrgetter("day"))
-            report.take_facts(facts[report])
+    strays = list(misplaced(finder, [kind.folder for kind in REPORTS], settings.theme))
+    read = list(map(_ReadFolder, reports, report_files, histories))
+    return ReadContent(context, read, group_files, note_files, carried, strays, finder.ignored)
 
-    accounts = Accounts(context, _chosen_system(context))
-    accounts.enter(group_files, context.history_days)
-    accounts.enter(accounts.take_notes(note_files), context.history_days)
-    for report, files in zip(reports, report_files, strict=True):
-        accounts.enter(files, report.wanted_days, report)
-    context.problems += [*carried.problems(), *misplaced(finder, [kind.folder for kind in REPORTS], settings.theme)]
-    return Book(context, reports, accounts, finder.ignored, facts)
+
+class _ReadFolder(NamedTuple):
+    report: Report[Any]
+    files: Sequence[ReadFile[Any]]
+    history: History
+
+
+@dataclass(frozen=True)
+class ReadContent:
+    """All that was read. What is kept of a file does not depend on the system, so it serves each system's book."""
+
+    context: Context
+    folders: Sequence[_ReadFolder]
+    group_files: Sequence[ReadFile[Any]]
+    note_files: Sequence[ReadFile[Any]]
+    carried: Carried
+    strays: Sequence[Problem]
+    ignored: Sequence[str]
+
+    def book_of(self, system: str) -> "Book":
+        """Returns the book that a request for this system alone would have read."""
+        context = _new_context(replace(self.context.request, system=system), self.group_files)
+        own = [each._replace(report=type(each.report)(context)) for each in self.folders if each.report.has_systems]
+        others = tuple(f"{each.report.folder}/" for each in self.folders if not each.report.has_systems)
+        ignored = [name for name in self.ignored if not name.startswith(others)]
+        return replace(self, context=context, folders=own, ignored=ignored).book()
+
+    def book(self) -> "Book":
+        """Hands the records to their reports, which can take them in only once."""
+        context, facts = self.context, {}
+        for report, files, history in self.folders:
+            context.problems += report.combine(files)
+            report.stored_days = days_spanned(files)
+            if report.fact_type:
+                context.problems += history.problems
+                own = [fact for fact in report.daily_facts() if fact.day in report.wanted_days]
+                facts[report] = sorted([*self.carried.facts(report), *history.facts, *own], key=attrgetter("day"))
+                report.take_facts(facts[report])
+
+        accounts = Accounts(context, _chosen_system(context))
+        accounts.enter(self.group_files, context.history_days)
+        accounts.enter(accounts.take_notes(self.note_files), context.history_days)
+        for report, files, _ in self.folders:
+            accounts.enter(files, report.wanted_days, report)
+        context.problems += [*self.carried.problems(), *self.strays]
+        return Book(context, [each.report for each in self.folders], accounts, self.ignored, facts)
+
+
+def _new_context(request: Request, group_files: Sequence[ReadFile[Any]]) -> Context:
+    settings = request.settings
+    groups = (group for file in group_files for group in file.records)
+    directory = Directory(group._replace(system=settings.system_named(group.system)) for group in groups)
+    return Context(request, directory, event_platform(settings))
 
 
 def _read_more(folder: FolderReading, settings: Settings, files: list[InputFile]) -> list[ReadFile[Any]]:
