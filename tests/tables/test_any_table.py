@@ -161,6 +161,7 @@ Backup,20261104,13005,0
     "log.jsonl": """{"pipeline": "Zürich", "ts": 1793671200, "ok": true}
 {"pipeline": "Zürich", "ts": 1793757600, "ok": false, "error": "No \\"route\\""}
 """,
+    "flags.csv": "job,started,status\nA,2026-11-03,t\nA,2026-11-04,f\n",
     "words.csv": 'job,started,status\nA,2026-11-03,ok\nA,2026-11-04,"it\'s ""odd"" \\ \x1b"\n',
 }
 

@@ -101,11 +101,13 @@ def _unknown_statuses(scan: Scan, layout: Layout, statuses: Statuses) -> tuple[l
 
 
 def _statuses_line(kind: TableKind, unknown: Iterable[str], header: str) -> list[str]:
-    """Offers `failed` for each word, so that a block pasted unread makes nothing look better than it is."""
+    """Offers `failed` for words of no known tool, so that a block pasted unread makes nothing look better."""
     words = sorted((word for word in unknown if len(word) <= _LONGEST_WORD), key=natural_order)[:_MOST_WORDS]
     mapping = dict.fromkeys(words, "failed")
     if kind.noun == "runs" and plain_name(header) == "runstatus" and words and set(words) <= set(_SQL_AGENT_STATUSES):
         mapping = _SQL_AGENT_STATUSES
+    elif "t" in words and set(words) <= {"t", "f"}:  # PostgreSQL's true and false.
+        mapping = {"t": kind.meanings["good"].lower(), "f": "failed"}
     choices = "; ".join(status.lower() for status in kind.statuses)
     return _inline("statuses", mapping, f'theirs = "ours", which is one of: {choices}', quote_keys=True)
 
