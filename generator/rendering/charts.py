@@ -91,7 +91,10 @@ class ChartView:
         return {
             "labels": list(map(mask, chart.labels)),
             "ticks": list(map(mask, chart.ticks)),
-            "series": [series._replace(label=mask(series.label))._asdict() for series in chart.series],
+            "series": [
+                series._replace(label=mask(series.label), column=mask(series.column))._asdict()
+                for series in chart.series
+            ],
             "by": chart.by,
             "unknown": dict(chart.unknown),
         }

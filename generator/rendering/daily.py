@@ -8,13 +8,25 @@ import pandas as pd
 from generator.masking import mask
 from generator.rendering.scripts import Script, data_script
 from generator.reports.daily import Daily, RowDays
-from generator.reports.parts import Card
+from generator.reports.parts import Card, Table
+from generator.tones import Tone
 
 
 def days_data(rows: pd.DataFrame, days: RowDays) -> dict[str, Any]:
     columns = {"first": days.first, "last": days.last, "replaced": days.replaced}
     data: dict[str, Any] = {role: _days_in(rows[key]) for role, key in columns.items() if key}
     return data | {"hasSums": days.has_sums}
+
+
+def regrouping_data(table: Table) -> dict[str, Any] | None:
+    if not (regrouping := table.regrouping):
+        return None
+    keys = table.rows[regrouping.by]
+    tones = {column.key: "" if column.tone is Tone.PLAIN else column.tone for column in table.columns}
+    return vars(regrouping) | {
+        "keys": _days_in(keys) if regrouping.by == "day" else list(map(mask, keys.fillna(""))),
+        "totals": {key: vars(total) | {"tone": tones.get(key)} for key, total in regrouping.totals.items()},
+    }
 
 
 def daily_script(daily: Daily, cards: Sequence[Card], noun: str) -> Script:
@@ -26,7 +38,7 @@ def daily_script(daily: Daily, cards: Sequence[Card], noun: str) -> Script:
             "noun": noun,
             "stored": daily.stored,
             "days": days_data(daily.rows, daily.days),
-            "sums": {key: sums[key].fillna(0).astype("int64").tolist() for key in sums},
+            "sums": {mask(key): sums[key].fillna(0).astype("int64").tolist() for key in sums},
             "texts": {key: _texts_in(figures[key]) for key in figures if key not in sums},
             "cards": [_card_data(card) for card in cards],
         }

@@ -13,7 +13,7 @@ import pyarrow as pa
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from generator.rendering.daily import days_data
+from generator.rendering.daily import days_data, regrouping_data
 from generator.rendering.links import Links, safe_url
 from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import BOM, as_bytes, header, joined_lines
@@ -187,6 +187,7 @@ class FormattedTable:
                 "header": self._header,
                 "parts": {key: split.codes.tolist() for key, split in self._splits.items()},
                 "days": self.table.days and days_data(self.table.rows, self.table.days),
+                "regrouping": regrouping_data(self.table),
                 "columns": [column.data() for column in self.columns],
             }
         )

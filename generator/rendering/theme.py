@@ -27,6 +27,7 @@ SCRIPTS = (
     "narrowing",
     "views",
     "filter",
+    "regrouping",
     "table",
     "calendar",
     "chart",

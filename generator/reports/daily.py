@@ -33,7 +33,8 @@ class Total:
     of: str = ""
     """Makes it a share of the sum of this column."""
     note: str = ""
-    """In it, "{sent}" is a column's sum, "{logs:log}" one with a noun, and "{errors/events}" a share."""
+    """In it, "{sent}" is a column's sum, "{logs:log}" one with a noun, "{errors/events}" a share, and "{span}" the
+    days in view. A part in square brackets is left out while the first sum in it is zero."""
     tones: Mapping[str, Tone] = field(default_factory=dict)
     """The figure takes the tone of the first of these columns whose sum is not zero."""
     needs: str = ""
@@ -51,3 +52,27 @@ class Daily:
     choices: Mapping[str, str] = field(default_factory=dict)
     """The labels of the columns that a reader can narrow by. A row with no value there counts for every choice."""
     days: RowDays = field(default_factory=RowDays)
+
+
+@dataclass(frozen=True)
+class Regrouping:
+    """How a grouped table adds its rows up again from the daily figures. Its other columns are left out."""
+
+    by: str
+    """The column, in the table's frame and in the daily figures, that says which row a figure belongs to."""
+    names: tuple[str, ...]
+    """The columns that say what a row is, and so stay as they are."""
+    totals: Mapping[str, Total]
+    sort: str = ""
+    """The column that the table's title says it is ordered by, with "-" before it for the largest first."""
+
+
+def sums(*columns: str, needs: str = "") -> dict[str, Total]:
+    """Returns the totals of columns that have the same names in the daily figures."""
+    return {column: Total(column, needs=needs) for column in columns}
+
+
+def stacked(*frames: pd.DataFrame) -> pd.DataFrame:
+    """Returns frames of daily figures as one, in which each row is blank in the columns that its own frame lacks."""
+    numeric = [frame.astype(dict.fromkeys(frame.select_dtypes(["number", "bool"]), "float64")) for frame in frames]
+    return pd.concat(numeric, ignore_index=True)

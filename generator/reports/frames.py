@@ -8,7 +8,7 @@ import pandas as pd
 from generator.periods import Day
 from generator.reports.parts import Chart, Series
 from generator.tones import Tone
-from generator.wording import full_day, short_day
+from generator.wording import full_day, natural_order, short_day
 
 EVERY_SYSTEM = ""
 """The `scope` of rows that sum over all systems."""
@@ -59,6 +59,11 @@ def each_of(values: "pd.Series[Any]", text_for: Callable[[Any], str]) -> "pd.Ser
     return pd.Series(texts.take(codes), index=values.index)
 
 
+def naturally(texts: "pd.Series[str]") -> "pd.Series[str]":
+    """A key for `sort_values` that puts "Flow 2" before "Flow 10", whatever their case."""
+    return each_of(texts, lambda text: "\t".join(natural_order(text)))
+
+
 def joined_names(frame: pd.DataFrame, by: list[str], column: str) -> list[str]:
     """The distinct values of `column` in each group, in the order that `groupby` gives the groups."""
     names: dict[tuple[Any, ...], set[str]] = {}
@@ -72,8 +77,12 @@ def number(value: Any) -> float | None:
     return None if pd.isna(value) else float(value)
 
 
-def daily_chart(title: str, days: range, counts: Iterable[tuple[str, Tone, Mapping[Day, int]]]) -> Chart:
+def daily_chart(
+    title: str, days: range, counts: Iterable[tuple[str, Tone, Mapping[Day, int]]], columns: Sequence[str] = ()
+) -> Chart:
+    """Returns stacked bars by day. `columns` names each series among the section's daily figures."""
     series = [Series(label, tone, [int(by_day.get(day, 0)) for day in days]) for label, tone, by_day in counts]
-    return Chart(
-        title, [full_day(day) for day in days], [short_day(day) for day in days], [s for s in series if any(s.values)]
-    )
+    if columns:
+        series = [each._replace(column=column) for each, column in zip(series, columns, strict=True)]
+    labels, ticks = [full_day(day) for day in days], [short_day(day) for day in days]
+    return Chart(title, labels, ticks, [each for each in series if any(each.values)], by="day" if columns else "")

@@ -18,7 +18,7 @@ import pyarrow as pa
 from generator.masking import mask
 from generator.periods import Day
 from generator.records.notes import Note
-from generator.reports.daily import RowDays, Total
+from generator.reports.daily import Regrouping, RowDays, Total
 from generator.subjects.subject import Subject
 from generator.tones import Tone
 from generator.wording import full_day
@@ -78,7 +78,8 @@ class Table:
     where: tuple[str, object] | None = None
     """Only rows with this value in this column. Views share one frame, so that it is formatted once."""
     days: RowDays | None = None
-    """Which days each row belongs to. Without it, a custom period leaves the table out and says so."""
+    """Which days each row belongs to. Without this or `regrouping`, a custom period leaves the table out."""
+    regrouping: Regrouping | None = None
 
     def of(self, rows: pd.DataFrame, where: tuple[str, object] | None = None) -> "Table":
         return replace(self, rows=rows, where=where)

@@ -32,7 +32,8 @@ def rows(scope):
     """The rows now in the first table of a page or locator, by their headings."""
     return scope.locator(".scroller table").first.evaluate(
         """(table) => [...table.tBodies[0].rows].map((row) => Object.fromEntries(
-          [...row.cells].map((cell, at) => [table.tHead.rows[0].cells[at].textContent, cell.textContent])))"""
+          [...row.cells].map((cell, at) =>
+            [table.tHead.querySelectorAll("th:not([hidden])")[at].textContent, cell.textContent])))"""
     )
 
 
@@ -42,7 +43,7 @@ def column(scope, heading):
 
 def card(page, label):
     """Its figure and its note."""
-    own = page.locator(".card").filter(has=page.locator(f'.label:text-is("{label}")'))
+    own = page.locator(".card:visible").filter(has=page.locator(f'.label:text-is("{label}")'))
     return own.locator("strong").inner_text(), own.locator(".muted").inner_text()
 
 

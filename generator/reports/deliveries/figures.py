@@ -140,6 +140,10 @@ def _newest_first(frame: pd.DataFrame) -> pd.DataFrame:
 _GROUP = ["system", "report", "group_id"]
 
 
+def _group_keys(rows: pd.DataFrame) -> "pd.Series[str]":
+    return rows["report"] + "\t" + rows["group_id"]
+
+
 def _across_midnight(rows: pd.DataFrame) -> "pd.Series[float]":
     """Returns each finish. In a group that only finishes at night, the small hours follow the evening."""
     finish, hours = rows["finish"], rows["finish"] / 60
@@ -165,6 +169,21 @@ class Figures:
     def not_sent(self) -> pd.DataFrame:
         return _newest_first(during(self.facts.unsent, self.days))
 
+    @property
+    def daily(self) -> list[pd.DataFrame]:
+        """The figures that add up over days: those of the reports, and those of their groups."""
+        reports, groups = self.by_day, during(self.facts.groups, self.days)
+        of_reports = reports[["day", "system"]].assign(
+            report_days=1,
+            days_all_sent=reports["all_sent"],
+            cutoff_checked=reports["cutoff"] != "",
+            cutoff_missed=reports["cutoff"] == "missed",
+        )
+        of_groups = groups[["day", "system", *COUNTS, "expected", "all_sent"]].assign(
+            group_key=_group_keys(groups), days=1, short=groups["expected"] - groups["sent"]
+        )
+        return [of_reports, of_groups]
+
     @cached_property
     def by_group(self) -> pd.DataFrame:
         grouped = during(self.facts.groups, self.days).groupby(_GROUP)
@@ -175,7 +194,7 @@ class Figures:
             latest=grouped["day"].max(),
             last_sent=grouped["last_sent"].max(),
         ).reset_index()
-        table = _with_share(table.assign(per_day=table["items"] / table["days"]))
+        table = _with_share(table.assign(per_day=table["items"] / table["days"], group_key=_group_keys(table)))
         present = set(zip(table["system"].tolist(), table["group_id"].tolist(), strict=True))
         silent = [
             {"system": group.system, "report": label, "group": group.name, "days": 0, "all_sent": 0}

@@ -18,6 +18,7 @@ from generator.records.items import (
     Status,
     total,
 )
+from generator.reports.daily import Daily, Total, stacked
 from generator.reports.deliveries import tables
 from generator.reports.deliveries.figures import Figures
 from generator.reports.frames import daily_chart, in_scope, of_system
@@ -96,6 +97,13 @@ class DeliveriesSection(WatchedSection):
             return "the one expected item was sent" if expected else "no item was expected"
         return f"all {count(expected)} expected items were sent"
 
+    @cached_property
+    def daily(self) -> Daily:
+        tallies = self.daily_tallies()
+        of_feeds = tallies[["day", "system", "good", "unreported", "due_days", "on_time_days"]]
+        rows = stacked(*self._figures.daily, of_feeds.assign(due=tallies["expected"] + tallies["unreported"]))
+        return Daily(rows, "report_days")
+
     def cards(self) -> list[Card]:
         figures, counts, tally = self.summary, self._counts, self.tally
         checked, missed = figures["cutoff_checked"], figures["cutoff_missed"]
@@ -106,6 +114,7 @@ class DeliveriesSection(WatchedSection):
                 "The daily reports stored for the period: one for each report and day.",
                 span(self.period.days[0], self.period.days[-1]),
                 link=tables.BY_DAY.name,
+                total=Total("report_days", note="{span}"),
             ),
             Card(
                 "Items sent",
@@ -114,6 +123,9 @@ class DeliveriesSection(WatchedSection):
                 f"{count(counts.sent)} of {count(counts.expected)} expected",
                 Tone.PLAIN if not counts.expected else Tone.WARN if counts.short else Tone.GOOD,
                 tables.NOT_SENT.name,
+                total=Total(
+                    "sent", "expected", "{sent} of {expected} expected", {"short": Tone.WARN, "sent": Tone.GOOD}
+                ),
             ),
             Card(
                 "Delivered",
@@ -124,6 +136,7 @@ class DeliveriesSection(WatchedSection):
                 Tone.BAD if tally.unreported else Tone.PLAIN,
                 self.name,
                 Headline("Items delivered", tally.delivered_percent, better=1, is_share=True, key="items_sent"),
+                Total("good", "due", "{unreported} never reported", {"unreported": Tone.BAD}),
             ),
             Card(
                 "On time",
@@ -133,13 +146,15 @@ class DeliveriesSection(WatchedSection):
                 f"{count(tally.on_time_days)} of {plural(tally.due_days, 'due day')}",
                 link=self.name,
                 headline=Headline("Days on time", tally.on_time_percent, better=1, is_share=True),
+                total=Total("on_time_days", "due_days", "{on_time_days} of {due_days:due day}"),
             ),
             Card(
                 "Days all sent",
                 count(figures["days_all_sent"]),
                 "Report days on which something was expected and all of it was sent.",
-                f"of {count(figures['report_days'])} report days",
+                f"of {plural(figures['report_days'], 'report day')}",
                 link=tables.BY_DAY.name,
+                total=Total("days_all_sent", note="of {report_days:report day}"),
             ),
             *map(self._fault_card, (FAILED, NO_DATA, HELD_BACK)),
             Card(
@@ -150,6 +165,9 @@ class DeliveriesSection(WatchedSection):
                 Tone.BAD if missed else Tone.PLAIN,
                 filtered(tables.BY_DAY.name, cutoff="missed"),
                 Headline("Cutoffs missed", missed, better=-1) if checked else None,
+                Total(
+                    "cutoff_missed", "", "of {cutoff_checked} checked", {"cutoff_missed": Tone.BAD}, "cutoff_checked"
+                ),
             ),
         ]
 
@@ -159,10 +177,11 @@ class DeliveriesSection(WatchedSection):
             status.text.capitalize(),
             count(number),
             status.help,
-            "item" if number == 1 else "items",
+            f"of {count(self._counts.expected)} expected",
             status.tone if number else Tone.PLAIN,
             filtered(tables.NOT_SENT.name, status=status.text),
             Headline("Items failed", number, better=-1) if status is FAILED else None,
+            Total(status.key, note="of {expected} expected", tones={status.key: status.tone}),
         )
 
     def tabs(self) -> list[Tab]:
@@ -186,7 +205,7 @@ class DeliveriesSection(WatchedSection):
         series = [
             (status.text.capitalize(), status.tone, by_day) for status, by_day in zip(STATUSES, by_status, strict=True)
         ]
-        return daily_chart("Items a day, by status", self.period.days, series)
+        return daily_chart("Items a day, by status", self.period.days, series, Counts._fields)
 
 
 def _rounded(percent: float | None) -> float | None:

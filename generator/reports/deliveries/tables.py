@@ -1,6 +1,7 @@
 """The columns of the delivery history's tables."""
 
 from generator.records.items import FAILED, HELD_BACK, NO_DATA, SENT, STATUSES, WAITING, Status
+from generator.reports.daily import Regrouping, RowDays, Total, sums
 from generator.reports.parts import Column, Kind, Table
 from generator.tones import Tone
 
@@ -44,6 +45,7 @@ BY_DAY = Table(
         _FILE,
     ),
     empty="No report is stored for these days.",
+    days=RowDays(),
 )
 BY_GROUP = Table(
     "deliveries-by-group",
@@ -62,12 +64,21 @@ BY_GROUP = Table(
         Column("last_sent", "Last sent", Kind.MINUTE, "When it last sent an item of this period."),
     ),
     empty="No group sends to a system yet. Attach a group to a system on the platform, and store its reports.",
+    regrouping=Regrouping(
+        "group_key",
+        ("group", "system", "report"),
+        sums("days", "all_sent")
+        | sums(SENT.key, FAILED.key, NO_DATA.key, HELD_BACK.key, needs="days")
+        | {"share": Total(SENT.key, of="expected")},
+        sort="share",
+    ),
 )
 NOT_SENT = Table(
     "deliveries-not-sent",
     "Items not sent",
     (_DAY, _REPORT, _ITEM, _STATUS, _MESSAGE, _GROUP, _ID, _TIME, _FILE),
     empty="No stored report has an item that was expected and not sent.",
+    days=RowDays(),
 )
 NOT_SENT_IN_REPORT = Table(
     "not-sent", "Items not sent", (_ITEM, _STATUS, _MESSAGE, _GROUP, _ID, _TIME), empty="Everything expected was sent."

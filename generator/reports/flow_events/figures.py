@@ -14,9 +14,9 @@ from generator.periods import Day, overlap
 from generator.reports.flow_events.coverage import NOT_DOWNLOADED, Cover, coverage, flows_text, time_range
 from generator.reports.flow_events.facts import CAUSE, STEP, Facts
 from generator.reports.flow_events.store import StoredReport
-from generator.reports.frames import during, each_of, frame_of
+from generator.reports.frames import during, each_of, frame_of, naturally
 from generator.reports.parts import from_pattern
-from generator.wording import listing
+from generator.wording import listing, local
 
 MOST_ERRORS_LISTED = 100_000
 _COUNTS = ["events", "attempts", "errors", "ignored"]
@@ -28,13 +28,15 @@ _LISTED = [
 
 class _ReportRow(NamedTuple):
     file: str
-    integration: str
+    integrations: str
     flows: str
     first: int | None
     last: int | None
     rows: int
     status: str
     completed: int | None
+    first_day: Day
+    last_day: Day
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,8 @@ class Figures:
         table = self.steps.groupby("flow_id")[_COUNTS].sum()
         table["runs"] = self.run_days.groupby("flow_id")["run_id"].nunique().reindex(table.index, fill_value=0)
         table["last"] = during(self.facts.runs, self.days).groupby("flow_id")["last"].max()
-        table = self._with_flow(_with_share(table).reset_index())
-        return table.sort_values(["integration", "child", "flow"])
+        table = self.with_flow(_with_share(table).reset_index())
+        return table.sort_values(["integration", "child", "flow"], key=naturally)
 
     @cached_property
     def by_step(self) -> pd.DataFrame:
@@ -89,16 +91,20 @@ class Figures:
         times = np.array([self.facts.percentiles(rows[places[key]]) for key in table.index], float).reshape(-1, 2)
         table = _with_share(table).assign(median=times[:, 0], p95=times[:, 1]).reset_index()
         table["position"] = pd.to_numeric(table["position"], errors="coerce")
-        return self._with_step(self._with_flow(table)).sort_values(["integration", "child", "flow", "position", "step"])
+        return self._with_step(self.with_flow(table)).sort_values(["integration", "child", "flow", "position", "step"])
 
     @property
     def runs(self) -> pd.DataFrame:
         grouped = self.run_days.sort_values("flow_id", kind="stable").groupby("run_id")
         table = grouped[["events", "errors", "ignored"]].sum()
         table = table.assign(
-            flow_id=grouped["flow_id"].last(), first=grouped["first"].min(), last=grouped["last"].max()
+            flow_id=grouped["flow_id"].last(),
+            first=grouped["first"].min(),
+            last=grouped["last"].max(),
+            day=grouped["day"].min(),
+            last_day=grouped["day"].max(),
         )
-        table = self._with_flow(table.assign(lasted=table["last"] - table["first"]).reset_index())
+        table = self.with_flow(table.assign(lasted=table["last"] - table["first"]).reset_index())
         return table.sort_values("first", ascending=False, kind="stable")
 
     @cached_property
@@ -107,7 +113,7 @@ class Figures:
         table = grouped.agg(
             errors=("errors", "sum"), first=("first", "min"), last=("last", "max"), message=("message", "last")
         )
-        return self._with_flow(table.reset_index()).sort_values("errors", ascending=False, kind="stable")
+        return self.with_flow(table.reset_index()).sort_values("errors", ascending=False, kind="stable")
 
     @property
     def errors(self) -> pd.DataFrame:
@@ -120,7 +126,8 @@ class Figures:
         empty = pa.table(dict.fromkeys(_LISTED, pa.array([], pa.string())))
         table: pd.DataFrame = pa.concat_tables(tables or [empty]).to_pandas().iloc[::-1].head(MOST_ERRORS_LISTED)
         store = self.facts.store
-        return self._with_step(self._with_flow(table)).assign(
+        return self._with_step(self.with_flow(table)).assign(
+            day=self.facts.line.day_of_each(table["time"].to_numpy("int64")[::-1])[::-1],
             file=each_of(table["report"], lambda number: store.reports[int(number)].file),
             connection=each_of(table["connection_id"], store.names.name),
             connection_link=_links(table["connection_id"], self.facts.platform.connection_page),
@@ -152,9 +159,10 @@ class Figures:
             sum(piece.rows for piece in report.pieces),
             status if report.is_whole or (download and not download.is_whole) else "not read in full",
             download.completed if download else None,
+            *(local(instant, self.facts.line.zone).toordinal() for instant in (span.start, span.stop - 1)),
         )
 
-    def _with_flow(self, table: pd.DataFrame) -> pd.DataFrame:
+    def with_flow(self, table: pd.DataFrame) -> pd.DataFrame:
         names, ids = self.facts.store.names, table["flow_id"]
         return table.assign(
             integration=each_of(ids, names.integration), child=each_of(ids, names.child), flow=each_of(ids, names.flow)

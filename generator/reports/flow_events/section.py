@@ -8,15 +8,17 @@ from typing import Any
 import pandas as pd
 
 from generator.periods import Day, Period
+from generator.reports.daily import Daily, Total
 from generator.reports.flow_events import findings, tables
 from generator.reports.flow_events.coverage import NOT_DOWNLOADED, PRESUMED, Cover, gaps, gaps_text
+from generator.reports.flow_events.daily import daily_figures, type_column
 from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.retention import Retention
 from generator.reports.frames import daily_chart, during, number
 from generator.reports.parts import Card, Chart, Finding, Headline, Remark, Tab, Table, TraceSearch
 from generator.reports.report import Report, Section
 from generator.tones import Tone
-from generator.wording import count, duration, percent_of, plural, share
+from generator.wording import count, duration, full_day, percent_of, plural, share
 
 PRODUCTION = "production"
 _SHOWN_IF_FILLED = ("child", "lacking")
@@ -27,8 +29,7 @@ class FlowEventsSection(Section):
     def __init__(self, report: Report[Any], period: Period, figures: Figures, retention: Retention) -> None:
         super().__init__(report, period, None)
         self._figures, self._retention = figures, retention
-        self._environment = environment = figures.facts.store.environment
-        self.environment = environment
+        self.environment = environment = figures.facts.store.environment
         self.summary_path += (environment,)
         self.drives_verdict = environment == PRODUCTION
         if not self.drives_verdict:
@@ -96,10 +97,13 @@ class FlowEventsSection(Section):
         if self.days_with_data:
             yield from findings.not_downloaded(self._gaps, self._figures.facts.store.names, self.name)
 
+    @cached_property
+    def daily(self) -> Daily:
+        return daily_figures(self._figures, self._gaps)
+
     def cards(self) -> list[Card]:
         figures, covers = self.summary, self._figures.coverage.values()
         presumed = sum(cover.state == PRESUMED for cover in covers)
-        of_events = "events" if self._attempts == figures["events"] else f"{count(self._attempts)} of the events"
         return [
             Card(
                 "Events",
@@ -108,6 +112,7 @@ class FlowEventsSection(Section):
                 "one per record and step",
                 link=self._tab_name(tables.BY_FLOW),
                 headline=Headline("Flow events", figures["events"]),
+                total=Total("events", note="one per record and step"),
             ),
             Card(
                 "Runs",
@@ -115,17 +120,25 @@ class FlowEventsSection(Section):
                 "Runs with an event in the period.",
                 "of flows",
                 link=self._tab_name(tables.RUNS),
+                total=Total("runs", note="of flows"),
             ),
             Card(
                 "Errors",
                 count(figures["errors"]),
                 "Events of the type error.",
-                f"{share(self._error_percent)} of {of_events}" if self._attempts else "",
+                f"{share(self._error_percent)} of {plural(self._attempts, 'event')}" if self._attempts else "",
                 Tone.BAD if figures["errors"] else Tone.PLAIN,
                 self._tab_name(tables.CAUSES),
                 Headline("Flow errors", figures["errors"], better=-1),
+                Total("errors", note="{errors/attempts} of {attempts:event}", tones={"errors": Tone.BAD}),
             ),
-            Card("Ignored", count(figures["ignored"]), "Records that a step left alone on purpose.", "not failures"),
+            Card(
+                "Ignored",
+                count(figures["ignored"]),
+                "Records that a step left alone on purpose.",
+                "not failures",
+                total=Total("ignored", note="not failures"),
+            ),
             Card(
                 "Median time",
                 duration(figures["time_taken_median_ms"]),
@@ -140,20 +153,21 @@ class FlowEventsSection(Section):
                 f"of {plural(len(covers), 'day')}" + (f", {count(presumed)} presumed" if presumed else ""),
                 Tone.WARN if self._gaps else Tone.PLAIN,
                 self._tab_name(tables.REPORTS),
+                total=Total("covered", note="of {days:day}[, {presumed} presumed]", tones={"gaps": Tone.WARN}),
             ),
         ]
 
     def tabs(self) -> list[Tab]:
         figures = self._figures
-        held = self._retention.remark(self._environment, self.period)
-        downloads = [self._retention.download(self._environment, day) for day in figures.by_day["day"]]
+        held = self._retention.remark(self.environment, self.period)
+        downloads = [self._retention.download(self.environment, day) for day in figures.by_day["day"]]
         by_day = figures.by_day.assign(
             download=[text for text, _ in downloads], download_link=[to for _, to in downloads]
         )
         errors = self._table(tables.ERRORS, figures.errors)
         if self.summary["errors"] > len(errors.rows):
             latest = f"These are the latest {len(errors.rows):,} of {self.summary['errors']:,}."
-            errors = replace(errors, note=f"{latest} The CSV files under By day hold them all.")
+            errors = replace(errors, note=f"{latest} The CSV files under By day hold them all.", days=None)
         gap_remarks = [Remark(gaps_text(self._gaps, figures.facts.store.names), tone=Tone.WARN)] if self._gaps else []
         return [
             Tab(self.name, "By day", [*gap_remarks, self._chart(), self._table(tables.BY_DAY, by_day), held]),
@@ -165,7 +179,7 @@ class FlowEventsSection(Section):
             Tab(
                 f"{self.name}-trace",
                 "Trace a record",
-                [TraceSearch(self._environment), self._retention.remark(self._environment)],
+                [TraceSearch(self.environment), self._retention.remark(self.environment)],
             ),
             Tab(
                 self._tab_name(tables.REPORTS),
@@ -194,4 +208,8 @@ class FlowEventsSection(Section):
             (kind.capitalize() if kind in _TYPE_TONES else kind, _TYPE_TONES.get(kind, Tone.FAINT), by_day)
             for kind, by_day in by_type.items()
         ]
-        return daily_chart("Events a day, by type", self.period.days, series)
+        chart = daily_chart("Events a day, by type", self.period.days, series, list(map(type_column, by_type)))
+        covers = self._figures.coverage.items()
+        return replace(
+            chart, unknown={full_day(day): cover.state.capitalize() for day, cover in covers if not cover.is_whole}
+        )

@@ -1,5 +1,6 @@
 """The columns of the flow events report's tables. Each environment puts its own name before theirs."""
 
+from generator.reports.daily import Regrouping, RowDays, Total, sums
 from generator.reports.flow_events.coverage import COVERED, NOT_DOWNLOADED, PARTLY, PRESUMED
 from generator.reports.parts import Column, Kind, Table
 from generator.tones import Tone
@@ -27,6 +28,7 @@ _CAUSE = (
 )
 _NONE = "No event is stored for this period."
 _NO_ERRORS = "The stored events of this period hold no error."
+_TOTALS = sums("events", "errors", "ignored", needs="downloaded") | {"share": Total("errors", of="attempts")}
 
 BY_DAY = Table(
     "",
@@ -59,6 +61,10 @@ BY_DAY = Table(
         ),
     ),
     empty=_NONE,
+    days=RowDays(),
+    regrouping=Regrouping(
+        "day", ("day", "coverage", "lacking"), _TOTALS | {"runs": Total("runs_of_day", needs="downloaded")}
+    ),
 )
 BY_FLOW = Table(
     "flows",
@@ -72,6 +78,7 @@ BY_FLOW = Table(
         Column("last", "Latest event", Kind.MINUTE, "Its latest in the period."),
     ),
     empty=_NONE,
+    regrouping=Regrouping("flow", ("integration", "child", "flow"), _TOTALS | sums("runs", needs="downloaded")),
 )
 BY_STEP = Table(
     "steps",
@@ -99,6 +106,7 @@ RUNS = Table(
         Column("run_id", "Run", Kind.CODE, "The run's id, which the vendor's support asks for."),
     ),
     empty=_NONE,
+    days=RowDays(last="last_day", has_sums=True),
 )
 CAUSES = Table(
     "reasons",
@@ -135,13 +143,14 @@ ERRORS = Table(
         Column("file", "File", Kind.FILE, "The stored report. It leads to its line in Sources."),
     ),
     empty=_NO_ERRORS,
+    days=RowDays(),
 )
 REPORTS = Table(
     "reports",
     "Stored event reports",
     (
         Column("file", "File", Kind.FILE, "It leads to its line in Sources."),
-        Column("integration", "Integration", Kind.TEXT, "The integration of its flows.", control=True),
+        Column("integrations", "Integration", Kind.TEXT, "The integration of its flows.", control=True),
         Column("flows", "Flows", Kind.PROSE, "The flows it was asked for, if that is recorded; else those in it."),
         Column("first", "From", Kind.MINUTE, "The start it was asked for, if that is recorded; else its first event."),
         Column("last", "To", Kind.MINUTE, "Likewise, its end."),
@@ -158,5 +167,6 @@ REPORTS = Table(
         Column("completed", "Completed", Kind.MINUTE, "When the platform finished it."),
     ),
     empty="No stored report covers any part of this period.",
+    days=RowDays("first_day", "last_day"),
 )
 TABLES = (BY_DAY, BY_FLOW, BY_STEP, RUNS, CAUSES, ERRORS, REPORTS)

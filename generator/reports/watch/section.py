@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+import pandas as pd
+
 from generator.periods import Period
 from generator.reports.parts import Calendar, Finding
 from generator.reports.report import Report, Section
@@ -25,6 +27,16 @@ class WatchedSection(Section):
     @cached_property
     def tally(self) -> Tally:
         return total(timeline.tally(self.period.days) for timeline in self.timelines)
+
+    def daily_tallies(self) -> pd.DataFrame:
+        """Returns a row for each subject and day, with its `system`, its `name` and the figures of a `Tally`."""
+        rows = [
+            (day, each.subject.system, each.subject.name, *tally)
+            for each in self.timelines
+            for day, tally in each.tallies(self.period.days).items()
+        ]
+        frame = pd.DataFrame(rows, columns=["day", "system", "name", *Tally._fields])
+        return frame.astype(dict.fromkeys(["day", *Tally._fields], "int64") | {"system": "str", "name": "str"})
 
     @property
     def expects_data(self) -> bool:

@@ -1,7 +1,10 @@
 // The calendar: numbers by the cell, arrow keys, and the list of items not sent.
+const OPEN_CELL = "calendar.cell";
+
 for (const calendar of document.querySelectorAll(".calendar")) {
   const tooltip = element("div", { className: "tooltip", hidden: true });
   const drillDown = calendar.querySelector(".drill-down");
+  const months = [...calendar.querySelectorAll(".month")]; // The latest first.
   let openCell = null;
   calendar.classList.add("scripted");
   calendar.append(tooltip);
@@ -17,11 +20,31 @@ for (const calendar of document.querySelectorAll(".calendar")) {
     tooltip.style.top = `${box.top - frame.top - tooltip.offsetHeight - 6}px`;
   }
 
-  async function toggle(cell) {
+  /** Names a cell in the address. Cells of one day may share a page, so its row is part of the name. */
+  function nameOf(cell) {
+    const day = Number(cell.closest(".month").dataset.first) + cell.parentElement.cellIndex - 1;
+    return `${isoText(day)} ${cell.closest("tr").cells[0].textContent}`;
+  }
+
+  function cellNamed(name) {
+    const [day, label] = [dayNumber(name.slice(0, 10)), name.slice(11)];
+    const month = months.find(({ dataset }) => dataset.first <= day);
+    const row = [...(month?.querySelector("tbody").rows ?? [])].find(({ cells }) => cells[0].textContent === label);
+    const cell = row?.cells[day - month.dataset.first + 1];
+    return cell && !cell.hidden ? cell.querySelector("a") : null;
+  }
+
+  function toggle(cell) {
+    changeAddress({ [OPEN_CELL]: cell === openCell ? [] : [nameOf(cell)], "1.q": [] });
+  }
+
+  async function showOpenCell() {
+    const cell = addressState.has(OPEN_CELL) ? cellNamed(addressState.get(OPEN_CELL)) : null;
+    if (cell === openCell) return;
     openCell?.setAttribute("aria-expanded", "false");
-    openCell = cell === openCell ? null : cell;
-    drillDown.hidden = !openCell;
-    if (!openCell) return;
+    openCell = cell;
+    drillDown.hidden = !cell;
+    if (!cell) return;
     const address = cell.getAttribute("href");
     cell.setAttribute("aria-expanded", "true");
     cell.setAttribute("aria-controls", drillDown.id);
@@ -37,14 +60,51 @@ for (const calendar of document.querySelectorAll(".calendar")) {
       if (openCell !== cell) return;
       if (isLoaded) {
         // A row is the cell's if its day leads where the cell does.
-        const [day] = table.data.columns;
-        table.isWanted = (row) => addressOf(day, row) === address;
-        table.change("q", []);
-        table.refresh();
+        table.isWanted = (row) => addressOf(table.columns[0], row) === address;
+        await table.refresh();
       }
       section.hidden = isLoaded && !table.rows.length;
     }
     drillDown.querySelector(".drill-title").scrollIntoView({ block: "nearest" });
+  }
+
+  /** Hides the days that a custom period leaves out. */
+  function showDays({ first, last }) {
+    for (const month of months) {
+      const [names, days, ...rows] = month.querySelector("table").rows;
+      const isHidden = [...days.cells].map((_, at) => Number(month.dataset.first) + at).map((day) => !(first <= day && day <= last));
+      month.hidden = isHidden.every(Boolean);
+      isHidden.forEach((hidden, at) => {
+        if (days.cells[at].hidden === hidden) return;
+        days.cells[at].hidden = hidden;
+        for (const row of rows) row.cells[at + 1].hidden = hidden;
+      });
+      for (const name of names.querySelectorAll("th")) {
+        name.days ??= name.colSpan;
+        const shown = isHidden.splice(0, name.days).filter((hidden) => !hidden).length;
+        Object.assign(name, { hidden: !shown, colSpan: shown || 1 });
+      }
+    }
+  }
+
+  /** Hides the rows of the flows or jobs that were not chosen. The last choice of a report is its subject. */
+  async function showSubjects() {
+    const asked = narrowing();
+    const daily = asked.choices.length ? await dailyOfPage().catch(() => null) : null;
+    if (asked !== narrowing()) return;
+    const { codes, shown } = daily?.texts[CHOICE_KEYS.at(-1)] ?? {};
+    const names = daily && new Set(dailyRows(daily, { days: PAGE_DAYS }).map((row) => shown[codes[row]]));
+    for (const row of calendar.querySelectorAll(".month tbody tr")) {
+      row.hidden = Boolean(names) && !names.has(row.cells[0].textContent);
+    }
+  }
+
+  /** One stop a row for the Tab key, not one a day. */
+  function setTabStops() {
+    for (const row of calendar.querySelectorAll(".month tbody tr")) {
+      const cells = row.querySelectorAll("td:not([hidden]) > a");
+      cells.forEach((cell, at) => (cell.tabIndex = at === cells.length - 1 ? 0 : -1));
+    }
   }
 
   /** The nearest link in a direction, past cells that have none. */
@@ -52,7 +112,7 @@ for (const calendar of document.querySelectorAll(".calendar")) {
     const { rows } = cell.closest("tbody");
     let [row, column] = [cell.closest("tr").sectionRowIndex, cell.parentElement.cellIndex];
     for (let next; (next = rows[(row += down)]?.cells[(column += across)]); ) {
-      if (next.firstElementChild?.matches("a")) return next.firstElementChild;
+      if (next.matches("tr:not([hidden]) > td:not([hidden]):has(a)")) return next.firstElementChild;
     }
     return null;
   }
@@ -84,13 +144,20 @@ for (const calendar of document.querySelectorAll(".calendar")) {
     }
   });
 
-  painted.then(() => {
-    // One stop a row for the Tab key, not one a day.
-    for (const row of calendar.querySelectorAll(".month tbody tr")) {
-      for (const cell of [...row.querySelectorAll("a")].slice(0, -1)) cell.tabIndex = -1;
+  let daysShown = PAGE_DAYS;
+  followAddress(() => {
+    const { days } = narrowing();
+    if (days && calendar.matches(".follows")) {
+      if (days.first !== daysShown.first || days.last !== daysShown.last) {
+        showDays((daysShown = days));
+        painted.then(setTabStops);
+      }
+      if (CHOICE_KEYS.length) showSubjects();
     }
+    if (drillDown) showOpenCell();
   });
+  painted.then(setTabStops);
   // On a narrow screen, the latest days matter most.
-  const latest = calendar.querySelector(".month .scroller");
-  requestAnimationFrame(() => latest.scrollTo(latest.scrollWidth, 0));
+  const latest = calendar.querySelector(".month:not([hidden]) .scroller");
+  requestAnimationFrame(() => latest?.scrollTo(latest.scrollWidth, 0));
 }

@@ -75,14 +75,18 @@ function plural(number, noun) {
   return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** The same rule as wording.share: it never rounds up to 100% or down to 0%. */
-function share(part, whole) {
-  if (!whole) return NOTHING;
-  const percent = (100 * part) / whole;
-  if (percent === 0 || percent === 100) return `${percent}%`;
-  // Python rounds an exact half to the even digit.
-  const isHalfAboveEven = percent % 1 === 0.25;
-  return `${Math.min(Math.max(isHalfAboveEven ? percent - 0.05 : percent, 0.1), 99.9).toFixed(1)}%`;
+/** The same rule as wording.rounded_percent: it never rounds up to 100 or down to 0. */
+function roundedPercent(percent, digits) {
+  if (percent === 0 || percent === 100) return String(percent);
+  const step = 10 ** -digits;
+  const bounded = Math.min(Math.max(percent, step), 100 - step);
+  // Python rounds an exact half to the even digit, and toFixed rounds it up.
+  const isHalfAboveEven = Number.isInteger(bounded * 8) && (bounded * 10 ** digits) % 2 === 0.5;
+  return (isHalfAboveEven ? bounded - step / 2 : bounded).toFixed(digits);
+}
+
+function shareText(percent) {
+  return percent === null ? NOTHING : `${roundedPercent(percent, 1)}%`;
 }
 
 /** Days are numbered as Python numbers them. Text that is no day gives NaN. */

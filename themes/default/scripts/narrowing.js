@@ -35,8 +35,7 @@ function countsIn({ first, last, replaced }, row, inView) {
 }
 
 /** The rows of a section's daily figures that are in view. */
-function dailyRows(daily, choices = narrowing().choices) {
-  const { days } = narrowing();
+function dailyRows(daily, { days = narrowing().days, choices = narrowing().choices } = {}) {
   const { system } = document.body.dataset;
   let rows = [...daily.days.first.keys()].filter((row) => countsIn(daily.days, row, days));
   for (const [key, values] of system ? [["system", [system]], ...choices] : choices) {
@@ -58,6 +57,10 @@ function fillMenu(menu, texts, wanted) {
   const chosen = options.find(({ values }) => JSON.stringify(values) === JSON.stringify(wanted)) ?? option(wanted);
   menu.replaceChildren(...new Set([...options, chosen]));
   chosen.selected = true;
+}
+
+function quotedList(labels) {
+  return labels.map((label) => `“${label}”`).join(", ").replace(/, (“[^“]*)$/, " and $1");
 }
 
 /** Says that figures cannot be narrowed, and where they can be had. */
@@ -82,16 +85,24 @@ function leaveOut(block, isLeftOut) {
   if (isLeftOut) block.append(notAddedUp(block.matches(".table") ? "This table" : "This chart"));
 }
 
+/** Fills in the note of a Total. */
+function noteText(pattern, sum) {
+  return pattern
+    .replace(/\[([^{]*\{(\w+)[^\]]*)\]/g, (_, part, column) => (sum(column) ? part : ""))
+    .replace("{span}", spanText(narrowing().days))
+    .replace(/\{(\w+)(?:\/(\w+)|:([^}]+))?\}/g, (_, column, of, noun) => {
+      if (of) return shareText(valueOf({ column, of }, sum));
+      return noun ? plural(sum(column), noun) : count(sum(column));
+    });
+}
+
 function narrowedCard({ label, help, link, total }, sum) {
   let [text, note, tone] = [NOTHING, "not added up", "plain"];
   if (total) {
-    const isKnown = !total.needs || sum(total.needs);
-    if (isKnown) text = total.of ? share(sum(total.column), sum(total.of)) : count(sum(total.column));
+    const value = valueOf(total, sum);
+    if (value !== null) text = total.of ? shareText(value) : count(value);
     tone = total.tones.find(([column]) => sum(column))?.[1] ?? tone;
-    note = total.note.replace(/\{(\w+)(?:\/(\w+)|:([^}]+))?\}/g, (_, column, whole, noun) => {
-      if (whole) return share(sum(column), sum(whole));
-      return noun ? plural(sum(column), noun) : count(sum(column));
-    });
+    note = noteText(total.note, sum);
   }
   const [tab, fragment] = link.split("#");
   const href = tabAddress({ tab }) + (fragment ? `#${fragment}` : "");
@@ -114,8 +125,8 @@ function narrowedCards(daily) {
     return [element("p", { className: "remark warn" }, absence)];
   }
   const cards = element("ul", { className: "cards" }, ...daily.cards.map((card) => narrowedCard(card, sum)));
-  const leftOut = daily.cards.filter(({ total }) => !total).map(({ label }) => `“${label}”`);
-  return leftOut.length ? [cards, notAddedUp(leftOut.join(" and "))] : [cards];
+  const leftOut = daily.cards.filter(({ total }) => !total).map(({ label }) => label);
+  return leftOut.length ? [cards, notAddedUp(quotedList(leftOut))] : [cards];
 }
 
 /** Resolves to the daily figures of the page's report, or to null if it has none. */
@@ -130,7 +141,7 @@ async function fillChoiceMenus() {
   choiceMenus.forEach((menu, at) => {
     const wider = narrowing().choices.filter(([key]) => CHOICE_KEYS.indexOf(key) < at);
     const { codes, shown } = daily.texts[menu.name];
-    const texts = new Set(dailyRows(daily, wider).map((row) => shown[codes[row]]));
+    const texts = new Set(dailyRows(daily, { days: PAGE_DAYS, choices: wider }).map((row) => shown[codes[row]]));
     fillMenu(menu, [...texts], addressState.getAll(menu.name));
   });
 }

@@ -55,6 +55,7 @@ class DataTable {
     this.loading ??= loadScript(this.section.dataset.script).then(
       (data) => {
         this.data = data;
+        this.columns = data.columns;
         const [column, part] = this.section.dataset.part?.split(" ") ?? [];
         const all = Array.from(data.columns[0].codes.keys());
         this.ownRows = column ? all.filter((row) => data.parts[column][row] === Number(part)) : all;
@@ -79,9 +80,26 @@ class DataTable {
     if (this.search.value !== typed) this.search.value = typed;
     const { range, choices } = narrowing();
     if (range && !holds(PAGE_DAYS, range)) return;
-    const canFollow = (!range || "hasDays" in this.section.dataset) && choices.every(([key]) => this.keys.includes(key));
+    const { hasDays, regroups } = this.section.dataset;
+    const canPick = (!range || hasDays !== undefined) && choices.every(([key]) => this.keys.includes(key));
+    const canFollow = canPick || regroups !== undefined;
+    this.isRegrouped = !canPick;
     leaveOut(this.section, !canFollow);
     if (canFollow) await this.refresh();
+  }
+
+  /** Gives the table the columns of what is in view. Resolves to false if the page has moved on meanwhile. */
+  async regroup() {
+    const question = this.answered;
+    this.body.replaceChildren();
+    const daily = await dailyOfPage().catch(() => null);
+    if (question !== this.answered) return false;
+    leaveOut(this.section, !daily);
+    if (!daily) return false;
+    this.columns = regroupedColumns(this.data, this.keys, daily);
+    const labels = this.heads.filter((_, at) => this.columns[at].isLeftOut).map(({ textContent }) => textContent);
+    if (labels.length) this.section.append(notAddedUp(quotedList(labels)));
+    return true;
   }
 
   sortBy(column) {
@@ -98,12 +116,15 @@ class DataTable {
       this.status.textContent = "Loading the rows";
       if (!(await this.load())) return;
     }
+    if (!this.isRegrouped) this.columns = this.data.columns;
+    else if (!(await this.regroup())) return;
+    this.heads.forEach((head, at) => (head.hidden = this.columns[at].isLeftOut));
     this.rows = this.narrowedRows();
     let rows = this.rows;
     for (const key of this.keys.filter((each) => !CHOICE_KEYS.includes(each))) {
       rows = this.rowsOfValues(rows, key, this.wanted(key));
     }
-    this.matches = this.sorted(rowsWith(this.search.value, rows, this.data.columns));
+    this.matches = this.sorted(rowsWith(this.search.value, rows, this.columns));
     this.showChoices();
     this.show();
   }
@@ -120,20 +141,22 @@ class DataTable {
   rowsOfValues(rows, key, values) {
     const at = this.keys.indexOf(key);
     if (!values.length || at < 0) return rows;
-    const { codes, shown, plain } = this.data.columns[at];
+    const { codes, shown, plain } = this.columns[at];
     const isoDays = this.heads[at].matches(".day") ? plain : shown;
     const isHit = shown.map((text, code) => values.includes(text) || values.includes(isoDays[code]));
     return rows.filter((row) => isHit[codes[row]]);
   }
 
   sorted(rows) {
-    const [sort = ""] = this.wanted("sort");
-    const at = this.keys.indexOf(sort.replace(/^-/, ""));
+    const columnOf = (order) => this.keys.indexOf(order.replace(/^-/, ""));
+    const ownOrder = this.isRegrouped ? this.data.regrouping.sort : "";
+    const sort = this.wanted("sort").find((order) => columnOf(order) >= 0) ?? ownOrder;
+    const at = columnOf(sort);
     for (const head of this.heads) head.removeAttribute("aria-sort");
     if (at < 0) return rows;
     const direction = sort.startsWith("-") ? -1 : 1;
     this.heads[at].setAttribute("aria-sort", direction < 0 ? "descending" : "ascending");
-    const column = this.data.columns[at];
+    const column = this.columns[at];
     const { codes, shown } = column;
     const ranks = (column.ranks ??= this.heads[at].matches(TEXT_HEADS) ? naturalRanks(shown) : [...shown.keys()]);
     const [filled, blank] = [true, false].map((has) => rows.filter((row) => Boolean(shown[codes[row]]) === has));
@@ -203,24 +226,24 @@ class DataTable {
   /** For each column, the code of the row's value. Code 0 is a blank. */
   codesOf(row) {
     const isCut = this.isCut(row);
-    return this.data.columns.map(({ codes }, at) => (isCut && this.heads[at].matches(".number") ? 0 : codes[row]));
+    return this.columns.map(({ codes }, at) => (isCut && this.heads[at].matches(".number") ? 0 : codes[row]));
   }
 
   rowElement(row) {
     const hasLabels = this.body.closest("table").matches(".stacks");
     const cells = this.codesOf(row).map((code, at) => {
-      const [column, head] = [this.data.columns[at], this.heads[at]];
+      const [column, head] = [this.columns[at], this.heads[at]];
       const label = hasLabels && !head.matches(".prose, .status") ? head.textContent : "";
       return tableCell(head.className, column.shown[code], addressOf(column, row), column.tones?.[code], label);
     });
-    return element("tr", {}, ...cells);
+    return element("tr", {}, ...cells.filter((_, at) => !this.columns[at].isLeftOut));
   }
 
   /** Points the link at the filtered rows, just before the browser follows it. */
   prepareCsv() {
     if (!this.matches) return;
     if (this.csvLink.protocol === "blob:") URL.revokeObjectURL(this.csvLink.href);
-    const fields = this.data.columns.map(({ plain, shown }) => plain ?? shown);
+    const fields = this.columns.map(({ plain, shown }) => plain ?? shown);
     const line = (row) => this.codesOf(row).map((code, at) => fields[at][code]).join(",");
     const text = this.data.header + this.matches.map((row) => `${line(row)}\r\n`).join("");
     this.csvLink.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
