@@ -12,6 +12,7 @@ from generator.periods import MONTHS, Day
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NOTHING = "–"
+LONGEST_SHOWN = 2000
 _is_safe = re.compile(r"[A-Za-z0-9_-]{1,64}").fullmatch
 
 
@@ -144,9 +145,22 @@ def inert_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~#&!@$]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(mask(text).split()))
 
 
+def shortened(text: str) -> str:
+    """Cuts text that would make a page unreadable, and says so. It is masked first, as for an excerpt."""
+    if len(text) <= LONGEST_SHOWN or len(text := mask(text)) <= LONGEST_SHOWN:
+        return text
+    # The note takes the place of some of the text, so that shortening twice changes nothing.
+    return f"{text[: LONGEST_SHOWN - 100]}… (shortened from {len(text):,} characters)"
+
+
+def is_device_name(name: str) -> bool:
+    """Says whether Windows forbids a file or folder of this name, as it does `nul` and `COM1.csv`."""
+    return bool(re.match(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", name))
+
+
 def safe_name(text: str) -> str:
     """Input text as part of a file name or an address. Different texts get different names, bar their case."""
-    if _is_safe(text) and mask(text) == text:
+    if _is_safe(text) and mask(text) == text and not is_device_name(text):
         return text
     readable = re.sub(r"[^A-Za-z0-9]+", "-", mask(text))[:40].strip("-")
     return f"{readable}-{_fingerprint(text)}".lstrip("-")

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import threading
 
@@ -72,6 +73,14 @@ def test_edited_and_clashing_files_are_kept_under_another_name(out):
     notes = build(out, 2)
     assert files(out) == pages(2) | {"index.kept-1.html": b"edited", "days/2/rows.kept-1.csv": b"mine"}
     assert len(notes) == 2
+
+
+def test_an_edit_is_kept_though_the_list_was_copied_after_it(out):
+    build(out, 1)
+    write(out, {"index.html": b"edited"})
+    os.utime(out / "SHA256SUMS", (2**31, 2**31))
+    build(out, 2)
+    assert files(out) == pages(2) | {"index.kept-1.html": b"edited"}
 
 
 def test_a_private_site_stays_private(out):

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from generator import __version__
-from generator.cli.terminal import warn
+from generator.cli.terminal import prepare_streams, warn
 from generator.errors import Exit, TallybookError
 from generator.memory import use_system_allocator
 
@@ -57,6 +57,7 @@ def main() -> None:
 
 def run() -> None:
     """`main`, in a process that is set up for it."""
+    prepare_streams()
     use_system_allocator()
     # NumPy would start threads for matrix work that Tallybook never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

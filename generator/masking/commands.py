@@ -53,6 +53,8 @@ RULES = (
         _option_of(r"sshpass|(?:docker|podman|az|oc|cf)\W{1,4}login|mongo[a-z]{0,7}|beeline", f"-p{_GAP}"),
         _is_password,
     ),
+    matching("securestring", _option_of("ConvertTo-SecureString", "(?:-String )?"), _is_password),
+    matching("<cookie ", r"<Cookie [\w.-]{1,60}+=(?P<secret>\S++) for ", _is_password),
     matching("redis-cli", _option_of("redis-cli", f"-a{_GAP}"), _is_password),
     matching(
         "identified",

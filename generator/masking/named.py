@@ -35,7 +35,7 @@ _NAME = re.compile(
       | (?P<KEY> (?:{_KEY_KINDS})[-_. ]?key(?:[-_]?id)? | secret | token | credentials? | signature
             | (?<![\w.-])(?:pass|pw|sig|creds) )
       | (?P<DOUBTFUL> authori[sz]ation | authentication | cookies? | sess(?:ion)?[-_]?id | (?<![a-z])auth
-            | (?<=_)pass(?==) | (?<=[?&])(?:key|code|session|sid)(?==) | (?<=client_)assertion
+            | (?<=_)pass(?==) | (?<=[?&])(?:key|code|session|sid|appid)(?==) | token[-_]?id | (?<=client_)assertion
             | (?<!primary|foreign)(?<!trace)(?<!partition)(?-i:_KEY)(?==) )
     )
     (?: s | \d\d? | [-_]?(?:value|string|text|hash|b64|base64|confirmation|data) )?
@@ -49,7 +49,7 @@ _QUALIFIER = re.compile(
 _IN_NAMES = string.ascii_letters + string.digits + "_.-"
 
 _ELEMENT = re.compile(
-    r"""(?xsi) (?: (?P<tag>(?:\s[^<>]{0,200}+)?(?<!/)>) | ["'][^<>]{0,80}+(?<!/)>(?:\s*+<value>)?
+    r"""(?xsi) (?: (?P<tag>(?:\s(?!object\ at)[^<>]{0,200}+)?(?<!/)>) | ["'][^<>]{0,80}+(?<!/)>(?:\s*+<value>)?
                  | </(?:name|key)>\s*+<(?:value|string)> ) \s{0,40}+
     (?: <!\[CDATA\[ (?P<data>(?:(?!\]\]>).)*+)
       | (?P<text> [^<]++(?:<(?!/)[^<>]{0,64}+){0,8}(?=</) | (?<=>)[^<\s]++$ ) )"""
@@ -70,7 +70,7 @@ _OUTER_QUOTE = re.compile(r"""["'](?:\s|$|[,)}\]]++(?:["'\s]|$))""")
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|api-?key|key|negotiate|ntlm|ssws|splunk|bot|jwt|sharedkey) ++")
 _FIELD = r"""[\w.-]{1,60}+=(?:"[^"\r\n]*+"|[^\s,;"'])*+"""
 _HEADER_FIELDS = re.compile(rf"(?:[\w-]{{1,30}}+ )?{_FIELD}(?:[,;] ?{_FIELD})*+")
-_OTHER_SCHEME = re.compile(r"[A-Z][\w-]{1,30}+ ")
+_OTHER_SCHEME = re.compile(r"[A-Z][A-Za-z_-]{1,30}+\d{0,3} ")
 # A value is judged up to its first escape. The next layer, in which that is undone, judges the rest.
 _FIRST_WORD = re.compile(r"""(?:(?!\\+["'nrt]|&\#?\w{2,6};|[&;,]\w+=|,\\*["']|</|["'](?:\W|$))\S)*+""")
 _VALUE_THEN_NAME = re.compile(
@@ -97,7 +97,7 @@ class Name:
 
     @property
     def is_in_sentence(self) -> bool:
-        return bool(re.search(r"(?:^|\s)[A-Za-z]+ $", self.before))
+        return bool(re.search(r"(?:^|[\s\"'>;])[A-Za-z]+ $", self.before))
 
     @property
     def takes_any_word(self) -> bool:
@@ -192,6 +192,8 @@ def _is_quoted_secret(name: Name, link: re.Match[str], value: str) -> bool:
         return not value.startswith("--")
     if link["listed"]:  # A header and its value, or just the names of two columns.
         return _holds_random(value)
+    if link["spaced"] and name.text == "secret" and re.fullmatch(r"[a-z]+[-/][a-z0-9/-]+", value):
+        return False  # The name under which a secret is kept.
     if link["spaced"] or (link["colon"] and not link["closed"] and name.is_in_sentence):
         return name.kind is Kind.PASSWORD or _holds_random(value)
     return True
@@ -214,11 +216,20 @@ def _bare_value(name: Name, text: str, link: re.Match[str]) -> Span | None:
     elif link["colon"] and not link["gap"] and not link["closed"] and ("." in name.text or name.before.endswith(":")):
         # Most likely it is part of an id, such as CRYPTO.TOKEN:M01.
         is_secret = looks_random(word) and len(word) >= 12 and "arn:" not in name.before
-    elif "\n" not in link[0] and (name.takes_any_word or link["closed"]):
+    elif "\n" not in link[0] and (name.takes_any_word or link["closed"]) and not _reads_on(name, link, ahead):
         is_secret = name.accepts(word)
     else:
         is_secret = looks_random(word)
     return (_to_line_end(name, text, start, word) or extents.unquoted(text, start)) if is_secret else None
+
+
+def _reads_on(name: Name, link: re.Match[str], ahead: str) -> bool:
+    """Says whether a sentence or a title goes on after the colon, as in "Wrong password: 2 attempts left"."""
+    if re.search(r"(?i)\b(?:with|using|and) $", name.before):
+        return False
+    if re.search(r"(?:Reset|Change|Rotate|Update|Sync|Forgot) $", name.before):
+        return True
+    return bool((name.is_in_sentence or link["closed"]) and re.match(r"(?:[A-Z]?[a-z]+|\d{1,3}) [a-z\"']", ahead))
 
 
 def _to_line_end(name: Name, text: str, start: int, word: str) -> Span | None:
@@ -247,5 +258,5 @@ def _find_value_then_name(text: str) -> Iterator[Span]:
             yield Span(*found.span("secret"))
 
 
-_HINT = "pass|pw|kennwort|secret|token|cred|sig|key|auth|cookie|sess|assertion|[?&](?:code|sid)="
+_HINT = "pass|pw|kennwort|secret|token|cred|sig|key|auth|cookie|sess|assertion|[?&](?:code|sid|appid)="
 RULES = (rule(_HINT, _find_named), rule("value.?.?[:=]", _find_value_then_name))

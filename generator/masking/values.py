@@ -30,6 +30,7 @@ _STAND_IN = re.compile(
         | (?i:[\[<(]?(?:redacted|hidden|filtered|masked|omitted)[\]>)]?) | <[a-z_ -]{1,30}> | \{[a-z_]{0,30}\} | \[\]
         | :[a-z_]{0,20}(?:password|token|secret|key)
       ) (?=[,;.)\]}"']{0,4}(?:[\s&,;@]|$))
+    | <[\w.]{1,100}+\ object\ at
     | \{\{\ ?[a-z_.]{1,30}[ (]                                           # A template
     | [~.]?/(?:home|opt|usr|var|etc|tmp|app|root|run|srv|mnt|Users|\.ssh)\b  # Where a secret is kept
     | (?:self|os|cls|conn|config|settings|args|kwargs|response|resp)\.[a-z_]{2} # A line of a traceback
@@ -40,12 +41,12 @@ _KNOWN_FORM = re.compile(
     r"""(?x)
       [a-z]{2,12}://.* | arn:.* | 0x[0-9A-Fa-f]{1,8}
     | (?:[a-z_]{1,30}__)?\d{4}-\d\d-\d\d(?:T[\d:.+-]++Z?)?
-    | (?:AADSTS|SQLSTATE|[A-Z]{1,4})\d{1,8}[A-Z]?                        # The code of an error or an order
+    | (?:AADSTS|SQLSTATE|[A-Z]{1,4})\d{1,12}[A-Z]?                       # The code of an error or an order
     """
 )
 _WORD = re.compile(
     r"""(?x)
-      [A-Z]?[a-z]{1,15} | [A-Z]{1,15} | \d{1,13}(?:ms|[smhd])? | \d\dT\d\d
+      [A-Z]?[a-z]{1,15} | [A-Z]{1,15} | \d{1,13}(?:ms|[smhd])? | \d{1,4}(?:[KMG]B?|KG|ML) | \d\dT\d\d
     | [a-z]{0,12}(?:[A-Z][a-z]{2,14}+|Of|To|In|Is|No|Id|[A-Z]{2,5}(?=[A-Z][a-z]{3})){1,8}(?:[A-Z]{2,4})?
     | (?i:[a-z]\d\d?|(?:oauth|sha|utf|base|md|[hre]s|tlsv?|http|x|ec|int|cal)\d{1,4})
     """

@@ -90,7 +90,9 @@ def _delete_drafts(work: Path) -> None:
 
 
 def _require_movable(out: Path) -> None:
-    if out == Path.cwd() or os.path.ismount(out):
+    # os.path.ismount would take any folder for one on a drive that gives all folders one inode.
+    is_mount = out.exists() and (out == out.parent or out.stat().st_dev != out.parent.stat().st_dev)
+    if out == Path.cwd() or is_mount:
         raise UsageError(
             f"{out} is the current folder or a mount point, so it cannot be swapped for the new site. "
             f"Choose a folder inside it, such as --out {out / 'site'}."
@@ -158,16 +160,14 @@ def _listed(site: Path) -> dict[str, str]:
 
 
 def _retire(old: Path, out: Path, notify: Notify) -> None:
-    """Deletes the files of `old` that are as Tallybook wrote them, and moves the rest to `out`. It can be resumed."""
+    """Deletes the files of `old` that are as Tallybook wrote them, and moves the rest to `out`. It can be resumed.
+
+    Every file is read, since copying a site can leave an edited page with any time stamp.
+    """
     if not old.exists():
         return
     listed = _listed(old)
-    written = (old / CHECKSUMS_FILE).stat().st_mtime_ns if listed else 0
     our_folders = {folder.as_posix() for path in listed for folder in Path(path).parents}
-
-    def is_untouched(entry: os.DirEntry[str], path: str) -> bool:
-        status = entry.stat()
-        return max(status.st_mtime_ns, status.st_ctime_ns) < written or digest_file(old / path) == listed[path]
 
     def clear(prefix: str) -> None:
         ours, folders = [], []
@@ -175,7 +175,7 @@ def _retire(old: Path, out: Path, notify: Notify) -> None:
             path = prefix + entry.name
             if entry.is_dir(follow_symlinks=False) and (path in our_folders or (out / path).is_dir()):
                 folders.append(path)
-            elif path in listed and entry.is_file(follow_symlinks=False) and is_untouched(entry, path):
+            elif path in listed and entry.is_file(follow_symlinks=False) and digest_file(old / path) == listed[path]:
                 ours.append(path)
             elif path != CHECKSUMS_FILE:
                 _carry_over(old / path, out, path, notify, is_edited=path in listed)
@@ -190,9 +190,15 @@ def _retire(old: Path, out: Path, notify: Notify) -> None:
     old.rmdir()
 
 
+def _is_duplicate(one: Path, other: Path) -> bool:
+    """Compares the bytes of two files, since some drives give every file one inode."""
+    are_files = all(path.is_file() and not path.is_symlink() for path in (one, other))
+    return are_files and digest_file(one) == digest_file(other)
+
+
 def _carry_over(source: Path, out: Path, path: str, notify: Notify, *, is_edited: bool) -> None:
     target = out / path
-    if os.path.lexists(target) and os.path.samestat(source.lstat(), target.lstat()):
+    if _is_duplicate(source, target):
         source.unlink()
         return
     if any(folder.is_file() for folder in target.parents):

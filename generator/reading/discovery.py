@@ -44,7 +44,7 @@ class Finder:
             return True
         return False
 
-    def _visit(self, path: str, name: str, above: frozenset[tuple[int, int]]) -> Iterator[InputFile]:
+    def _visit(self, path: str, name: str, above: frozenset[str]) -> Iterator[InputFile]:
         if self.is_passed_over(name):
             return
         try:
@@ -53,14 +53,14 @@ class Finder:
         except OSError as error:
             yield InputFile(path, name, fault=f"It cannot be opened: {error.strerror}. Check its link and permissions.")
             return
-        identity = (status.st_dev, status.st_ino)
         if stat.S_ISREG(status.st_mode):
             yield InputFile(path, name, status.st_size, (status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
         elif entries is None:
             yield InputFile(path, name, fault="It is not an ordinary file. Remove it, or list it under `ignore`.")
         elif len(above) >= limits.NESTING:
             yield InputFile(path, name, fault=f"It is deeper than the limit of {limits.NESTING} folders. Move it up.")
-        elif identity not in above:  # A link back to a folder above holds nothing new.
+        # A link back to a folder above holds nothing new. Some drives give all folders one inode, so paths decide.
+        elif (identity := os.path.realpath(path)) not in above:
             for entry in entries:
                 printable = os.fsencode(entry).decode(errors="replace")
                 yield from self._visit(path + os.sep + entry, f"{name}/{printable}", above | {identity})

@@ -5,6 +5,7 @@ from typing import Any
 import jinja2
 
 from generator.masking import mask
+from generator.wording import shortened
 
 
 def _masked(value: Any) -> Any:
@@ -23,3 +24,4 @@ class MaskingEnvironment(jinja2.Environment):
             keep_trailing_newline=True,
             auto_reload=False,
         )
+        self.filters["shortened"] = shortened

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from generator import masking
 from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import rewritten
-from generator.wording import duration
+from generator.wording import duration, shortened
 
 ROWS_A_FILE = 4000
 _OWN_COLUMNS = ("key", "time", "took")
@@ -64,7 +64,8 @@ class TraceIndex:
                 "times": rows["time"].to_numpy().tolist(),
                 "labelCodes": label_codes.tolist(),
                 "labels": [
-                    list(map(masking.mask, each.split("\0"))) for each in label.dictionary.take(used).to_pylist()
+                    [shortened(masking.mask(text)) for text in each.split("\0")]
+                    for each in label.dictionary.take(used).to_pylist()
                 ],
                 "tookCodes": took.indices.fill_null(-1).to_numpy().tolist(),
                 "took": [duration(each) for each in took.dictionary.to_numpy().tolist()],

@@ -37,12 +37,15 @@ def csv_label(column: Column) -> str:
     return column.label + {Kind.SHARE: " (%)", Kind.DURATION: " (s)"}.get(column.kind, "")
 
 
-def format_values(kind: Kind, values: Any, zone: ZoneInfo) -> tuple[list[str], list[str]]:
-    """The distinct `values` of a column, which are in order, as shown, and as CSV fields."""
+def format_values(kind: Kind, values: Any, zone: ZoneInfo, *, is_whole: bool = False) -> tuple[list[str], list[str]]:
+    """Returns a column's distinct `values` as shown, where long text is cut unless `is_whole`, and as CSV fields."""
     if kind in TEXT_KINDS:
         shown = masked_texts(pa.array(values, pa.large_string()) if len(values) else pa.array([], pa.string()))
         texts = _listed(shown)
-        return texts, texts if (plain := guarded_texts(shown)) is shown else _listed(plain)
+        fields = texts if (plain := guarded_texts(shown)) is shown else _listed(plain)
+        if not is_whole and max(map(len, texts), default=0) > wording.LONGEST_SHOWN:
+            return list(map(wording.shortened, texts)), fields
+        return texts, fields
     if kind not in _SHOWN_AND_PLAIN:
         return _instants(np.asarray(values, np.int64), zone, 19 if kind is Kind.SECOND else 16)
     numbers = np.asarray(values).tolist()
