@@ -94,8 +94,8 @@ class TaskRows:
 
     def __init__(self) -> None:
         self._names: dict[tuple[str, str], int] = {}
-        self._columns = {name: array("i") for name in ("day", "name", "outcome", "retries")}
-        self._took = array("f")
+        self._columns = {name: array("q") for name in ("day", "name", "outcome", "retries")}
+        self._took = array("d")
 
     def add(self, execution: Execution, run: MergedRun) -> None:
         days, names, outcomes, retries = self._columns.values()
@@ -113,7 +113,7 @@ class TaskRows:
 
     def frame(self) -> pd.DataFrame:
         """Returns the rows in order of day."""
-        columns = {name: np.array(values, np.int32) for name, values in self._columns.items()}
+        columns = {name: np.array(values, np.int64) for name, values in self._columns.items()}
         frame = pd.DataFrame({**columns, "took": np.array(self._took, np.float64)})
         return frame.sort_values("day", kind="stable", ignore_index=True)
 

@@ -9,12 +9,14 @@ from zoneinfo import ZoneInfo
 from generator.records.runs import CANCELLED, FAILURES, IN_PROGRESS, STATUSES, LogLine, Run, Task
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.rows import Execution
-from generator.reports.executions.tries import retries_of
+from generator.reports.executions.tries import badness, retries_of
 from generator.reports.executions.words import capitalised
 from generator.reports.parts import Branch, Fact, from_pattern, source_link
 from generator.tones import Tone
 from generator.wording import count, duration, local, moment, plural
 
+TASKS_A_RUN = 5000
+"""A page with more would be too slow to open."""
 TONES = {status: tone for status, (_, tone) in STATUSES.items()} | {CANCELLED: Tone.SOFT}
 
 
@@ -40,6 +42,10 @@ class TreeBuilder:
         facts += [Fact("File", file, source_link(file)) for file in run.files]
         facts += [Fact("Log", file, source_link(file)) for file in log_files]
         namesakes = Counter(tries[-1].name for tries in tasks if not tries[-1].id)
+        if len(tasks) > TASKS_A_RUN:
+            shown = f"The {count(TASKS_A_RUN)} of {count(len(tasks))} that went worst. The By task tab counts all"
+            facts.append(Fact("Shown here", shown))
+            tasks = sorted(tasks, key=lambda tries: (-badness(tries[-1].status), -len(tries)))[:TASKS_A_RUN]
         heading = self.heading(execution)
         return heading._replace(
             aside=_aside(heading.aside, _failed_tasks(execution, last.platform.task)),
