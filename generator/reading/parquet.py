@@ -12,6 +12,7 @@ from generator.reading.problems import Unreadable
 from generator.wording import excerpt
 
 _BATCH_ROWS = 1 << 16
+_BATCH_BYTES = 64 * limits.MB
 
 
 class ParquetTable:
@@ -27,9 +28,7 @@ class ParquetTable:
     def batches(self, names: Sequence[str]) -> Iterator[dict[str, pa.Array]]:
         """Yields only these columns, so that a wide export costs no more than a narrow one."""
         with _damage_named():
-            groups = map(self._metadata.row_group, range(self._metadata.num_row_groups))
-            chunks = (group.column(at) for group in groups for at in range(group.num_columns))
-            _require_modest(sum(each.total_uncompressed_size for each in chunks if each.path_in_schema in names))
+            rows = self._rows_in_a_batch()
             # Read as dictionaries, a long text that every row repeats can be measured before it is spelt out.
             texts = [field.name for field in self._metadata.schema.to_arrow_schema() if _is_text(field.type)]
             stored = pq.ParquetFile(
@@ -37,11 +36,20 @@ class ParquetTable:
                 read_dictionary=[name for name in texts if name in names],
                 page_checksum_verification=True,
             )
-            size = 0
-            for batch in stored.iter_batches(_BATCH_ROWS, columns=names, use_threads=False):
+            size, left = 0, self._metadata.num_rows
+            for batch in stored.iter_batches(rows, columns=names, use_threads=False):
                 size += sum(map(_size_as_text, batch.columns))
                 _require_modest(size)
+                left -= len(batch)
                 yield {name: _as_text(name, batch[name]) for name in names}
+            if left:
+                raise ValueError("it does not have the rows that its footer counts")
+
+    def _rows_in_a_batch(self) -> int:
+        """Goes by whole row groups: asked for one column's figures in a damaged file, Arrow ends the process."""
+        groups = map(self._metadata.row_group, range(self._metadata.num_row_groups))
+        widest: int = max((group.total_byte_size // max(group.num_rows, 1) for group in groups), default=0)
+        return max(1, min(_BATCH_ROWS, _BATCH_BYTES // max(widest, 1)))
 
 
 @contextmanager

@@ -234,6 +234,14 @@ def test_damage_never_raises(folder, form, tmp_path):
     assert noticed
 
 
+def test_no_damage_to_a_parquet_footer_ends_the_process(tmp_path):
+    clean = as_parquet([["job", "started", "status"], ["A", "2026-11-03", "ok"]])
+    footer = len(clean) - 8 - int.from_bytes(clean[-8:-4], "little")
+    for at in range(footer, footer + 160):
+        found, faults = read(tmp_path, "executions/a.parquet", clean[:at] + bytes([clean[at] ^ 2]) + clean[at + 1 :])
+        assert found or faults
+
+
 ODD_CELLS = ["", "NULL", "-1", "0", "9" * 19, "1e400", "2026-02-30 01:00", "2026-11-03T24:00:00+99", "25:61", "|", "٣"]
 ODD_CELLS += ["9999999999", "2099-12-31 23:59:59.999999999-23:59", "0001-01-01T00:00:00Z", "Ã©", "99:99:99", "ß" * 5000]
 
