@@ -1,5 +1,6 @@
 """A real SMTP server on loopback. Import the `mail_server` fixture into a test module, and call it to start one."""
 
+import base64
 import email
 import email.policy
 import json
@@ -14,7 +15,7 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from generator.outputs.smtp import PASSWORD_VARIABLE
+from generator.outputs.smtp_login import PASSWORD_VARIABLE
 
 HOST = "127.0.0.1"
 SENDER, USERNAME, PASSWORD = "tallybook@example.com", "reports", "correct horse battery"
@@ -33,10 +34,11 @@ class MailServer:
     """The `[email]` table that reaches this server."""
     password: str
     replies: dict[str, str] = field(default_factory=dict)
-    """The reply to give in place of accepting, by address or by subject."""
+    """The reply to give in place of accepting, by user name, address or subject."""
     received: list[Delivery] = field(default_factory=list)
     logins: list[str] = field(default_factory=list)
     """The user name of every attempt."""
+    tokens: list[str] = field(default_factory=list)
 
     @property
     def toml(self):
@@ -44,7 +46,17 @@ class MailServer:
 
     def authenticate(self, server, session, envelope, mechanism, given):
         self.logins.append(given.login.decode())
+        if reply := self.replies.get(given.login.decode()):
+            return AuthResult(success=False, handled=False, message=reply)
         return AuthResult(success=given == (USERNAME.encode(), self.password.encode()), handled=False)
+
+    async def auth_XOAUTH2(self, server, arguments):
+        user, token, *end = base64.b64decode(arguments[1]).decode().split("\x01")
+        self.logins.append(user.removeprefix("user="))
+        if end == ["", ""] and token in [f"auth=Bearer {each}" for each in self.tokens]:
+            return AuthResult(success=True)
+        await server.challenge_auth('{"status":"401"}')
+        return AuthResult(success=False, handled=False, message=f"535 5.7.3 Authentication unsuccessful for {token}")
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         if "username" in self.settings and not session.authenticated:

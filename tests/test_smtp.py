@@ -3,10 +3,12 @@ import socket
 from email.message import EmailMessage
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from generator.errors import TallybookError, UsageError
-from generator.outputs.smtp import PASSWORD_VARIABLE, Refusal, send
+from generator.outputs.smtp import Refusal, send
+from generator.outputs.smtp_login import PASSWORD_VARIABLE
 from generator.settings import load_settings
 from generator.settings.email import Email
 from tests.mail_server import HOST, SENDER, USERNAME
@@ -21,7 +23,7 @@ def mail(to="desk@example.com", subject="All sent", body="Nothing needs attentio
 
 
 def send_to(server, *messages, **changes):
-    return send(messages or [mail()], Email(**server.settings | changes), Path())
+    return send(messages or [mail()], msgspec.convert(server.settings | changes, Email), Path())
 
 
 @pytest.mark.parametrize("security", ["starttls", "tls", "none"])

@@ -1,6 +1,6 @@
 from datetime import datetime, time
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
@@ -9,6 +9,10 @@ from generator.cli.options import PATH, PeriodChoice, content_argument, make_req
 from generator.cli.outcome import finish, report_unreadable
 from generator.cli.terminal import say
 from generator.errors import TallybookError, UsageError
+
+if TYPE_CHECKING:
+    from generator.outputs.mailing import Post
+    from generator.outputs.smtp import Refusal
 
 
 @click.command()
@@ -35,15 +39,15 @@ def email(
     request = make_request(content, "last-week", system, **choice)
     settings = request.settings
 
-    from generator.outputs.mailing import chosen_lists, mailings, save_mailings, unreadable_in
+    from generator.outputs.mailing import chosen_lists, mailings, save_mailings
     from generator.outputs.smtp import send
 
     lists = chosen_lists(request, recipients, names, link)
     if out:
-        made = mailings(request, lists, datetime.combine(request.as_of, time(), settings.zone), attach=attach)
-        for path in save_mailings(made, out):
+        post = mailings(request, lists, datetime.combine(request.as_of, time(), settings.zone), attach=attach)
+        for path in save_mailings(post.made, out):
             say(f"Wrote {path}")
-        finish(unreadable_in(made))
+        _finish(post, [])
         return
 
     if settings.as_of:
@@ -52,12 +56,23 @@ def email(
         raise UsageError("There is nobody to send to. Give --recipient, or add [email.lists.NAME] to site.toml.")
     if not settings.email.sender:
         raise UsageError("Sending needs sender under [email] in site.toml. Or use --out to write the message.")
-    made = mailings(request, lists, now().astimezone(settings.zone), attach=attach)
-    refusals = send([mailing.message for mailing in made], settings.email, content)
-    addressed = sum(len(each.recipients) for each in lists.values())
-    say(f"Sent to {addressed - len(refusals)} of {addressed} recipients.")
+    post = mailings(request, lists, now().astimezone(settings.zone), attach=attach)
+    refusals = send([mailing.message for mailing in post.made], settings.email, content)
+    sent = sum(len(lists[mailing.name].recipients) for mailing in post.made) - len(refusals)
+    say(f"Sent to {sent} of {sum(len(each.recipients) for each in lists.values())} recipients.")
+    _finish(post, refusals)
+
+
+def _finish(post: "Post", refusals: "list[Refusal]") -> None:
+    """Fails if anybody went without the digest."""
+    lines = [
+        f"The list {name} got no digest. {cause} Once that is mended, send it with --list."
+        for name, cause in post.skipped.items()
+    ]
     if refusals:
-        report_unreadable(unreadable_in(made))
-        refused = "".join(f"\n  {refusal.recipient}: {refusal.reason}" for refusal in refusals)
-        raise TallybookError(f"These were refused; correct them and send to them with --recipient:{refused}")
-    finish(unreadable_in(made))
+        lines.append("These were refused; correct them and send to them with --recipient:")
+        lines += [f"  {refusal.recipient}: {refusal.reason}" for refusal in refusals]
+    if lines:
+        report_unreadable(post.unreadable)
+        raise TallybookError("\n".join(lines))
+    finish(post.unreadable)

@@ -24,8 +24,8 @@ def pull(content: Path, **choice: Unpack[options.PeriodChoice]) -> None:
     """Fetch records from OpenDataDSL, Celigo, Airflow and databases into the content folder.
 
     Name the sources in site.toml, as [pull.opendatadsl], [pull.celigo.NAME], [pull.airflow.NAME] and [pull.sql.NAME].
-    Credentials come from the environment: ODSL_EMAIL with ODSL_API_KEY, or ODSL_TOKEN; CELIGO_TOKEN; AIRFLOW_USERNAME
-    with AIRFLOW_PASSWORD, or AIRFLOW_TOKEN; or the variables that site.toml names.
+    Credentials come from the environment: ODSL_EMAIL with ODSL_API_KEY, or ODSL_CLIENT_SECRET; CELIGO_TOKEN;
+    AIRFLOW_USERNAME with AIRFLOW_PASSWORD, or AIRFLOW_TOKEN; or the variables that site.toml names.
     """
     from generator.pulling.remotes import exit_code, pull_remotes
     from generator.settings import SETTINGS_FILE, load_settings

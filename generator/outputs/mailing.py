@@ -1,15 +1,16 @@
 """Who gets which digest: the recipients given, or each list in site.toml with its own system and link."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from email.errors import MessageError
 from email.message import EmailMessage
-from email.policy import SMTP
+from email.policy import SMTP, SMTPUTF8
+from functools import cache
 from pathlib import Path
 
 from generator.errors import UsageError, suggest
 from generator.files import replacing_file
+from generator.outputs.addresses import checked_address, is_plain
 from generator.outputs.digest import SIGNATURE, Envelope, digest
 from generator.reading.problems import Problem
 from generator.rendering.links import safe_url
@@ -27,6 +28,14 @@ class Mailing:
     name: str
     book: Book
     message: EmailMessage
+
+
+@dataclass(frozen=True)
+class Post:
+    made: Sequence[Mailing]
+    skipped: Mapping[str, str]
+    """Why a list has no digest, by its name."""
+    unreadable: Sequence[Problem]
 
 
 def chosen_lists(
@@ -49,17 +58,27 @@ def chosen_lists(
     }
 
 
-def mailings(request: Request, lists: dict[str, RecipientList], date: datetime, *, attach: bool) -> list[Mailing]:
-    theme, sender = theme_of(request), _checked(request.settings.email.sender or UNSENT_SENDER)
+def mailings(request: Request, lists: dict[str, RecipientList], date: datetime, *, attach: bool) -> Post:
+    """Makes each list's digest. A list whose system is not found goes without, and holds up no other."""
+    theme, sender = theme_of(request), checked_address(request.settings.email.sender or UNSENT_SENDER)
     envelopes = {
-        name: Envelope(sender, [_checked(address) for address in each.recipients], each.link, date)
+        name: Envelope(sender, [checked_address(address) for address in each.recipients], each.link, date)
         for name, each in lists.items()
     }
-    books = {system: read_book(replace(request, system=system)) for system in {each.system for each in lists.values()}}
-    return [
-        Mailing(name, books[each.system], digest(books[each.system], theme, envelopes[name], attach=attach))
-        for name, each in lists.items()
-    ]
+    book_of = cache(lambda system: read_book(replace(request, system=system)))
+    made, skipped = [], {}
+    for name, each in lists.items():
+        try:
+            book = book_of(each.system)
+        except UsageError as error:
+            if not (name and each.system):
+                raise
+            skipped[name] = str(error)
+        else:
+            made.append(Mailing(name, book, digest(book, theme, envelopes[name], attach=attach)))
+    # Only a book of all systems names the files that may be why a system was not found.
+    books = [book_of(None)] if skipped else [mailing.book for mailing in made]
+    return Post(made, skipped, [problem for book in books for problem in book.unreadable()])
 
 
 def save_mailings(made: Sequence[Mailing], out: Path) -> Iterator[Path]:
@@ -68,19 +87,11 @@ def save_mailings(made: Sequence[Mailing], out: Path) -> Iterator[Path]:
     for mailing in made:
         path = out if mailing is made[0] else out.with_stem(f"{out.stem}-{names[mailing.name]}")
         with replacing_file(path, signature=SIGNATURE) as stream:
-            stream.write(mailing.message.as_bytes())
+            stream.write(_as_bytes(mailing.message))
         yield path
 
 
-def _checked(address: str) -> str:
-    try:
-        parsed = SMTP.header_store_parse("To", address)[1]
-        if address.isprintable() and len(parsed.addresses) == 1 and parsed.addresses[0].domain and not parsed.defects:
-            return address
-    except (ValueError, IndexError, AttributeError, MessageError):
-        pass
-    raise UsageError(f"{address!r} is not one e-mail address. Write it as ops@example.com, or Ops <ops@example.com>.")
-
-
-def unreadable_in(made: Sequence[Mailing]) -> list[Problem]:
-    return [problem for mailing in made for problem in mailing.book.unreadable()]
+def _as_bytes(message: EmailMessage) -> bytes:
+    """An address in another alphabet has no encoded form, so the headers of such a message are in UTF-8."""
+    addresses = (address for name in ("From", "To") if message[name] for address in message[name].addresses)
+    return message.as_bytes(policy=SMTP if all(map(is_plain, addresses)) else SMTPUTF8)

@@ -1,23 +1,23 @@
 """Handing messages to a mail server."""
 
-import base64
-import os
+import copy
 import smtplib
 import socket
 import ssl
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.message import EmailMessage
-from email.utils import getaddresses
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from generator.errors import TallybookError, UsageError
+from generator.outputs.addresses import is_plain
+from generator.outputs.smtp_login import PASSWORDS_ARE_OFF, USE_OAUTH, PasswordLogin, TokenLogin, read_login
 from generator.settings.email import Email
 
-PASSWORD_VARIABLE = "TALLYBOOK_SMTP_PASSWORD"
 DEFAULT_PORTS = {"starttls": 587, "tls": 465, "none": 25}
-LOGGED_IN, LOGIN_REQUIRED, TOO_LARGE = 235, 530, 552
+LOGIN_REQUIRED, TOO_LARGE = 530, 552
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Refusal:
 
 
 def send(messages: Sequence[EmailMessage], settings: Email, content: Path) -> list[Refusal]:
-    """Sends each message to the recipients in its headers, and returns those who did not get it.
+    """Sends each message to the recipients in its To header, and returns those who did not get it.
 
     Trouble with the server raises an error while nobody has had a message; after that it makes refusals.
     """
@@ -36,8 +36,8 @@ def send(messages: Sequence[EmailMessage], settings: Email, content: Path) -> li
     server = _Server.from_settings(settings, content)
     refusals: list[Refusal] = []
     any_sent = False
-    for message in messages:
-        recipients = _recipients(message)
+    for message in chain.from_iterable(map(_by_alphabet, messages)):
+        recipients = list(dict.fromkeys(address.addr_spec for address in message["To"].addresses))
         try:
             reasons = server.deliver(message, recipients)
         except TallybookError as error:
@@ -54,25 +54,20 @@ class _Server:
     settings: Email
     port: int
     tls: ssl.SSLContext
+    login: PasswordLogin | TokenLogin | None
 
     @classmethod
     def from_settings(cls, settings: Email, content: Path) -> "_Server":
         if not settings.host:
             raise UsageError("No mail server is set. Set email.host in site.toml, or write the mail with --out.")
-        if settings.username and settings.security == "none":
-            raise UsageError(
-                'A password is never sent over a plain connection. In site.toml, set email.security to "starttls" '
-                'or "tls", or remove email.username.'
-            )
-        if settings.username and not os.environ.get(PASSWORD_VARIABLE):
-            raise UsageError(f"site.toml sets email.username. Put its password in the variable {PASSWORD_VARIABLE}.")
+        login = read_login(settings)
         ca_file = content / settings.ca_file if settings.ca_file else None
         try:
             tls = ssl.create_default_context(cafile=ca_file)
         except OSError as error:
             cause = "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
             raise UsageError(f"{ca_file}: {cause}. Correct email.ca_file in site.toml.") from None
-        return cls(settings, settings.port or DEFAULT_PORTS[settings.security], tls)
+        return cls(settings, settings.port or DEFAULT_PORTS[settings.security], tls, login)
 
     def __str__(self) -> str:
         return f"The mail server {self.settings.host}:{self.port}"
@@ -104,10 +99,10 @@ class _Server:
                 )
             connection.starttls(context=self.tls)
             connection.ehlo()
-        if self.settings.username:
+        if self.login:
             if not connection.has_extn("auth"):
                 raise TallybookError(f"{self} takes no login. Remove email.username from site.toml.")
-            _log_in(connection, self.settings.username, os.environ[PASSWORD_VARIABLE])
+            self.login.log_in(connection)
 
     def _submit(self, connection: smtplib.SMTP, message: EmailMessage, recipients: list[str]) -> dict[str, str]:
         try:
@@ -117,15 +112,17 @@ class _Server:
             last_reply = list(error.recipients.values())[-1]
             refused = dict.fromkeys(recipients, last_reply) | error.recipients
         except (smtplib.SMTPDataError, smtplib.SMTPSenderRefused) as error:
-            reply = _reply(error.smtp_code, error.smtp_error)
+            reply = self._refusal(error.smtp_code, error.smtp_error)
             if error.smtp_code == TOO_LARGE:
                 return dict.fromkeys(recipients, f"{reply}. Lower email.max_attachment_mb in site.toml.")
             if isinstance(error, smtplib.SMTPSenderRefused):
                 raise
             return dict.fromkeys(recipients, reply)
         except smtplib.SMTPNotSupportedError:
-            return dict.fromkeys(recipients, "The server takes only ASCII addresses, and this mail has another.")
-        return {recipient: _reply(*reply) for recipient, reply in refused.items()}
+            return dict.fromkeys(
+                recipients, "The server takes only addresses in ASCII (it lacks SMTPUTF8). Use another address."
+            )
+        return {recipient: self._refusal(*reply) for recipient, reply in refused.items()}
 
     def _explain(self, error: Exception) -> str:
         """What the server did, and the settings to look at."""
@@ -142,34 +139,43 @@ class _Server:
                 )
             case ssl.SSLError():
                 return f"could not agree on encryption ({error.reason}). Check email.port and email.security"
-            case smtplib.SMTPAuthenticationError(smtp_code=code, smtp_error=text):
-                return f"refused the login ({_reply(code, text)}). Check {PASSWORD_VARIABLE}, and email.username"
+            case smtplib.SMTPAuthenticationError(smtp_code=code, smtp_error=text) if self.login:
+                reply = self._reply(code, text)
+                return f"refused the login ({reply}). {self.login.remedy(reply)}"
             case smtplib.SMTPSenderRefused(smtp_code=code, smtp_error=text):
                 keys = "email.username and email.security" if code == LOGIN_REQUIRED else "email.sender"
-                return f"refused mail from {error.sender} ({_reply(code, text)}). Check {keys}"
+                return f"refused mail from {error.sender} ({self._reply(code, text)}). Check {keys}"
             case smtplib.SMTPResponseException(smtp_code=code, smtp_error=text):
-                return f"turned the connection down ({_reply(code, text)}). Try later, or check email.host"
+                return f"turned the connection down ({self._reply(code, text)}). Try later, or check email.host"
             case socket.gaierror() | UnicodeError():
                 return "was not found. Check email.host"
         return f"could not be used ({error}). Check email.host, email.port and email.security"
 
+    def _reply(self, code: int, text: bytes | str) -> str:
+        """Returns a reply in one line, without the credentials that the server may repeat."""
+        words = text.decode(errors="replace") if isinstance(text, bytes) else text
+        for secret in self.login.secrets if self.login else ():
+            words = words.replace(secret, "***")
+        return " ".join([str(code), *words.split()])
 
-def _log_in(connection: smtplib.SMTP, username: str, password: str) -> None:
-    if (username + password).isascii():
-        connection.login(username, password)
+    def _refusal(self, code: int, text: bytes | str) -> str:
+        """Returns the reply to a message. A server may take a password at the login, and only now turn it down."""
+        if PASSWORDS_ARE_OFF.search(reply := self._reply(code, text)):
+            raise TallybookError(f"{self} no longer takes a password ({reply}). {USE_OAUTH} in site.toml.")
+        return reply
+
+
+def _by_alphabet(message: EmailMessage) -> Iterator[EmailMessage]:
+    """Yields one copy for the addresses in ASCII and one for the others.
+
+    A message that names an address in another alphabet is refused by every server on its way that lacks SMTPUTF8.
+    """
+    addresses = message["To"].addresses
+    groups = [list(filter(is_plain, addresses)), list(filterfalse(is_plain, addresses))]
+    if not all(groups):
+        yield message
         return
-    # smtplib encodes a login as ASCII, but PLAIN is defined on UTF-8.
-    credentials = base64.b64encode(f"\0{username}\0{password}".encode(errors="surrogateescape")).decode()
-    code, text = connection.docmd("AUTH", f"PLAIN {credentials}")
-    if code != LOGGED_IN:
-        raise smtplib.SMTPAuthenticationError(code, text)
-
-
-def _recipients(message: EmailMessage) -> list[str]:
-    headers = [header for name in ("To", "Cc", "Bcc") for header in message.get_all(name, [])]
-    return list(dict.fromkeys(address for _, address in getaddresses(headers) if address))
-
-
-def _reply(code: int, text: bytes | str) -> str:
-    words = text.decode(errors="replace") if isinstance(text, bytes) else text
-    return " ".join([str(code), *words.split()])
+    for group in groups:
+        copied = copy.deepcopy(message)
+        copied.replace_header("To", group)
+        yield copied

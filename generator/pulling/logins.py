@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from generator.errors import UsageError
+from generator.oauth import Application, Token
 
 if TYPE_CHECKING:
     from generator.pulling.session import Session
@@ -18,18 +19,12 @@ class Login:
     """Where it came from, for messages."""
     authorization: str = field(repr=False)
     secrets: tuple[str, ...] = field(repr=False)
-    fetch_token: Callable[["Session"], str] | None = None
-    """Exchanges the login for a bearer token, which is sent in its place and fetched again when it is refused."""
-
-    def hide(self, text: str) -> str:
-        """A server may repeat the credentials in its error message."""
-        for secret in self.secrets:
-            text = text.replace(secret, "***")
-        return text
+    fetch_token: Callable[["Session"], Token] | None = None
+    """Exchanges the login for a bearer token, which is sent in its place and renewed when it is old or refused."""
 
 
 def bearer_login(variable: str) -> Login:
-    if not (token := _read(variable)):
+    if not (token := read_variable(variable)):
         raise UsageError(f"{variable} is not set. Set it to an API token.")
     return Login(variable, f"Bearer {token}", (token,))
 
@@ -39,16 +34,12 @@ def basic_login(variables: str, user: str, password: str) -> Login:
     return Login(variables, f"Basic {encoded}", (encoded, password, user))
 
 
-def opendatadsl_login() -> Login:
-    email, key = _read("ODSL_EMAIL"), _read("ODSL_API_KEY")
-    if email and key:
-        return basic_login("ODSL_EMAIL and ODSL_API_KEY", email, key)
-    if _read("ODSL_TOKEN"):
-        return bearer_login("ODSL_TOKEN")
-    raise UsageError("There is no login. Set both ODSL_EMAIL and ODSL_API_KEY, or set ODSL_TOKEN.")
+def application_login(application: Application) -> Login:
+    variables = f"{application.variable} and [{application.table}] in site.toml"
+    return Login(variables, application.client.client_id, (application.secret,), lambda _: application.fetch_token())
 
 
-def _read(variable: str) -> str:
+def read_variable(variable: str) -> str:
     value = os.environ.get(variable, "").strip()
     # Checked here because the HTTP library quotes a header that it cannot send.
     if not (value.isascii() and value.isprintable()):

@@ -37,12 +37,15 @@ class Remote:
     read_login: Callable[[], Login]
     pull: Callable[[Puller], None]
     headers: Mapping[str, str] = field(default_factory=dict)
+    reason_header: str = ""
+    """The header in which it says why it refuses a request, if that is not in the body."""
 
     def account(self) -> Hashable:
         return self.url, self.read_login().authorization
 
     def take_turn(self, turn: PullTurn) -> None:
-        with closing(Session(self.url, self.read_login(), turn.request.settings.pull, self.headers)) as session:
+        limits = turn.request.settings.pull
+        with closing(Session(self.url, self.read_login(), limits, self.headers, self.reason_header)) as session:
             self.pull(Puller(turn.request, turn.writer, turn.outcome, turn.clock, session))
 
 
@@ -95,7 +98,8 @@ def _check_logins(sources: Sequence[Pullable]) -> None:
         if (owner := owners.setdefault(account, source.name)) != source.name:
             raise UsageError(
                 f"{owner} and {source.name} have the same token, so their events would be mixed. "
-                f"A token belongs to one environment: give each its own, with token_env in {SETTINGS_FILE}."
+                f"A token belongs to one environment: give each its own, with token_env in {SETTINGS_FILE}. "
+                "If one token sees both production and a sandbox, keep only the table for production, which pulls both."
             )
     if not owners:
         raise UsageError("\n".join(lacking))

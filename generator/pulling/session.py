@@ -5,14 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from email.utils import parsedate_to_datetime
+from functools import partial
 from typing import IO, Any, TypeVar
 
 import httpx
 import msgspec
 
 from generator import __version__
+from generator.oauth import RenewingToken, TokenRefused, TokenUnavailable
 from generator.pulling.logins import Login
 from generator.settings.pull import Pull
 from generator.settings.servers import is_loopback
@@ -35,7 +36,9 @@ class Failure(Exception):
 
 
 class NotFound(Failure):
-    pass
+    def __init__(self, answer: str) -> None:
+        super().__init__(f"{answer}. Check url in site.toml.")
+        self.answer = answer
 
 
 class Glitch(Failure):
@@ -49,10 +52,13 @@ class _Throttled(Exception):
 class Session:
     """Shared by the threads of one source."""
 
-    def __init__(self, url: str, login: Login, limits: Pull, headers: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, url: str, login: Login, limits: Pull, headers: Mapping[str, str] | None = None, reason_header: str = ""
+    ) -> None:
+        """`reason_header` names the header in which the server says why it refuses, if it has one."""
+        self._reason_header = reason_header
         self._login = login
-        self._token = ""
-        self._token_lock = threading.Lock()
+        self._token = RenewingToken(partial(login.fetch_token, self)) if login.fetch_token else None
         self._retries = limits.retries
         self._stopped = threading.Event()
         self._paused_until = 0.0
@@ -81,10 +87,12 @@ class Session:
             raise Halt("The pull was stopped.")
 
     def quote(self, text: str) -> str:
-        """A server's own words, fit for one line of a message."""
-        return textwrap.shorten(self._login.hide(text)[:2000], 200, placeholder=" ...")
+        """Returns a server's own words for one line of a message, without the credentials that it may repeat."""
+        for secret in (*(self._token.issued if self._token else ()), *self._login.secrets):
+            text = text.replace(secret, "***")
+        return textwrap.shorten(text[:2000], 200, placeholder=" ...")
 
-    def get(self, target: str, **query: int) -> httpx.Response:
+    def get(self, target: str, **query: int | str) -> httpx.Response:
         return self.retrying(lambda: self._call("GET", target, params=query or None))
 
     def post(self, target: str, body: Mapping[str, Any]) -> httpx.Response:
@@ -130,20 +138,21 @@ class Session:
     def _call(self, method: str, target: str, **options: Any) -> httpx.Response:
         authorization = self._authorization()
         reply = self._send(method, target, headers={"Authorization": authorization}, **options)
-        if reply.status_code == 401 and self._login.fetch_token:
+        if reply.status_code == 401 and self._token:
             renewed = self._authorization(refused=authorization)
             reply = self._send(method, target, headers={"Authorization": renewed}, **options)
         return self._check(reply)
 
     def _authorization(self, refused: str = "") -> str:
         """Returns the header's value. Of the threads that find a token expired, only the first fetches another."""
-        if not (fetch_token := self._login.fetch_token):
+        if not self._token:
             return self._login.authorization
-        with self._token_lock:
-            if not self._token or refused == f"Bearer {self._token}":
-                self._token = fetch_token(self)
-                self._login = replace(self._login, secrets=(self._token, *self._login.secrets))
-            return f"Bearer {self._token}"
+        try:
+            return f"Bearer {self._token.current(refused.removeprefix('Bearer '))}"
+        except TokenUnavailable as error:
+            raise Glitch(str(error)) from None
+        except TokenRefused as error:
+            raise Halt(str(error)) from None
 
     def _send(self, method: str, target: str, **options: Any) -> httpx.Response:
         with self._network(self._address.host):
@@ -155,7 +164,7 @@ class Session:
             self._failures_in_a_row = 0
             return reply
 
-        words = self.quote(reply.text)
+        words = self.quote(reply.headers.get(self._reason_header) or reply.text)
         answer = f"{host} answered {reply.status_code}" + (f" ({words})" if words else "")
         self._pause_as_asked(reply)
         match reply.status_code:
@@ -172,7 +181,7 @@ class Session:
                 raise Failure(f"{answer}. Check {self._login.variables}, and what that login is allowed to do.")
             case 404:
                 self._failures_in_a_row = 0
-                raise NotFound(f"{answer}. Check url in site.toml.")
+                raise NotFound(answer)
             case status if status < 400:
                 raise Failure(f"{host} answered with a redirect, which is not followed. Check url in site.toml.")
         raise Failure(f"{answer}. The vendor's support can say why the request was refused.")

@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +19,7 @@ from generator.errors import TallybookError
 from generator.files import replacing_file
 from generator.pulling.session import Failure
 from generator.text import decode
+from generator.wording import is_device_name
 
 GZIP_MAGIC = b"\x1f\x8b"
 LONGEST_NAME = 120
@@ -78,14 +79,19 @@ class ContentWriter:
         write(path, data)
         return Change.CHANGED
 
-    def save_list(self, path: Path, listed: Sequence[Listed]) -> Change:
-        """Records that the vendor has since deleted stay, because old reports still refer to them."""
+    def save_list(self, path: Path, listed: Sequence[Listed], elsewhere: Collection[str] = ()) -> Change:
+        """Records that the vendor has since deleted stay, because old reports still refer to them.
+
+        The ids in `elsewhere` are not deleted but belong in another folder, so they are left out.
+        """
         try:
             stored = _parse(path.read_bytes()) if path.exists() else []
             msgspec.convert(stored, list[Listed])
         except ValueError as error:
             raise Failure(f"the stored file cannot be read ({error}). Repair it, or move it away.") from None
-        records = {record["_id"]: {GONE_SINCE: self.started} | record for record in stored}
+        records = {
+            record["_id"]: {GONE_SINCE: self.started} | record for record in stored if record["_id"] not in elsewhere
+        }
         records |= {record.id: record for record in listed}
         return self.save(path, as_json([records[key] for key in sorted(records)]))
 
@@ -102,6 +108,8 @@ def as_json(value: object) -> bytes:
 def name_part(text: str) -> str:
     """A vendor's id as part of a file name: valid on every system, and different for different ids."""
     escaped = quote(text, safe="")
+    if is_device_name(escaped):
+        escaped = f"%{ord(escaped[0]):02X}{escaped[1:]}"
     return escaped if len(escaped) <= LONGEST_NAME else f"{escaped[:LONGEST_NAME]}~{_digest(text.encode())}"
 
 

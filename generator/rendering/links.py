@@ -10,6 +10,7 @@ from generator.periods import Period
 from generator.settings import Settings
 
 _is_web_address = re.compile(r"https?://[^\s<>\"\x00-\x1f]+", re.IGNORECASE).fullmatch
+_SEAL = re.compile(r"(.*/[0-9]{4}[\w-]*-r[0-9]+)(?:/data/site)?/")
 
 
 class Links(Protocol):
@@ -59,6 +60,8 @@ class PublishedLinks:
         root = re.sub(r"(?:/index\.html|/)?(?:[?#].*)?$", "", self.address, count=1) + "/"
         if root.endswith((".html/", ".htm/")):
             return self.address  # A page, such as the bookmark that `publish` keeps: nothing is known to lie below it.
+        if seal := _SEAL.fullmatch(root):
+            return f"{seal[1]}/data/site/index.html"  # It has only the sealed period, whatever site.toml lists.
         if self.period is None and not link.startswith("/"):
             link = "/index.html"
         return SiteLinks(root, self.period or "")(link)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from generator.settings.oauth import OAuthClient
 from generator.settings.table import SettingsTable, require_web_addresses
 
 
@@ -22,6 +23,7 @@ class Email(SettingsTable, frozen=True):
     port: Annotated[int, msgspec.Meta(ge=1, le=65535)] | None = None
     security: Literal["starttls", "tls", "none"] = "starttls"
     username: str = ""
+    oauth: OAuthClient | None = None
     ca_file: str = ""
     timeout_seconds: Annotated[float, msgspec.Meta(gt=0)] = 30
     max_attachment_mb: Annotated[float, msgspec.Meta(gt=0)] = 10

@@ -5,14 +5,17 @@ from typing import Annotated
 
 import msgspec
 
+from generator.settings.oauth import OAuthClient
 from generator.settings.pull_tools import Airflow, Sql
 from generator.settings.servers import require_api_address, require_variable_names
 from generator.settings.table import SettingsTable
+from generator.wording import is_device_name
 
 
 class OpenDataDsl(SettingsTable, frozen=True):
     url: str = "https://api.opendatadsl.com/api"
     environment: str = ""
+    oauth: OAuthClient | None = None
 
     def __post_init__(self) -> None:
         require_api_address(self.url)
@@ -44,9 +47,10 @@ class Pull(SettingsTable, frozen=True):
     def __post_init__(self) -> None:
         for kind in ("celigo", "airflow", "sql"):
             for name in getattr(self, kind):
-                if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
+                if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name) or is_device_name(name):
                     raise ValueError(
                         f"the name {name!r} becomes a folder, so write it with small letters, digits, - and _, "
+                        "and not as a device of Windows such as nul, but "
                         f"as in [pull.{kind}.production]"
                     )
         folders = [table.folder(name) for name, table in self.sql.items()]

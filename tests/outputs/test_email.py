@@ -125,3 +125,34 @@ def test_each_list_gets_its_digest_over_tls_and_a_refused_recipient_is_named(con
     result = run("email", content.path, "--as-of", "2026-11-02", expect=1)
     assert re.search("ops@example.com: .*No such mailbox", result.stderr)
     assert len(server.received) == 3
+
+
+def test_a_list_whose_system_has_only_an_unreadable_file_holds_up_no_other(content, mail_server):
+    server = mail_server()
+    content.write("site.toml", server.toml + LISTS + '[email.lists.last]\nrecipients = ["last@example.com"]')
+    content.report("2026-10-28", "sent")
+    content.write("deliveries/INTEGRATION_BETA_2026-10-28.json", '{"ondate": "2026-10-28", "da')
+    result = run("email", content.path, "--as-of", "2026-11-02", expect=1)
+    assert [each.recipients for each in server.received] == [["ops@example.com"], ["last@example.com"]]
+    for words in ("Sent to 2 of 3", "The list beta got no digest", "INTEGRATION_BETA_2026-10-28.json"):
+        assert words in result.output
+
+
+@pytest.mark.parametrize("takes_utf8", [True, False])
+def test_addresses_in_other_alphabets_are_sent_as_far_as_the_server_allows(content, mail_server, takes_utf8):
+    server = mail_server(enable_SMTPUTF8=takes_utf8)
+    content.write("site.toml", server.toml)
+    content.report("2026-10-28", "sent")
+    addresses = ["jörg@example.com", '"Bücher, Desk" <a@bücher.example>']
+    options = [f"--recipient={address}" for address in (*addresses, "b@straße.example")]
+    result = run("email", content.path, "--as-of", "2026-11-02", *options, expect=0 if takes_utf8 else 1)
+    plain, *others = server.received
+    assert plain.recipients == ["a@xn--bcher-kva.example", "b@xn--strae-oqa.example"]
+    assert [each.display_name for each in plain.message["To"].addresses] == ["Bücher, Desk", ""]
+    assert [each.recipients for each in others] == ([["jörg@example.com"]] if takes_utf8 else [])
+    assert ("jörg@example.com: The server takes only addresses in ASCII" in result.stderr) != takes_utf8
+
+
+def test_a_file_names_an_address_in_another_alphabet_as_it_is(content, tmp_path):
+    run("email", content.path, "--recipient", "jörg@example.com", "--out", tmp_path / "mail.eml")
+    assert "To: jörg@example.com\r\n".encode() in (tmp_path / "mail.eml").read_bytes()

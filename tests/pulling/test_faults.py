@@ -43,6 +43,7 @@ def test_an_outage_ends_the_source_early(site, platform):
 
 def test_retry_after_holds_back_every_request(site, platform):
     times = []
+    platform.add("INTEGRATION_RISK", "2026-10-12", items=[])
     platform.fail("2026-10-01", Reply(429, headers={"Retry-After": "0.4"}), times=1)
     platform.fail("/report/", lambda call: times.append(time.monotonic()) or time.sleep(0.05))
     began = time.monotonic()

@@ -25,6 +25,7 @@ def test_stores_groups_reports_and_logs_as_the_vendor_gives_them(site, platform)
 
 def test_the_default_period_runs_from_the_first_of_last_month_to_today_in_the_sites_zone(site, platform):
     site.now = site.now.replace(month=6, day=30, hour=23, minute=30)
+    platform.add("INTEGRATION_RISK", "2026-06-01", items=[])
     site.pull(days=None)
     days = sorted(call.path[-10:] for call in platform.called("INTEGRATION_RISK"))
     assert (days[0], days[-1], len(days)) == ("2026-06-01", "2026-07-01", 31)
@@ -135,7 +136,51 @@ def test_any_report_id_makes_a_plain_file_name_of_its_own(site, platform):
 
 def test_an_account_without_reports_is_pointed_out(site, platform):
     platform.records.clear()
-    assert "sees no integration reports" in site.pull()
+    assert "sees no integration reports" in site.pull(expect=3)
+
+
+@pytest.mark.parametrize("status", [200, 400, 401, 403, 500])
+def test_the_reason_for_a_refusal_is_taken_from_its_header(site, platform, status):
+    platform.fail("2026-11-03", Reply(status, b"", {"x-odsl-error": "[4003] No policy grants read"}))
+    assert "([4003] No policy grants read)" in site.pull(expect=3)
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        (Reply(404, b"", {"x-odsl-error": "No such environment"}), "answered 404 (No such environment)"),
+        (Reply(204), "the reply was empty"),
+        (Reply(200, {"ondate": "2026-10-01", "data": {"a": 1}}), "the record of another day"),
+    ],
+)
+def test_no_report_at_all_is_a_problem(site, platform, reply, answer):
+    platform.fail("/report/", reply)
+    output = site.pull(expect=3)
+    assert "Problem: OpenDataDSL: Of 3 reports asked for, none was there" in output
+    assert answer in output
+
+
+def test_a_weekend_without_reports_is_only_noted(site, platform):
+    assert "Note: OpenDataDSL: Of 2 reports asked for" in site.pull(("2026-10-31", "2026-11-01"))
+
+
+def test_a_stored_report_that_has_vanished_is_pointed_out(site, platform):
+    platform.add("INTEGRATION_GAS", "2026-11-02", items=[])
+    site.pull()
+    platform.fail("INTEGRATION_RISK:", Reply(404))
+    assert "INTEGRATION_RISK is stored for this period, but is now there for none" in site.pull()
+
+
+@pytest.mark.parametrize("ondate", [{"_type": "VarDate", "value": "2026-11-02"}, 1793577600000, "2 Nov 2026"])
+def test_a_report_is_stored_however_its_date_is_written(site, platform, ondate):
+    platform.records["INTEGRATION_RISK:2026-11-02"]["ondate"] = ondate
+    site.pull()
+    assert MONDAY in site.stored()
+
+
+def test_a_date_that_cannot_be_read_is_not_taken_for_another_day(site, platform):
+    platform.records["INTEGRATION_RISK:2026-11-02"]["ondate"] = "Monday"
+    assert "its ondate 'Monday' is not a date" in site.pull(expect=3)
 
 
 def test_a_few_requests_run_at_a_time(site, platform):
@@ -148,5 +193,5 @@ def test_a_few_requests_run_at_a_time(site, platform):
         running.remove(threading.get_ident())
 
     platform.fail("/report/", linger)
-    site.pull(("2026-10-01", "2026-10-16"))
+    site.pull(("2026-10-19", "2026-11-03"))
     assert 1 < max(counts) <= 4

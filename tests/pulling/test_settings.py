@@ -25,6 +25,8 @@ from tests.commands import run
         ('[pull.celigo.a]\ntoken_env = "hunter2"', "must name an environment variable"),
         ('[pull.celigo.a]\ntoken = "hunter2"', "Did you mean 'token_env'?"),
         ('[pull.celigo."../up"]', "becomes a folder"),
+        ('[pull.opendatadsl.oauth]\ntoken_url = "http://example.invalid"\nclient_id = "a"', "token_url must start"),
+        ("[pull.celigo.nul]", "device of Windows"),
         ("[pull]\nparallel = 0", "pull.parallel"),
     ],
 )

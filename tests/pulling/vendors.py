@@ -124,6 +124,7 @@ class OpenDataDsl(Server):
         self.largest_page = 100
         self.settings = f'[pull.opendatadsl]\nurl = "{self.url}/api"\n'
         self.login = {"ODSL_EMAIL": EMAIL, "ODSL_API_KEY": API_KEY}
+        self.tokens = [ODSL_TOKEN]
 
     def add(self, report, day, **data):
         key = f"{report}:{day}"
@@ -132,7 +133,7 @@ class OpenDataDsl(Server):
 
     def answer(self, call):
         basic = base64.b64encode(f"{EMAIL}:{API_KEY}".encode()).decode()
-        if call.headers["Authorization"] not in (f"Basic {basic}", f"Bearer {ODSL_TOKEN}"):
+        if call.headers["Authorization"] not in (f"Basic {basic}", *(f"Bearer {token}" for token in self.tokens)):
             return Reply(401, {"error": f"Not authorised: {call.headers['Authorization']}"})
         if call.path == "/api/group/v1":
             return self._page(self.groups, call)
@@ -199,7 +200,7 @@ class Celigo(Server):
             return Reply(401, {"message": "Bearer Authentication Failed"})
         match call.method, call.path.split("/")[1:]:
             case "GET", ["v1", kind] if kind in self.lists:
-                return self._page(kind, int(call.query.get("after", 0)))
+                return self._page(kind, int(call.query.get("after", 0)), call.query.get("includeInstances") == "true")
             case "POST", ["v1", "eventreports"]:
                 return self._order(json.loads(call.body))
             case "GET", ["v1", "eventreports", key] if key in self.reports:
@@ -212,8 +213,10 @@ class Celigo(Server):
                 return Reply(200, {"signedURL": f"{self.files.url}/{key}.csv.gz?signature={signature}"})
         return Reply(404)
 
-    def _page(self, kind, after):
-        records, end = self.lists[kind], after + self.largest_page
+    def _page(self, kind, after, with_instances):
+        """The link to the next page does not repeat the query, which is the harder case."""
+        records = [record for record in self.lists[kind] if with_instances or "_abstractFlowId" not in record]
+        end = after + self.largest_page
         link = {"Link": f'<{self.url}/v1/{kind}?after={end}>; rel="next"'} if end < len(records) else {}
         return Reply(200, records[after:end], link) if records else Reply(204)
 

@@ -14,6 +14,7 @@ from urllib.parse import quote
 import msgspec
 
 from generator.files import replacing_file
+from generator.periods import FIRST_YEAR, LAST_YEAR
 from generator.pulling.puller import Puller
 from generator.pulling.session import Failure, Glitch, Halt, parse
 from generator.pulling.writer import GZIP_MAGIC, as_json, name_part, write
@@ -52,26 +53,29 @@ class EventReports:
         self._overdue = 0
 
     def whole_downloads(self) -> list[DownloadRecord]:
-        """What builds count as cover. A record whose events are removed or ignored covers nothing."""
+        """What builds count as cover. A record whose events are removed, emptied or ignored covers nothing."""
         content = self._puller.writer.content
         finder = Finder(content, self._puller.request.settings.ignore)
-        seen = {Path(file.path) for file in finder.files(self.folder.relative_to(content).as_posix())}
+        seen = {Path(file.path) for file in finder.files(self.folder.relative_to(content).as_posix()) if file.size}
         return [
             download
-            for path, download in _records(seen)
+            for path, download in stored_records(seen)
             if download.is_whole and (not download.file or path.parent / download.file in seen)
         ]
 
-    def resume(self) -> None:
-        """Gives each order of an earlier pull one more try. The time of one that fails is then ordered afresh."""
+    def resume(self, elsewhere: set[str]) -> None:
+        """Gives each order of an earlier pull one more try. The time of one that fails is then ordered afresh.
+
+        So is that of one for a flow in `elsewhere`, whose events belong in another folder.
+        """
 
         def collect(order: DownloadRecord) -> None:
-            try:
-                self._collect(order)
-            except Failure:
-                self._order_file(order).unlink(missing_ok=True)
+            if elsewhere.isdisjoint(order.flow_ids):
+                with suppress(Failure):
+                    self._collect(order)
+            self._order_file(order).unlink(missing_ok=True)
 
-        self._puller.for_each([order for _, order in _records(self._orders.glob("*"))], collect)
+        self._puller.for_each([order for _, order in stored_records(self._orders.glob("*"))], collect)
 
     def pull(self, window: Window) -> None:
         # In a long pull, the vendor's reach moves on while a window waits its turn.
@@ -97,10 +101,9 @@ class EventReports:
         first, last = Span(order.start, order.end).dates(self._puller.request.settings.zone)
         stem = f"events_{first}_{last}_{name_part(order.id)}"
         file = self._session.retrying(lambda: self._download(address, stem)) if report.status == "completed" else ""
+        completed = report.completed_at if report.completed_at and _is_plausible(report.completed_at) else None
         errors = report.report_generation_errors or ()
-        download = msgspec.structs.replace(
-            order, status=report.status, completed=report.completed_at, errors=errors, file=file
-        )
+        download = msgspec.structs.replace(order, status=report.status, completed=completed, errors=errors, file=file)
         # The record comes after the events, so that it never claims what is not there.
         change = self._puller.writer.save(self.folder / f"{file or stem}{RECORD_SUFFIX}", as_json(download))
         self._puller.outcome.changes.append(change)
@@ -143,11 +146,18 @@ class EventReports:
         return self._orders / f"order-{name_part(order.id)}{RECORD_SUFFIX}"
 
 
-def _records(paths: Iterable[Path]) -> Iterator[tuple[Path, DownloadRecord]]:
+def stored_records(paths: Iterable[Path]) -> Iterator[tuple[Path, DownloadRecord]]:
     for path in sorted(path for path in paths if path.name.endswith(RECORD_SUFFIX)):
         # Builds report a damaged record; here it only means that its time is asked for again.
         with suppress(ValueError, OSError):
-            yield path, msgspec.json.decode(path.read_bytes(), type=DownloadRecord)
+            record = msgspec.json.decode(path.read_bytes(), type=DownloadRecord)
+            if _is_plausible(record.start) and _is_plausible(record.end):
+                yield path, record
+
+
+def _is_plausible(moment: Instant) -> bool:
+    """Servers write the year 1 for "no time", which builds would report."""
+    return FIRST_YEAR <= moment.year <= LAST_YEAR
 
 
 def _require_event_report(received: IO[bytes], is_gzip: bool) -> None:

@@ -1,7 +1,6 @@
 """Celigo's lists, reduced to ids, names and the links between them."""
 
-from urllib.parse import urljoin
-
+import httpx
 import msgspec
 
 from generator.pulling.session import Failure, Session, parse
@@ -35,17 +34,29 @@ class Flow(Listed, rename="camel"):
     page_processors: list[Step] | None = None
     routers: list[Router] | None = None
     created_at: Instant | None = None
+    abstract_flow_id: str | None = msgspec.field(name="_abstractFlowId", default=None)
+    is_abstract: bool | None = None
+    sandbox: bool | None = None
 
 
 def read_list(session: Session, kind: str, shape: type[Record]) -> list[Record]:
     records: list[Record] = []
     visited = set()
-    target = f"v1/{kind}"
+    # Without this, the flows that are instances of an abstract flow are left out.
+    query = {"includeInstances": "true"} if shape is Flow else {}
+    target = httpx.URL(f"v1/{kind}")
     while target not in visited:
         visited.add(target)
-        reply = session.get(target)
+        reply = session.get(str(target.copy_merge_params(query) if query else target))
         records += parse(reply, list[shape], empty=[])  # type: ignore[valid-type]
         if "next" not in reply.links:
             return records
-        target = urljoin(str(reply.url), reply.links["next"]["url"])
+        target = _next_page(reply)
     raise Failure("the pages of the list lead in a circle. Pull again later.")
+
+
+def _next_page(reply: httpx.Response) -> httpx.URL:
+    try:
+        return reply.url.join(reply.links["next"]["url"])
+    except (httpx.InvalidURL, ValueError):
+        raise Failure("the link to the list's next page is not an address. Pull again later.") from None

@@ -1,5 +1,6 @@
 """Celigo: the lists that give ids their names, then the events that are not yet stored."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,6 +11,7 @@ from generator.pulling.writer import Listed, Record
 from generator.settings import Settings
 from generator.sources.celigo.event_reports import EventReports
 from generator.sources.celigo.lists import Flow, Integration, read_list
+from generator.sources.celigo.sandboxes import PRODUCTION, SANDBOX, by_environment, move_downloads, sandbox_of
 from generator.sources.celigo.windows import RETENTION, Span, Window, cover_by_flow, describe_days, plan, reach
 from generator.sources.celigo.words import host
 
@@ -40,30 +42,47 @@ def api_address(region: str) -> str:
 
 
 def pull_celigo(puller: Puller, environment: str, wait_minutes: float) -> None:
-    reports = EventReports(puller, environment, wait_minutes)
-    zone = puller.request.settings.zone
-
-    def pull_list(kind: str, shape: type[Record]) -> list[Record] | None:
-        records = None
-        with puller.attempt(f"flow-events/{environment}/{kind}.json"):
-            records = read_list(puller.session, kind, shape)
-            puller.outcome.changes.append(puller.writer.save_list(reports.folder / f"{kind}.json", records))
-        return records
-
-    flows = pull_list("flows", Flow)
+    flows = _read_list(puller, environment, "flows", Flow)
     if flows is None:
         return
-    names = {integration.id: integration.name for integration in pull_list("integrations", Integration) or ()}
-    for kind in ("exports", "imports", "connections"):
-        pull_list(kind, Listed)
     if not flows:
-        puller.outcome.notes.append("This token sees no flows. Check its rights and its environment.")
+        remarks = puller.outcome.problems if environment == PRODUCTION else puller.outcome.notes
+        remarks.append("This token sees no flows. Check its rights and its environment.")
+    integrations = _read_list(puller, environment, "integrations", Integration)
+    lists: dict[str, Sequence[Listed] | None] = {"integrations": integrations}
+    lists |= {kind: _read_list(puller, environment, kind, Listed) for kind in ("exports", "imports", "connections")}
+    names = {integration.id: integration.name for integration in integrations or ()}
+
+    folders = by_environment(puller, environment, flows)
+    if environment != SANDBOX and len(folders[environment]) < len(flows):
+        events = puller.writer.content / "flow-events"
+        trials = {flow.id for flow in flows if flow.sandbox}
+        move_downloads(puller, trials, events / environment, events / sandbox_of(environment))
+    for name, own in folders.items():
+        reports = EventReports(puller, name, wait_minutes)
+        others = {flow.id for flow in flows}.difference(flow.id for flow in own)
+        for kind, records in ({"flows": own} | lists).items():
+            with puller.attempt(f"flow-events/{name}/{kind}.json"):
+                if records is not None:
+                    change = puller.writer.save_list(reports.folder / f"{kind}.json", records, elsewhere=others)
+                    puller.outcome.changes.append(change)
+        reports.resume(elsewhere=others)
+        _pull_events(puller, reports, [flow for flow in own if not flow.is_abstract], names)
+
+
+def _read_list(puller: Puller, environment: str, kind: str, shape: type[Record]) -> list[Record] | None:
+    with puller.attempt(f"flow-events/{environment}/{kind}.json"):
+        return read_list(puller.session, kind, shape)
+    return None
+
+
+def _pull_events(puller: Puller, reports: EventReports, flows: list[Flow], names: Mapping[str, str | None]) -> None:
+    zone = puller.request.settings.zone
 
     def as_task(window: Window) -> _Task:
         owner = names.get(window.integration_id) or window.integration_id or "Flows without an integration"
         return _Task(window, f"{puller.session.quote(owner)}, {describe_days([window.span], zone)}")
 
-    reports.resume()
     period = Span.of_period(puller.request.periods[0], zone)
     integration_of_flow = {flow.id: flow.integration_id or "" for flow in flows}
     windows = plan(period.within(reach(puller.clock())), integration_of_flow, reports.whole_downloads())

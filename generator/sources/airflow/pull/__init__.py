@@ -3,11 +3,9 @@
 import os
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
-
-import msgspec
 
 from generator.errors import UsageError
+from generator.oauth import Token
 from generator.pulling.logins import Login, basic_login, bearer_login
 from generator.pulling.puller import Puller
 from generator.pulling.remotes import Remote
@@ -17,10 +15,6 @@ from generator.settings.pull_tools import Airflow
 from generator.sources.airflow.pull.api import DIALECTS, Api
 from generator.sources.airflow.pull.dags import pull_dags
 from generator.sources.airflow.pull.runs import RunPuller
-
-
-class _Token(msgspec.Struct):
-    access_token: Annotated[str, msgspec.Meta(pattern=r"\A[!-~]+\Z")]
 
 
 def remotes(settings: Settings) -> list[Remote]:
@@ -65,5 +59,5 @@ def _read_login(table: Airflow) -> Login:
     raise UsageError(f"There is no login. Set both {variables}, or set {table.token_env}.")
 
 
-def _fetch_token(session: Session, user: str, password: str) -> str:
-    return parse(session.sign_in("auth/token", {"username": user, "password": password}), _Token).access_token
+def _fetch_token(session: Session, user: str, password: str) -> Token:
+    return parse(session.sign_in("auth/token", {"username": user, "password": password}), Token)
