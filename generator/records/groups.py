@@ -7,6 +7,7 @@ from generator.records.values import Loose, label
 
 GROUPS_FILE = "groups.json"
 UNKNOWN_SYSTEM = "Unknown system"
+STATED_SYSTEM = "\0"
 
 
 class Group(NamedTuple):
@@ -21,6 +22,11 @@ class Group(NamedTuple):
 
 def report_key(name: Loose) -> str:
     return label(name).upper().removeprefix("INTEGRATION_")
+
+
+def owner_of(system: str, group: str = "") -> str:
+    """Returns whom records count for: the system that they state, marked so that no group can share its name."""
+    return STATED_SYSTEM + system if system else group
 
 
 def spelling_order(name: str) -> tuple[bool, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from generator.periods import Day
-from generator.records.groups import UNKNOWN_SYSTEM, Group
+from generator.records.groups import STATED_SYSTEM, UNKNOWN_SYSTEM, Group
 from generator.wording import natural_order
 
 
@@ -34,7 +34,10 @@ class Directory:
             self._owners.setdefault(owner.upper(), set()).add(system)
 
     def system_of(self, owner: str) -> str | None:
-        """The system of a group or report, if it has just one."""
+        """Returns the system that `owner_of` marked, or that of a group or report, if it has just one."""
+        if owner.startswith(STATED_SYSTEM):
+            stated = owner.removeprefix(STATED_SYSTEM)
+            return self._spellings.get(stated.casefold(), stated)
         systems = self._owners.get(owner.upper(), ())
         return next(iter(systems)) if len(systems) == 1 else None
 
@@ -42,6 +45,11 @@ class Directory:
         self._sightings.setdefault(group.casefold(), []).append((day, system, group, name))
         if group not in self.groups:
             self.claim(system, group)
+
+    def group_name(self, system: str, group_id: str, stated: str) -> str:
+        """Returns the name that groups.json gives a system's group, unless that id is another system's there."""
+        declared = self.groups.get(group_id)
+        return declared.name if declared and declared.system in (system, UNKNOWN_SYSTEM) else stated
 
     def groups_called(self, group_id: str, days: range) -> list[Group]:
         """Returns each system's group of this id, in any case, the one of groups.json first.

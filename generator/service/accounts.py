@@ -55,7 +55,8 @@ class Accounts:
     def _is_ours(self, owner: str, report: Report[Any] | None) -> bool:
         if not self.system or not (owner or report):
             return True
-        return self.context.includes(self.context.directory.system_of(owner) or owner)
+        system = self.context.directory.system_of(owner)
+        return bool(system and self.context.includes(self.context.request.settings.system_named(system)))
 
     def _placed(self, file: ReadFile[Any], report: Report[Any] | None) -> Problem:
         assert file.faults

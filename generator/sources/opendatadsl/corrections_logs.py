@@ -13,6 +13,7 @@ from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
 from generator.records.corrections import STATUSES, Entry, Log
+from generator.records.groups import owner_of
 from generator.records.values import label, text, whole_number
 from generator.sources.opendatadsl.stored import platform_zone, require_no_error, unwrapped
 from generator.sources.table.corrections import advise_on_unread_times
@@ -77,7 +78,7 @@ class LogReader:
                 entries.append(self._entry(self._ours(entry if isinstance(entry, dict) else {}), day, updated, number))
             except BadRecord as error:
                 self._scan.reject_record(f"Entry {number} of the log of {iso_day(day)}: {error}")
-        self._scan.record_days(day, records=max(len(entries), 1), owner=system or group)
+        self._scan.record_days(day, records=max(len(entries), 1), owner=owner_of(system, group))
         return Log(group, day, updated, _names(data.get("datasets")), entries, self._scan.file.name, system)
 
     def _entry(self, entry: Mapping[str, Any], day: Day, updated: int | None, position: int) -> Entry:

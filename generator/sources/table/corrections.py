@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
 from generator.records.corrections import OTHER_NAMES, STATUSES, Entry, Log
+from generator.records.groups import owner_of
 from generator.settings import SETTINGS_FILE
 from generator.settings.tables import TableRules
 from generator.sources.table.advice import as_toml
@@ -54,7 +55,7 @@ def read_corrections(scan: Scan) -> Iterator[Log]:
     ):
         entries = [Entry._make((*row[1:], scan.file.name)) for row in rows]
         updated, datasets = max((entry.updated or 0, row[0]) for entry, row in zip(entries, rows, strict=True))
-        scan.record_days(day, records=len(rows), owner=system or group)
+        scan.record_days(day, records=len(rows), owner=owner_of(system, group))
         yield Log(group, day, updated or None, datasets, entries, scan.file.name, system, is_table=True)
     advise_on_unread_times(scan, fields)
 

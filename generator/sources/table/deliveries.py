@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
-from generator.records.groups import report_key, spelling_order
+from generator.records.groups import owner_of, report_key, spelling_order
 from generator.records.item_rows import report_of_rows
 from generator.records.items import STATUSES, Cutoff, DailyReport, Feed, Item
 from generator.sources.table.cells import Cells
@@ -60,7 +60,7 @@ def read_deliveries(scan: Scan) -> Iterator[DailyReport]:
         ]
         missed = {is_missed for *_, is_missed, _ in rows} - {None}
         report = report_of_rows(Feed(system, key), day, items, Cutoff(any(missed)) if missed else None, file, {})
-        scan.record_days(day, records=sum(report.counts) + len(report.earlier), owner=system)
+        scan.record_days(day, records=sum(report.counts) + len(report.earlier), owner=owner_of(system, key))
         yield report
 
 
