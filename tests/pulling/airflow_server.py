@@ -73,7 +73,7 @@ class Airflow(Server):
                     "dags", [dag for dag in self.dags.values() if wants_all or "is_stale" not in dag], call
                 )
             case ["dags", dag, "details"] if dag in self.dags:
-                return Reply(body=self.dags[dag])
+                return Reply(body=self.dags[dag] | {"owners": []})
             case ["dags", "~", "dagRuns"]:
                 return self._page("dag_runs", self.runs, call)
             case ["dags", dag, "dagRuns", name, *rest]:

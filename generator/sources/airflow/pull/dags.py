@@ -40,7 +40,8 @@ def pull_dags(puller: Puller, api: Api, records: list[Record], path: Path, mark:
             stated = re.sub(r"Timezone\('(.*)'\)", r"\1", str(details.get("timezone") or ""))  # As Airflow 2 writes it.
             zones = [dags[name].get("timezone"), stated, puller.request.settings.zone.key]
             zone = _schedule_zone(details, details.get(api.dialect.next_slot), [str(each) for each in zones if each])
-            dags[name] |= only(details | {"timezone": zone}, DAG_FIELDS)
+            # The rest is taken from the list, since Airflow 2's details have no owners.
+            dags[name] |= only(details, ("start_date", "end_date", "catchup")) | {"timezone": zone}
 
     puller.for_each(list(listed), add_details)
     puller.outcome.changes.append(puller.writer.save(path, as_json({"dags": [dags[name] for name in sorted(dags)]})))
@@ -58,7 +59,7 @@ def _read_stored(path: Path) -> dict[str, Record]:
 def _schedule_zone(dag: Record, next_slot: object, likely: list[str]) -> str | None:
     """Returns the first zone in which the DAG's cron line gives its next run.
 
-    Airflow 3 states the server's zone in place of the DAG's, so what it states is only a candidate.
+    Airflow may state the server's zone in place of the DAG's, so what it states is only a candidate.
     """
     interval = dag.get("schedule_interval")
     line = interval.get("value") if isinstance(interval, dict) else dag.get("timetable_summary")
