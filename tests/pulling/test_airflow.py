@@ -302,3 +302,7 @@ def test_a_second_server_marks_every_record_with_its_own(site, airflow):
         site.pull()
     assert {each["instance"] for each in (*records(site), *dags(site).values())} == {"prod"}
     assert {each["instance"] for each in records(site, "test")} == {"test"}
+
+    site.servers.remove(other)
+    site.pull()
+    assert not any("instance" in each for each in (*records(site), *dags(site).values()))

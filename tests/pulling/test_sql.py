@@ -89,6 +89,14 @@ def test_a_row_changed_in_place_is_replaced_and_its_old_file_is_kept(site, datab
     assert b"failed" in b"".join(site.stored("superseded").values())
 
 
+def test_a_file_saved_with_other_line_ends_and_a_byte_order_mark_is_not_rewritten(site, database):
+    database.add("1", "2026-11-02 09:00:00", message="Müller")
+    site.pull()
+    path = site.content / "executions/jobs/2026-11-02.csv"
+    path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\n")
+    assert "done; 1 unchanged" in site.pull()
+
+
 def test_an_earlier_try_that_was_purged_stays(site, database):
     database.add("1", "2026-11-02 09:00:00", "failed")
     database.add("1", "2026-11-02 09:10:00")

@@ -10,6 +10,7 @@ from pathlib import Path
 from generator.periods import MOST_DAYS, Day
 from generator.pulling.puller import PullTurn
 from generator.pulling.session import Failure, Halt
+from generator.pulling.writer import Change
 from generator.sources.sql.database import Database
 from generator.sources.sql.rows import Cells, Row, RowReader, as_csv
 from generator.sources.sql.spool import UNDATED, Spool
@@ -99,7 +100,11 @@ class _Copier:
         kept = _not_replaced(stored, fresh, self.seen_again)
         header = tuple(dict.fromkeys((*self.header, *stored_header))) if kept else self.header
         rows = {*_under(header, self.header, fresh), *_under(header, stored_header, kept)}
-        self._save(day, header, rows)
+        # Compared as rows, since version control may have changed the file's line ends.
+        if (header, rows) == (stored_header, {row.cells for row in stored}):
+            self.turn.outcome.changes.append(Change.UNCHANGED)
+        else:
+            self._save(day, header, rows)
 
     def _store_undated(self) -> None:
         """These rows are as the latest pull found them, because nothing says which later row would replace one."""

@@ -76,7 +76,8 @@ class RowReader:
                     for line, *facts in _facts(table, kind, scan):
                         found[line - 2] = Row(rows[line - 2], *facts)
             except Unreadable as error:
-                raise Failure(f"{error}\n\n{scan.faults.settings}".strip()) from None
+                scan.faults.fatal = str(error)
+                raise Failure(scan.faults.reason()) from None
         return found
 
     def read_file(self, path: Path) -> tuple[Cells, list[Row]]:

@@ -34,7 +34,7 @@ def _pull_airflow(puller: Puller, name: str, table: Airflow) -> None:
     api = Api(puller.session, table.url, DIALECTS[table.version])
     folder = puller.writer.content / "executions" / name
     # Two servers often have the same DAGs and the same run ids, which must not be taken for one run.
-    mark = {"instance": name} if len(puller.request.settings.pull.airflow) > 1 else {}
+    instance = name if len(puller.request.settings.pull.airflow) > 1 else None
     try:
         dags = api.dags()
     except Failure as failure:
@@ -42,8 +42,8 @@ def _pull_airflow(puller: Puller, name: str, table: Airflow) -> None:
         other = " Check version in site.toml too." if isinstance(failure, NotFound) else ""
         raise Halt(f"The list of DAGs could not be had: {failure}{other}") from None
     with puller.attempt(f"executions/{name}/dags.json"):
-        pull_dags(puller, api, dags, folder / "dags.json", mark)
-    RunPuller(puller, api, folder, mark).pull()
+        pull_dags(puller, api, dags, folder / "dags.json", instance)
+    RunPuller(puller, api, folder, instance).pull()
 
 
 def _read_login(table: Airflow) -> Login:

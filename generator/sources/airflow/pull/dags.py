@@ -15,7 +15,7 @@ from generator.pulling.puller import Puller
 from generator.pulling.session import Failure, NotFound
 from generator.pulling.writer import GONE_SINCE, as_json
 from generator.sources.airflow.pull.api import Api, Record
-from generator.sources.airflow.pull.stored import DAG_FIELDS, only
+from generator.sources.airflow.pull.stored import DAG_FIELDS, of_instance, only
 from generator.text import decode
 
 
@@ -23,16 +23,16 @@ class _DagList(msgspec.Struct):
     dags: list[Record]
 
 
-def pull_dags(puller: Puller, api: Api, records: list[Record], path: Path, mark: Record) -> None:
+def pull_dags(puller: Puller, api: Api, records: list[Record], path: Path, instance: str | None) -> None:
     """Stores the DAGs. One that Airflow no longer lists stays, and says since when."""
     stored = _read_stored(path)
-    dags = {name: {GONE_SINCE: puller.writer.started} | dag | mark for name, dag in stored.items()}
+    dags = {name: {GONE_SINCE: puller.writer.started} | dag for name, dag in stored.items()}
     listed = {dag["dag_id"]: dag for dag in records}
     if not listed:
         puller.outcome.notes.append("This login sees no DAGs. Check its role.")
     for name, dag in listed.items():
         known = only(stored.get(name, {}), DAG_FIELDS)
-        dags[name] = known | only(dag, DAG_FIELDS) | mark
+        dags[name] = known | only(dag, DAG_FIELDS)
 
     def add_details(name: str) -> None:
         with suppress(NotFound):  # Airflow has no details of a DAG whose file it cannot load.
@@ -44,7 +44,8 @@ def pull_dags(puller: Puller, api: Api, records: list[Record], path: Path, mark:
             dags[name] |= only(details, ("start_date", "end_date", "catchup")) | {"timezone": zone}
 
     puller.for_each(list(listed), add_details)
-    puller.outcome.changes.append(puller.writer.save(path, as_json({"dags": [dags[name] for name in sorted(dags)]})))
+    in_order = [of_instance(dags[name], instance) for name in sorted(dags)]
+    puller.outcome.changes.append(puller.writer.save(path, as_json({"dags": in_order})))
 
 
 def _read_stored(path: Path) -> dict[str, Record]:

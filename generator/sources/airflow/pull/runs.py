@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
+import msgspec
+
 from generator.pulling.puller import Puller
 from generator.pulling.session import Failure, NotFound
 from generator.pulling.writer import GONE_SINCE, Change
@@ -33,7 +35,7 @@ class _Survey:
 
     file_of: dict[RunKey, Path]
     unfinished: set[RunKey]
-    unmarked_files: set[Path]
+    misnamed_files: set[Path]
     damaged_files: set[Path]
     latest_end: str
 
@@ -43,14 +45,14 @@ class RunPuller:
     puller: Puller
     api: Api
     folder: Path
-    mark: Record
-    """Fields that every stored record gains."""
+    instance: str | None
+    """The server's name, if every stored record is to carry it."""
 
     def pull(self) -> None:
         survey = self._survey()
         listed = self._list_runs()
         stale = survey.unfinished | (self._runs_with_changed_tasks(survey.latest_end) & survey.file_of.keys())
-        days: dict[Path, list[_Wanted]] = defaultdict(list, {path: [] for path in survey.unmarked_files})
+        days: dict[Path, list[_Wanted]] = defaultdict(list, {path: [] for path in survey.misnamed_files})
         for key in sorted(listed.keys() | stale):
             wanted = _Wanted(key, listed.get(key), key in stale)
             with self.puller.attempt(wanted):
@@ -60,7 +62,7 @@ class RunPuller:
                 self._pull_day(path, days[path])
 
     def _survey(self) -> _Survey:
-        file_of, unfinished, unmarked, latest_end = {}, set(), set(), ""
+        file_of, unfinished, misnamed, latest_end = {}, set(), set(), ""
         damaged = set(self.folder.glob(stored.DAY_FILES))
         for path in sorted(damaged):
             with self.puller.attempt(self._name(path)):
@@ -69,10 +71,10 @@ class RunPuller:
                     latest_end = max(latest_end, str(each.run.get("end_date") or ""))
                     if each.is_unfinished:
                         unfinished.add(key)
-                    if only(each.run, self.mark) != self.mark:
-                        unmarked.add(path)
+                    if each.run.get("instance") != self.instance:
+                        misnamed.add(path)
                 damaged.remove(path)
-        return _Survey(file_of, unfinished, unmarked, damaged, latest_end)
+        return _Survey(file_of, unfinished, misnamed, damaged, latest_end)
 
     def _list_runs(self) -> dict[RunKey, Record]:
         """Lists the runs that were planned, started or changed in the period, and all that are under way.
@@ -113,7 +115,7 @@ class RunPuller:
 
     def _pull_day(self, path: Path, wanted: list[_Wanted]) -> None:
         runs = stored.read_day(path)
-        before = stored.day_as_lines(runs, {})
+        before = stored.records_of(runs)
 
         def pull_run(each: _Wanted) -> None:
             known = runs.get(each.key, StoredRun())
@@ -125,8 +127,9 @@ class RunPuller:
             self.puller.for_each(wanted, pull_run)
         finally:  # What was read is kept even if the source stops.
             if runs:
-                after = stored.day_as_lines(runs, self.mark)
-                change = Change.UNCHANGED if after == before else self.puller.writer.save(path, after)
+                after = [stored.of_instance(record, self.instance) for record in stored.records_of(runs)]
+                lines = msgspec.json.Encoder().encode_lines(after)
+                change = Change.UNCHANGED if after == before else self.puller.writer.save(path, lines)
                 self.puller.outcome.changes.append(change)
 
     def _read_run(self, wanted: _Wanted, known: StoredRun) -> StoredRun:

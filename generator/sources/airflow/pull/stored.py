@@ -62,6 +62,12 @@ def only(record: Record, fields: Iterable[str]) -> Record:
     return {name: record[name] for name in fields if name in record}
 
 
+def of_instance(record: Record, instance: str | None) -> Record:
+    """Returns the record with this server's name, or with none."""
+    unnamed = {name: value for name, value in record.items() if name != "instance"}
+    return unnamed | {"instance": instance} if instance else unnamed
+
+
 def read_day(path: Path) -> dict[RunKey, StoredRun]:
     runs: dict[RunKey, StoredRun] = defaultdict(StoredRun)
     try:
@@ -76,6 +82,5 @@ def read_day(path: Path) -> dict[RunKey, StoredRun]:
     return dict(runs)
 
 
-def day_as_lines(runs: dict[RunKey, StoredRun], mark: Record) -> bytes:
-    records = (record for key in sorted(runs) for record in (runs[key].run, *runs[key].tries) if record)
-    return msgspec.json.Encoder().encode_lines([record | mark for record in records])
+def records_of(runs: dict[RunKey, StoredRun]) -> list[Record]:
+    return [record for key in sorted(runs) for record in (runs[key].run, *runs[key].tries) if record]
