@@ -223,7 +223,7 @@ class Section(ABC):
         return f"{lack} The content covers {span(stored[0], stored[-1])}{', over all systems' * bool(self.system)}."
 
 
-def state_text(status: str, instant: int | None, message: str, zone: ZoneInfo) -> str:
+def state_text(status: str, instant: float | None, message: str, zone: ZoneInfo) -> str:
     """Words a record's state for `Report.record_states`."""
     when = f" at {local(instant, zone):%Y-%m-%d %H:%M:%S}" if instant else ""
     return f"{status}{when} ({message})" if message else f"{status}{when}"
