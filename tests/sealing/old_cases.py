@@ -173,3 +173,50 @@ def two_results_of_one_execution(content):
     content.executions(
         *(execution("one", status, "2026-10-30T10:00:00Z") for status in ("Complete", "Execution Error"))
     )
+
+
+@case
+def a_misspelt_system_in_the_settings(content):
+    table(content)
+    content.settings(f"{TARGETS}[systems.Shpo.targets]\nmin_sent_percent = 90\n")
+
+
+@case
+def a_group_that_was_deleted(content):
+    content.healthy("2026-10-01", "2026-10-31", system="Shop")
+    group = {"_id": "OLD", "goneSince": "2026-01-10", "integration": {"system": "Old", "report": "OLD"}}
+    content.write("groups.json", [group])
+
+
+@case
+def a_group_that_two_systems_have(content):
+    rows = "Shop,2026-10-30,Prices,a,sent\nZenith,2026-10-30,Prices,a,sent\n"
+    content.write("deliveries/table.csv", f"system,ondate,group,item,status\n{rows}")
+    content.write("corrections/table.csv", "day,group,id,ondate,status\n2026-10-30,Prices,A,2026-10-01,failed\n")
+    content.settings(f"{TARGETS}max_corrections_failed = 0\n[systems.Zenith.targets]\nmax_corrections_failed = 0\n")
+
+
+@case
+def a_correction_that_names_its_system(content):
+    a_group_that_two_systems_have(content)
+    lines = "day,group,id,ondate,status,system\n2026-10-30,Prices,A,2026-10-01,failed,Shop\n"
+    content.write("corrections/table.csv", f"{lines}2026-10-30,Prices,A,2026-10-01,sent,Zenith\n")
+
+
+@case
+def a_note_with_no_fences(content):
+    table(content)
+    content.write("notes/2026-10-30.md", 'system = "Shop"\n\nAn outage.\n')
+
+
+@case
+def a_log_with_other_names_for_its_times(content):
+    entry = {"key": "A|2026-10-01", "status": "sent", "receivedAt": "2026-10-30T08:00Z", "sentAt": "2026-10-30T09:00Z"}
+    content.log("2026-10-30", entry)
+
+
+@case
+def a_job_that_stopped_and_one_that_hangs(content):
+    days = weekdays("2026-08-03", "2026-10-09")
+    content.executions(*(execution(day, created=f"{day}T10:00:00Z") for day in days))
+    content.executions(execution("hangs", "In Progress", "2026-10-31T10:00:00Z"), name="more.jsonl")

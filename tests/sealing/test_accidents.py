@@ -16,7 +16,7 @@ def accidents(folder, command, accident):
         shutil.rmtree(folder)
         shutil.copytree(before, folder)
         code, output, _ = start(*command, accident=accident, step=step)()
-        assert code in (None, 0) or (code == 1 and "No space left" in output), output
+        assert code in (None, 0) or (code == 1 and ("No space left" in output or "free disk space" in output)), output
         yield code
 
 

@@ -37,7 +37,8 @@ class OldCorrections:
         }
 
     def _system_of(self, log: Log) -> str:
-        return self.evidence.book.context.directory.group(log.group, with_look_back(self.evidence.period)).system
+        directory, days = self.evidence.book.context.directory, with_look_back(self.evidence.period)
+        return directory.group("", log.group, is_table=False, days=days).system
 
     @cached_property
     def _logs(self) -> list[Log]:
