@@ -7,13 +7,14 @@ from statistics import median
 
 from generator.periods import Day
 from generator.records.corrections import STATUSES, Entry, Log
+from generator.records.groups import UNKNOWN_SYSTEM
 from generator.reports.report import with_look_back
 from generator.sealing.figures import Figure
 from generator.sealing.old_rules.evidence import Evidence, OldFigure
 
 _REASON = (
-    "a correction now counts by its latest change, stays open until it is closed, and never takes a negative time; "
-    "0.1.0 took the last row that it could read in the period"
+    "a correction now counts by its latest change, for its own system, and never takes a negative time; "
+    "0.1.0 took the last row that it could read"
 )
 
 
@@ -38,7 +39,8 @@ class OldCorrections:
 
     def _system_of(self, log: Log) -> str:
         directory, days = self.evidence.book.context.directory, with_look_back(self.evidence.period)
-        return directory.group("", log.group, is_table=False, days=days).system
+        groups = directory.candidates("", log.group, is_table=False, days=days)
+        return max((group.system for group in groups), default=UNKNOWN_SYSTEM)
 
     @cached_property
     def _logs(self) -> list[Log]:

@@ -15,7 +15,7 @@ _ONCE_UNNOTICED = (
     "could have its year first or last",
     "is a garbled",
     "so their times are blank",
-    "more than one system",
+    "each have a group",
 )
 """Words from the messages for those faults that 0.1.0 passed over."""
 

@@ -9,14 +9,17 @@ from generator.sealing.old_rules.deliveries import OldDeliveries
 from generator.sealing.old_rules.evidence import Evidence, OldFigure
 from generator.wording import percent_of
 
+_OPEN = "a correction now stays open until a log closes it, and counts only for its own system"
+_UNCOVERED = "a target for events is not met while days are not covered"
 _REASONS = {
-    "min_sent_percent": "it now counts the items that were due and never reported; 0.1.0 held it against sent_percent",
+    "min_sent_percent": "the target now counts items that were due and never reported; 0.1.0 held it to sent_percent",
     "max_silent_days": "silence now counts by each feed's or job's own schedule; 0.1.0 went by a feed's usual weekdays",
-    "max_corrections_waiting": "a correction now waits until a log closes it; 0.1.0 saw only the period's logs",
-    "max_event_errors": "repeated events count once, and it cannot be met while days are not covered",
-    "max_event_error_percent": "resolved errors no longer lower it, and it cannot be met while days are not covered",
+    "max_corrections_waiting": _OPEN,
+    "max_corrections_failed": _OPEN,
+    "max_event_errors": f"repeated events now count once, and {_UNCOVERED}",
+    "max_event_error_percent": f"resolved errors no longer lower the share, and {_UNCOVERED}",
 }
-_FOLLOWS = "it follows the figure that it is held against, whose rule has changed"
+_FOLLOWS = "a target follows the figure that it is held against, whose rule has changed"
 
 
 def target_figures(evidence: Evidence, deliveries: OldDeliveries, corrections: OldCorrections) -> Iterator[OldFigure]:
