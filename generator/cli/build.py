@@ -5,7 +5,7 @@ import click
 
 from generator.cli.jobs import jobs_option
 from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, period_options, system_option
-from generator.cli.outcome import finish
+from generator.cli.outcome import finish, note_damage
 from generator.cli.terminal import say, warn
 from generator.errors import UsageError
 
@@ -74,6 +74,7 @@ def build(
         import webbrowser
 
         webbrowser.open(start.resolve().as_uri())
+    note_damage(book.damaged())
     finish(book.unreadable())
 
 

@@ -6,7 +6,7 @@ import click
 
 from generator.cli.jobs import jobs_option
 from generator.cli.options import PeriodChoice, content_argument, make_request, period_options, system_option
-from generator.cli.outcome import report_unreadable
+from generator.cli.outcome import note_damage, report_unreadable
 from generator.cli.terminal import say
 from generator.errors import Exit
 
@@ -27,5 +27,6 @@ def check(content: Path, system: str | None, form: str, **choice: Unpack[PeriodC
     book = read_book(request)
     overview = book.overview(book.opening_period, book.system)
     say(summary_text(overview, form))
+    note_damage(book.damaged())
     is_incomplete = report_unreadable(book.unreadable())
     sys.exit(Exit.TARGET_MISSED if overview.missed_targets else Exit.INCOMPLETE if is_incomplete else Exit.DONE)

@@ -33,6 +33,14 @@ def report_unreadable(unreadable: Iterable[UnreadableFile]) -> bool:
     return bool(problems)
 
 
+def note_damage(damaged: Iterable[UnreadableFile]) -> None:
+    """Names each file of earlier days that could not be read, and that changes nothing."""
+    for problem in damaged:
+        warn(
+            f"Note: {problem.file} leaves a gap in the history, and changes no figure: {problem.reason}".split("\n")[0]
+        )
+
+
 def finish(unreadable: Iterable[UnreadableFile]) -> None:
     if report_unreadable(unreadable):
         sys.exit(Exit.INCOMPLETE)

@@ -8,6 +8,7 @@ from generator.periods import Period
 from generator.rendering.links import SiteLinks
 from generator.reports.report import Section
 from generator.service.book import Book
+from generator.service.reviews import REVIEWS
 from generator.wording import file_names, natural_order
 
 OVERVIEW = "index"
@@ -58,7 +59,8 @@ class Navigation:
         self._siblings = {s.name: [other for other in sections if other.report is s.report] for s in sections}
         # A report's first section stands for it in the menu; the others are its other environments.
         self._reports = [section for section in sections if self._siblings[section.name][0] is section]
-        self._shown = {s.report for s in sections if s.report.stored_days is not None or s.expects_data}
+        self._shown = {s.report for s in sections if s.report.stored_days is not None or s.expects_data or s.timelines}
+        self._has_subjects = any(section.timelines for section in sections)
 
     def shows(self, section: Section) -> bool:
         """Says whether the content has anything for a section's report. An empty folder gets no place in the menu."""
@@ -107,6 +109,7 @@ class Navigation:
         of_all_systems = SiteLinks(place.root, place.period.name)
         current = self._siblings[place.section][0].name if place.section in self._siblings else place.section
         entries = [(OVERVIEW, "Overview", True)]
+        entries += [(review.name, review.title, True) for review in REVIEWS if self._has_subjects]
         entries += [(s.name, s.report.title, s.report.has_systems) for s in self._reports if self.shows(s)]
         return [
             MenuItem(tab, text, (links if has_systems else of_all_systems)(tab), tab == current, has_systems)

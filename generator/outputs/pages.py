@@ -7,21 +7,25 @@ from typing import Any
 from generator.outputs.folder import SiteFolder
 from generator.outputs.navigation import OVERVIEW, Navigation, Place, system_list_path
 from generator.outputs.presenters import DetailPresenter, TableScripts, TabPresenter
+from generator.outputs.subject_pages import write_profiles
 from generator.outputs.summary import as_json
 from generator.periods import Period
-from generator.rendering.calendar import DAYS_IN_ONE_BLOCK, latest_days
+from generator.rendering.calendar import DAYS_IN_ONE_BLOCK
 from generator.rendering.daily import daily_script
 from generator.rendering.links import page_name
-from generator.rendering.presenter import Presenter
 from generator.rendering.tables import FormattedTable
 from generator.rendering.theme import Theme
 from generator.reports.daily import Daily
 from generator.reports.parts import Chart, DetailPage
 from generator.reports.report import Report, Section, newest_text
 from generator.service.book import Book
+from generator.service.profiles import Profile
+from generator.service.reviews import REVIEWS, Review
+from generator.service.scorecard import scorecard
 from generator.service.used_files import source_blocks
 
 ROWS_A_PAGE = 200
+ROWS_ON_THE_OVERVIEW = 20
 
 
 class Pages:
@@ -32,15 +36,33 @@ class Pages:
         self._detail_tables: dict[str, FormattedTable] = {}
 
     def overviews(self, period: Period) -> None:
+        scripts = TableScripts(self._folder, f"{period.name}/")
         for system in self._views(has_systems=True):
             place = Place(period, OVERVIEW, OVERVIEW, system, has_systems=True)
-            self._overview(f"{period.name}/{page_name(OVERVIEW, self._navigation.links(place).system)}", place)
+            self._overview(f"{period.name}/{page_name(OVERVIEW, self._navigation.links(place).system)}", place, scripts)
+        scripts.finish()
         self._system_list(Place(period, OVERVIEW, OVERVIEW, has_systems=True), "Overview")
         self._folder.write(f"{period.name}/summary.json", as_json(self._book.summary(period)))
         if period == self._book.opening_period:
-            self._overview(
-                "index.html", Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")
-            )
+            place = Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")
+            self._overview("index.html", place, scripts := TableScripts(self._folder, ""))
+            scripts.finish()
+
+    def review(self, period: Period, review: Review) -> None:
+        """Writes it for every system."""
+        scripts = TableScripts(self._folder, f"{period.name}/")
+        for system in self._views(has_systems=True):
+            place = Place(period, review.name, review.name, system, has_systems=True)
+            overview, presenter = self._book.overview(period, system), self._tab_presenter(place, scripts)
+            path = f"{period.name}/{page_name(review.name, presenter.system)}"
+            views = [presenter.view(block) for block in review.blocks(overview)]
+            cards = review.cards(overview)
+            self._write(path, "review.html", place, review=review, cards=cards, views=views, newest=overview.newest)
+        self._system_list(Place(period, review.name, review.name, has_systems=True), review.title)
+        scripts.finish()
+
+    def subjects(self, profiles: Sequence[Profile]) -> None:
+        write_profiles(profiles, self._book, self._theme, self._folder, self._navigation)
 
     def section(self, period: Period, name: str) -> bool:
         """Writes its tabs for every system, and says whether any has a chart."""
@@ -107,11 +129,17 @@ class Pages:
         place = Place(book.opening_period, "sources", root="")
         presenter = self._tab_presenter(place, TableScripts(self._folder, ""))
         blocks = source_blocks(book.sources, book.ignored)
-        self._write("sources.html", "sources.html", place, views=[presenter.view(block) for block in blocks])
+        self._write(
+            "sources.html",
+            "sources.html",
+            place,
+            views=[presenter.view(block) for block in blocks],
+            damaged=book.damaged(),
+        )
         presenter.scripts.finish()
         sections = {section.report: section for section in reversed(book.sections(place.period, book.system))}
         cards = [(report, sections[report].cards()) for report in book.reports]
-        self._write("help.html", "help.html", replace(place, section="help"), reports=cards)
+        self._write("help.html", "help.html", replace(place, section="help"), reports=cards, reviews=REVIEWS)
 
     def _views(self, has_systems: bool) -> list[str | None]:
         return [self._book.system, *(self._book.systems if has_systems else ())]
@@ -130,17 +158,17 @@ class Pages:
             systems = self._navigation.systems(place)
             self._write(system_list_path(place), "systems.html", place, title=title, all_systems=systems)
 
-    def _overview(self, path: str, place: Place) -> None:
+    def _overview(self, path: str, place: Place, scripts: TableScripts) -> None:
         overview = self._book.overview(place.period, place.system)
-        presenter = Presenter(self._theme, self._zone, self._navigation.links(place), ROWS_A_PAGE)
-        calendar = overview.calendar
-        recent = calendar and latest_days(calendar, DAYS_IN_ONE_BLOCK, self._book.request.as_of.toordinal())
+        presenter = replace(self._tab_presenter(place, scripts), most_rows=ROWS_ON_THE_OVERVIEW)
+        has_scorecard = not place.system and len(self._book.systems) > 1
         self._write(
             path,
             "overview.html",
             place,
             overview=overview,
-            calendar=recent and presenter.view(recent),
+            scorecard=presenter.view(scorecard(self._book, place.period)) if has_scorecard else None,
+            calendars=[presenter.view(each) for each in overview.calendars(DAYS_IN_ONE_BLOCK, ROWS_ON_THE_OVERVIEW)],
             notes=[presenter.view(note) for note in overview.notes],
             newest=overview.newest,
             narrowed=_narrowed(self._narrowable(overview.sections)),

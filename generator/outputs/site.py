@@ -17,10 +17,13 @@ from generator.records.groups import GROUPS_FILE
 from generator.rendering.theme import Theme, plotly_script, theme_of
 from generator.request import Request
 from generator.service.book import Book, read_book, read_content, reports_of_systems, require_outside_inputs
+from generator.service.profiles import profiles_of
+from generator.service.reviews import REVIEWS
 from generator.wording import safe_name
 
 SITE_FORMAT = 1
 _DETAIL_PAGES_A_JOB = 8
+_SUBJECTS_A_JOB = 50
 
 
 def build_site(request: Request, out: Path, notify: Notify) -> Book:
@@ -76,7 +79,11 @@ def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
     yield partial(pages.overviews, book.opening_period)
     yield from (partial(pages.section, p, section.name) for p in periods for section in book.sections(p, book.system))
     yield from (partial(pages.overviews, period) for period in periods if period != book.opening_period)
+    yield from (partial(pages.review, period, review) for period in periods for review in REVIEWS)
     yield pages.sources_and_help
+    profiles = profiles_of(book)
+    for start in range(0, len(profiles), _SUBJECTS_A_JOB):
+        yield partial(pages.subjects, profiles[start : start + _SUBJECTS_A_JOB])
     for report in book.reports:
         details = report.detail_pages()
         for start in range(0, len(details), _DETAIL_PAGES_A_JOB):

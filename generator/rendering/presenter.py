@@ -10,7 +10,8 @@ from generator.rendering.links import Links
 from generator.rendering.tables import FormattedTable, Rows, TableView
 from generator.rendering.theme import Theme
 from generator.rendering.tree import TreeView
-from generator.reports.parts import Block, Calendar, Chart, CsvLink, Panel, Table, Tree
+from generator.rendering.trends import SpansView, TrendView, WeeksView
+from generator.reports.parts import Block, Calendar, Chart, CsvLink, Panel, Spans, Table, Tree, Trend, Weeks
 
 
 class PartView(NamedTuple):
@@ -38,6 +39,12 @@ class Presenter:
                 return self.chart(block)
             case Calendar():
                 return CalendarView(block, self.links, self.theme.macro("calendar_cell"), self.drill_down(block))
+            case Trend():
+                return TrendView(block)
+            case Weeks():
+                return WeeksView(block)
+            case Spans():
+                return SpansView(block)
             case Tree():
                 return TreeView(block, self.links, self.theme)
             case Panel():

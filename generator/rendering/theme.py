@@ -17,10 +17,25 @@ from generator.masking import mask
 from generator.rendering.calendar import LEGEND
 from generator.rendering.escaping import MaskingEnvironment
 from generator.rendering.markdown import note_html
+from generator.rendering.trends import sparkline
 from generator.request import Request
+from generator.service.incidents import note_words
 from generator.text import decode
 
-STYLES = ("tokens", "base", "chrome", "overview", "calendar", "table", "chart", "detail", "print", "seal", "custom")
+STYLES = (
+    "tokens",
+    "base",
+    "chrome",
+    "overview",
+    "calendar",
+    "table",
+    "chart",
+    "history",
+    "detail",
+    "print",
+    "seal",
+    "custom",
+)
 SCRIPTS = (
     "data",
     "address",
@@ -67,6 +82,8 @@ class Theme:
         self._jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         self._jinja.filters |= {
             "day": lambda day: wording.full_day(day.toordinal() if isinstance(day, date) else day),
+            "note_words": note_words,
+            "sparkline": sparkline,
             "span": lambda days: wording.span(days[0], days[-1]),
             "count": wording.count,
             "plural": wording.plural,

@@ -170,6 +170,48 @@ class Calendar:
     """Has the columns `report` and `day`, by which a cell finds its rows."""
 
 
+@dataclass(frozen=True)
+class Weeks:
+    """A calendar of one row, laid out with a column for each week."""
+
+    calendar: Calendar
+
+
+@dataclass(frozen=True)
+class Trend:
+    """A line of shares, times of day or durations."""
+
+    title: str
+    labels: Sequence[str]
+    values: Sequence[float | None]
+    kind: Kind
+    target: float | None = None
+
+
+class Bar(NamedTuple):
+    days: range
+    tone: Tone
+    description: str
+    is_open: bool
+
+
+class SpansRow(NamedTuple):
+    label: str
+    link: str
+    bars: Sequence[Bar]
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Bars along a line of days."""
+
+    title: str
+    days: range
+    rows: Sequence[SpansRow]
+    legend: Sequence[tuple[str, Tone]]
+    left_out: str = ""
+
+
 class Severity(IntEnum):
     UNREADABLE = auto()
     ONGOING = auto()
@@ -201,6 +243,8 @@ class Finding:
     """The feed, job or flow that it is about."""
     since: Day | None = None
     """The first day of the trouble."""
+    until: Day | None = None
+    """The last day of trouble that is over."""
     resolved: Day | None = None
     """The day, after the period, on which the trouble ended. `resolved_on` sets it."""
     setting: str = ""
@@ -289,7 +333,7 @@ class TraceSearch:
     environment: str
 
 
-Block = Table | Chart | Calendar | Remark | Note | Panel | Tree | CsvLink | TraceSearch
+Block = Table | Chart | Trend | Spans | Calendar | Weeks | Remark | Note | Panel | Tree | CsvLink | TraceSearch
 
 
 @dataclass(frozen=True)

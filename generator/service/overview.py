@@ -12,11 +12,15 @@ from generator.reading.problems import Problem
 from generator.records.notes import Note
 from generator.reports.parts import Calendar, Card, Finding, Headline, Severity
 from generator.reports.report import Context, Section, newest_text
+from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import is_about
 from generator.service.damage import Damage
 from generator.service.declarations import unknown_names, with_nearest_names
+from generator.service.incidents import Noted, incidents_in, is_known, notes_about
+from generator.service.sparklines import course_of
 from generator.service.targets import Target, held_against, limits_in
 from generator.settings.site import Targets
+from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline
 from generator.tones import Tone
 from generator.wording import count, excerpt, iso_day, listing, plural, rounded_percent, span
@@ -31,6 +35,7 @@ class Comparison:
     """A main figure beside that of the period before."""
 
     key: str
+    section: str
     card: Card
     headline: Headline
     before: str = ""
@@ -68,9 +73,34 @@ class Overview:
         calendars = filter(None, (section.calendar() for section in self.sections))
         return next((calendar for calendar in calendars if calendar.rows), None)
 
+    def calendars(self, most_days: int, most_rows: int) -> list[Calendar]:
+        """Returns each report's latest days and worst rows, without running on past the as-of day."""
+        days = self.period.days
+        stop = min(len(days), max(most_days, self.context.request.as_of.toordinal() + 1 - days.start))
+        latest = days[max(stop - most_days, 0) : stop]
+        calendars = (each.calendar_of(latest, most_rows) for each in self.sections if isinstance(each, WatchedSection))
+        return [calendar for calendar in calendars if calendar.rows]
+
+    def course(self, figure: Comparison) -> list[float | None]:
+        """Returns how a main figure went through the period."""
+        sections = self.sections_of(self.period, None if self.context.request.system is None else self.system)
+        daily = next(section.daily for section in sections if section.name == figure.section)
+        total = figure.card.total
+        return course_of(total, daily, self.period.days, self.system) if total and daily else []
+
     @cached_property
     def timelines(self) -> list[Timeline]:
         return [timeline for section in self._deciding for timeline in section.timelines]
+
+    @cached_property
+    def incidents(self) -> list[Noted]:
+        return incidents_in(self.period.days, self.timelines, self.context)
+
+    @cached_property
+    def timelines_before(self) -> list[Timeline]:
+        """Those of the period before, if it is whole and has data to compare."""
+        sections = self.sections_of(self.period.before(), self.system) if self.damage.is_before_whole else []
+        return [each for section in sections if section.days_with_data for each in section.timelines]
 
     @cached_property
     def planned(self) -> list[Note]:
@@ -197,6 +227,7 @@ class Overview:
             for note in self.planned
         ]
         summary["findings"] = [self._finding_in_summary(finding) for finding in self.findings]
+        summary["incidents"] = [each.in_summary() for each in self.incidents]
         masked: dict[str, Any] = _masked(summary)
         return masked
 
@@ -211,6 +242,7 @@ class Overview:
             "resolved": finding.resolved and iso_day(finding.resolved),
             "known": finding.is_known,
             "owner": finding.owner or None,
+            "ticket": next((note.ticket for note in finding.notes if note.ticket), None),
             "link": path_in_site(finding.link, self.period),
             "text": f"{finding.headline}.",
             "details": list(finding.details),
@@ -218,8 +250,19 @@ class Overview:
         }
 
     def _with_notes(self, finding: Finding) -> Finding:
-        owner = finding.owner or self.context.request.settings.of_system(finding.system or "").owner
-        return replace(finding, owner=owner)
+        """Adds who owns the trouble, and what has been said of it."""
+        subject, context = finding.subject, self.context
+        own = self._timeline_of.get(subject) if subject else None
+        owner = own.terms.owner if own else context.request.settings.of_system(finding.system or "").owner
+        if not subject or finding.since is None:
+            return replace(finding, owner=owner)
+        is_over = finding.severity is Severity.PAST
+        notes = notes_about(subject, finding.since, finding.until if is_over else None, context)
+        return replace(finding, owner=owner, notes=notes, is_known=not is_over and is_known(notes, context))
+
+    @cached_property
+    def _timeline_of(self) -> dict[Subject, Timeline]:
+        return {timeline.subject: timeline for timeline in self.timelines}
 
     @property
     def _deciding(self) -> list[Section]:
@@ -246,7 +289,7 @@ class Overview:
             if not (now := card.headline):
                 continue
             then, key = old.headline, now.key or card.label.lower().replace(" ", "_")
-            figure = Comparison(f"{section.summary_path[0]}.{key}", card, now)
+            figure = Comparison(f"{section.summary_path[0]}.{key}", section.name, card, now)
             if not (before.days_with_data and then) or then.value is None or now.value is None:
                 yield figure
             elif not self.damage.is_before_whole:

@@ -7,7 +7,7 @@ import msgspec
 
 from generator.reports.report import Section
 from generator.settings.site import SystemTargets
-from generator.wording import count, rounded_percent, share
+from generator.wording import count, percent_of, rounded_percent, share
 
 _SUBJECTS = {
     "min_sent_percent": "Items delivered",
@@ -41,6 +41,16 @@ class Target:
         return self.actual >= self.limit if self.key.startswith("min") else self.actual <= self.limit
 
     @property
+    def allowance_used(self) -> float | None:
+        """For a share: the per cent that is used of what the target lets go wrong."""
+        if self.actual is None or not self._is_share:
+            return None
+        used, allowed = (
+            (100 - self.actual, 100 - self.limit) if self.key.startswith("min") else (self.actual, self.limit)
+        )
+        return percent_of(used, allowed)
+
+    @property
     def subject(self) -> str:
         return f"{self.system}: {_SUBJECTS[self.key].lower()}" if self.system else _SUBJECTS[self.key]
 
@@ -52,7 +62,7 @@ class Target:
     @property
     def actual_text(self) -> str:
         if self.actual is None:
-            return "nothing was due" if self.was_nothing_due else "no data"
+            return "nothing was due" if self.was_nothing_due else "not known"
         if not self._is_share:
             return count(self.actual)
         # As many digits as it takes for a near miss not to look like the limit.

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from generator.periods import DEFAULT_PERIODS
 from generator.settings.email import Email
-from generator.settings.masking import Masking
 from generator.settings.expect import Expectation
+from generator.settings.masking import Masking
 from generator.settings.pull import Pull
 from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
 from generator.settings.tables import TableRules

@@ -9,10 +9,11 @@ from functools import cached_property
 from generator.masking import mask
 from generator.periods import Day
 from generator.records.groups import report_key
+from generator.settings import Settings
 from generator.subjects.shape import SubjectDay
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind:
     """What a report says of its subjects, so that all that is written once for them speaks the report's words."""
 
@@ -40,6 +41,12 @@ class Kind:
     """The `kind` in summary.json of a subject that is silent, missed days, is failing, and failed before."""
     day_link: Callable[[Day, "Subject"], str]
     """Returns the link to a subject's rows of one day."""
+    target: Callable[[Settings, "Subject"], float | None] = lambda settings, subject: None
+    """Returns the share that site.toml asks of a subject, if it asks for any."""
+    share_title: str = "Runs complete"
+    """What went well, of all that was due."""
+    short_word: str = "failing"
+    """What an incident of days with failures is called."""
     is_bad: Callable[[SubjectDay], bool] = lambda record: record.short > record.pending
     has_systems: bool = False
     counts_runs: bool = False

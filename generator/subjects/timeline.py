@@ -1,8 +1,9 @@
 """One subject over the 400 days up to a period's end: what was due, and how each day went."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import takewhile
@@ -45,7 +46,7 @@ class Tally(NamedTuple):
     """The runs or reports that were due and never came."""
     on_time_days: int = 0
     expected: int = 0
-    """Without what is in `unreported`."""
+    """Without what is in `unreported`, and without runs in progress."""
     good: int = 0
     pending: int = 0
     failed: int = 0
@@ -85,6 +86,7 @@ class Timeline:
     today: Day
     """The first day that is not over."""
     zone: ZoneInfo
+    _sums: dict[range, Tally] = field(default_factory=dict)
 
     @cached_property
     def records(self) -> Mapping[Day, SubjectDay]:
@@ -218,23 +220,34 @@ class Timeline:
         return bool(is_known) and self.due.isdisjoint(days)
 
     def tally(self, days: range) -> Tally:
-        return total(tally for day, tally in self._tallies_of(days))
+        if days not in self._sums:
+            self._sums[days] = total(self.tallies(days).values())
+        return self._sums[days]
 
     def tallies(self, days: range) -> dict[Day, Tally]:
         """Returns the figures of each of these days that has any."""
-        return dict(self._tallies_of(days))
+        due, stored = self.due, self.stored
+        return {day: self._tally_of(day) for day in days if day in due or (day in stored and day not in self.planned)}
 
-    def _tallies_of(self, days: range) -> Iterable[tuple[Day, Tally]]:
-        for day in days:
-            record, missed, is_due = self.stored.get(day), self.missed.get(day, 0), day in self.due
-            if record is None and is_due:
-                yield day, Tally(1, bool(missed), missed, not missed, unreported=missed and self._usual_number(day))
-            elif record and day not in self.planned:
-                is_timed = self.terms.due_minutes is None or record.ended is not None or not record.expected
-                is_on_time = is_due and is_timed and self.states.get(day, State.GOOD) is State.GOOD
-                counts = (record.expected, record.good, record.pending, record.failed)
-                unreported = len(self.unreported_items.get(day, ()))
-                yield day, Tally(is_due, 0, missed, is_on_time, *counts, unreported, record.missed_cutoff)
+    def _tally_of(self, day: Day) -> Tally:
+        counts_runs, missed = self.subject.kind.counts_runs, self.missed.get(day, 0)
+        if (record := self.stored.get(day)) is None:
+            unreported = missed if counts_runs else self._usual_number(day)
+            return Tally(1, int(missed > 0), missed, int(not missed), unreported=unreported)
+        is_due = day in self.due
+        is_timed = self.terms.due_minutes is None or record.ended is not None or not record.expected
+        return Tally(
+            int(is_due),
+            0,
+            missed,
+            int(is_due and is_timed and self.states.get(day, State.GOOD) is State.GOOD),
+            record.expected - record.pending if counts_runs else record.expected,
+            record.good,
+            record.pending,
+            record.failed,
+            missed + len(self.unreported_items.get(day, ())),
+            int(record.missed_cutoff),
+        )
 
     def _state(self, record: SubjectDay) -> State | None:
         kind, is_holiday = self.subject.kind, record.day in self.terms.holidays
@@ -248,9 +261,16 @@ class Timeline:
         return State.GOOD if record.good and (kind.counts_runs or not record.pending) else None
 
     def _usual_number(self, day: Day) -> int:
-        earlier = [record.expected for each, record in self.stored.items() if each < day and record.expected]
-        usual = earlier[-_RECENT_RECORDS:] or [record.expected for record in self.stored.values()][:_RECENT_RECORDS]
+        """Returns how many items its reports had up to this day, or else its first ones."""
+        days, numbers = self._numbers
+        stop = max(bisect(days, day), 1)
+        usual = numbers[max(stop - _RECENT_RECORDS, 0) : stop]
         return max(median_low(usual or [0]), len(self.terms.items or ()), 1)
+
+    @cached_property
+    def _numbers(self) -> tuple[list[Day], list[int]]:
+        days = [day for day, record in self.stored.items() if record.expected]
+        return days, [self.stored[day].expected for day in days]
 
     @cached_property
     def _runs_by_day(self) -> Mapping[Day, int]:

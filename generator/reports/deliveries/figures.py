@@ -137,6 +137,7 @@ def _newest_first(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.iloc[np.argsort(-frame["day"].to_numpy(), kind="stable")]
 
 
+_OF_A_REASON = ["system", "report", "day", "status", "reason", "message", "id", "link"]
 _GROUP = ["system", "report", "group_id"]
 
 
@@ -235,8 +236,15 @@ class Figures:
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
-        rows = scoped(self.not_sent[["system", "report", "day", "status", "reason", "message", "id", "link"]])
-        keys = ["scope", "status", "reason"]
+        return self._reasons(scoped(self.not_sent[_OF_A_REASON]), "scope")
+
+    @cached_property
+    def reasons_by_feed(self) -> pd.DataFrame:
+        return self._reasons(self.not_sent[_OF_A_REASON].assign(feed=self.not_sent["report"]), "feed")
+
+    @staticmethod
+    def _reasons(rows: pd.DataFrame, by: str) -> pd.DataFrame:
+        keys = [by, "status", "reason"]
         grouped = rows.groupby(keys)
         table = grouped[["day", "message", "link"]].first()
         table = table.assign(

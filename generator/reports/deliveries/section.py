@@ -22,10 +22,11 @@ from generator.reports.daily import Daily, Total, stacked
 from generator.reports.deliveries import tables
 from generator.reports.deliveries.figures import Figures
 from generator.reports.frames import daily_chart, in_scope, of_system
-from generator.reports.parts import Card, Chart, Headline, Tab, filtered
+from generator.reports.parts import Card, Chart, Headline, Tab, Table, filtered
 from generator.reports.report import Report
 from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import Watchlist
+from generator.subjects.subject import Subject
 from generator.tones import Tone
 from generator.wording import NOTHING, count, plural, rounded_percent, share, span
 
@@ -195,6 +196,12 @@ class DeliveriesSection(WatchedSection):
             Tab(tables.PROBLEM_ITEMS.name, "Problem items", [tables.PROBLEM_ITEMS.of(figures.problem_items, own)]),
             Tab(tables.REASONS.name, "Reasons", [tables.REASONS.of(figures.reasons, in_scope(self.system))]),
             Tab(tables.SEND_TIMES.name, "Send times", [tables.SEND_TIMES.of(figures.send_times, own)]),
+        ]
+
+    def tables_of(self, subject: Subject) -> list[Table]:
+        return [
+            tables.PROBLEM_ITEMS.of(self._figures.problem_items, ("report", subject.name)),
+            tables.REASONS.of(self._figures.reasons_by_feed, ("feed", subject.name)),
         ]
 
     def _chart(self) -> Chart:

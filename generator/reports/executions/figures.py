@@ -82,11 +82,18 @@ class Figures:
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
-        keys = ["status", "reason"]
-        grouped = self.failures.groupby(keys)
+        return self._reasons(["status", "reason"])
+
+    @cached_property
+    def reasons_by_job(self) -> pd.DataFrame:
+        return self._reasons(["job", "status", "reason"])
+
+    def _reasons(self, keys: list[str]) -> pd.DataFrame:
+        failures = self.failures.assign(jobs=self.failures["job"])
+        grouped = failures.groupby(keys)
         table = grouped[["created", "message", "id", "link"]].first()
         table = table.assign(
-            times=grouped.size(), first=grouped["created"].min(), jobs=joined_names(self.failures, keys, "job")
+            times=grouped.size(), first=grouped["created"].min(), jobs=joined_names(failures, keys, "jobs")
         )
         return table.reset_index().sort_values("times", ascending=False, kind="stable")
 

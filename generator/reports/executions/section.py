@@ -12,10 +12,11 @@ from generator.reports.executions.figures import FIGURES, Figures
 from generator.reports.executions.tables import HISTORY, Tables
 from generator.reports.executions.words import Words, capitalised
 from generator.reports.frames import daily_chart, number
-from generator.reports.parts import Card, Finding, Headline, Severity, Tab, filtered
+from generator.reports.parts import Card, Finding, Headline, Severity, Tab, Table, filtered
 from generator.reports.report import Report
 from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import Watchlist
+from generator.subjects.subject import Subject
 from generator.tones import Tone
 from generator.wording import NOTHING, count, day_before, duration, excerpt, percent_of, plural, share
 
@@ -149,6 +150,10 @@ class ExecutionsSection(WatchedSection):
             Tab(tables.by_task.name, f"By {words.task}", [*slower, tables.by_task.of(figures.by_task)]),
             Tab(tables.reasons.name, "Reasons", [tables.reasons.of(figures.reasons)]),
         ]
+
+    def tables_of(self, subject: Subject) -> list[Table]:
+        figures, own = self._figures, ("job", subject.key)
+        return [self._tables.by_task.of(figures.by_task, own), self._tables.reasons.of(figures.reasons_by_job, own)]
 
     def findings(self) -> Iterator[Finding]:
         if len(stuck := self._figures.stuck):

@@ -4,11 +4,31 @@ import pandas as pd
 
 from generator.periods import Day
 from generator.reports.flow_events.facts import CAUSE, Facts
-from generator.reports.parts import from_pattern
 from generator.subjects.shape import SubjectDay
+from generator.subjects.subject import Kind
 from generator.wording import excerpt, plural
 
 CAUSES_NAMED = 3
+FAILING_PERCENT, FAILING_ERRORS = 20, 10
+"""A flow's day is a bad one from this share and number of errors."""
+FLOW = Kind(
+    noun="flow",
+    record="event",
+    unit="event",
+    good="without error",
+    verb="runs",
+    has_not="has had no event",
+    did_not="had no event",
+    is_failing="has had many errors on each day that it ran",
+    failed_latest="had many errors on its latest day,",
+    failed_before="had many errors",
+    finding_kinds=("", "", "failing-flow", "failing-flow"),
+    day_link=lambda day, subject: subject.link,
+    target=lambda settings, subject: None if (most := settings.targets.max_event_error_percent) is None else 100 - most,
+    share_title="Events without error",
+    is_bad=lambda day: day.failed >= FAILING_ERRORS and 100 * day.failed >= FAILING_PERCENT * day.expected,
+    is_scheduled=False,
+)
 _FLOW_DAY = ["day", "flow_id"]
 
 
@@ -39,18 +59,6 @@ def flow_days(facts: Facts) -> list[SubjectDay]:
         )
         for (day, flow), events, errors, began, ended, took, last_errors in zip(table.index, *columns, strict=True)
     ]
-
-
-def flow_name(facts: Facts, flow_id: str) -> str:
-    """Returns a name that no other flow has. The tables show the same."""
-    return facts.store.names.flow(flow_id)
-
-
-def flow_link(facts: Facts, flow_id: str) -> str:
-    """Returns the address of a flow's page on its platform, or nothing if the lists do not place the flow."""
-    if not (lineage := facts.store.names.lineage(flow_id)):
-        return ""
-    return from_pattern(facts.platform.flow_page, integration=lineage[-1], id=flow_id)
 
 
 def _runs_by_day(parts: pd.DataFrame) -> pd.DataFrame:

@@ -11,13 +11,11 @@ from generator.reports.flow_events.facts import CAUSE
 from generator.reports.flow_events.figures import Figures
 from generator.reports.frames import during
 from generator.reports.parts import Finding, Severity, filtered
-from generator.wording import count, day_before, listing, plural, share, short_day, spans
+from generator.wording import count, day_before, listing, plural, spans
 
 REASONS_NAMED = 3
 DAYS_TO_CALL_NEW = 3
 """A reason is new only if this many earlier days had events and not the reason."""
-FAILING_PERCENT, FAILING_ERRORS = 20, 10
-"""A flow's day is a bad one from this share and number of errors."""
 
 
 def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Finding]:
@@ -47,29 +45,8 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
             filtered(f"{section}-{tables.ERRORS.name}", flow=flow, code=sorted(set(codes))),
             details,
             min(errors, 99),
-        )
-
-
-def failing_flows(figures: Figures, section: str) -> Iterator[Finding]:
-    names = figures.facts.store.names
-    by_day = figures.steps.groupby(["flow_id", "day"])[["attempts", "errors"]].sum()
-    bad = by_day[
-        (by_day["errors"] >= FAILING_ERRORS) & (100 * by_day["errors"] >= FAILING_PERCENT * by_day["attempts"])
-    ]
-    days_of: dict[str, list[tuple[Day, int, int]]] = {}
-    for (flow_id, day), events, errors in zip(bad.index, bad["attempts"], bad["errors"], strict=True):
-        days_of.setdefault(flow_id, []).append((day, events, errors))
-    for flow_id, days in days_of.items():
-        flow, (day, events, errors) = names.flow(flow_id), days[-1]
-        part = f"{count(errors)} of its {count(events)} events"
-        when = f"{len(days)} days, most recently {short_day(day)}" if days[1:] else short_day(day)
-        yield Finding(
-            "failing-flow",
-            Severity.ONGOING if day >= figures.steps["day"].iloc[-1] else Severity.WATCH,
-            f"{names.short_flow(flow_id)} had many errors on {when}",
-            filtered(f"{section}-{tables.CAUSES.name}", flow=flow),
-            [f"{part} on {short_day(day)} were errors ({share(100 * errors / events)})."],
-            min(sum(errors for _, _, errors in days), 99),
+            since=int(rows["day"].iloc[0]),
+            topic=str(flow_id),
         )
 
 

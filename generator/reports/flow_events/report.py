@@ -9,6 +9,7 @@ from generator.reading.reader import ReadFile, days_spanned
 from generator.records.downloads import RECORD_SUFFIX, Download
 from generator.records.events import EventRows
 from generator.records.flows import Names, Resource
+from generator.reports.flow_events.days import FLOW, flow_days
 from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
 from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.pieces import Piece, set_aside
@@ -19,6 +20,7 @@ from generator.reports.flow_events.tables import TABLES
 from generator.reports.parts import Ledger
 from generator.reports.report import Context, Report
 from generator.reports.spill import Spill
+from generator.reports.watch.watchlist import Watchlist
 from generator.workers import spread
 
 Record = Piece | Download | Resource
@@ -72,7 +74,7 @@ class FlowEvents(Report[Record]):
     def sections(self, period: Period, system: str | None) -> list[FlowEventsSection]:
         look_back = range(max(self.window(period).start, self.wanted_days.start), period.days.stop)
         return [
-            FlowEventsSection(self, period, Figures(facts, period.days, look_back), self._retention)
+            FlowEventsSection(self, period, Figures(facts, period.days, look_back), self._retention, self._watchlist)
             for facts in self._facts.values()
         ]
 
@@ -80,10 +82,12 @@ class FlowEvents(Report[Record]):
         # With no events there is still an index, so that the search can say so.
         return list(self._retention.ledgers()) or [Ledger("events", lambda: iter(()))]
 
-    @property
-    def production(self) -> Facts:
-        """The facts of all the days that were read, from which `days.py` makes subjects."""
-        return self._facts[PRODUCTION]
+    @cached_property
+    def _watchlist(self) -> Watchlist:
+        """The flows of production, on the days that were read."""
+        facts = self._facts[PRODUCTION]
+        name = facts.store.names.flow
+        return Watchlist(self.context, FLOW, flow_days(facts), names=lambda keys: {key: name(key[1]) for key in keys})
 
     @cached_property
     def _facts(self) -> dict[str, Facts]:

@@ -17,6 +17,10 @@ from generator.reports.flow_events.retention import Retention
 from generator.reports.frames import daily_chart, during, number
 from generator.reports.parts import Card, Chart, Finding, Headline, Remark, Tab, Table, TraceSearch
 from generator.reports.report import Report, Section
+from generator.reports.watch.findings import findings_of
+from generator.reports.watch.watchlist import Watchlist
+from generator.subjects.subject import Subject
+from generator.subjects.timeline import Timeline
 from generator.tones import Tone
 from generator.wording import count, duration, full_day, percent_of, plural, share
 
@@ -26,9 +30,11 @@ _TYPE_TONES = {"export": Tone.PALE, "lookup": Tone.SOFT, "import": Tone.ACCENT, 
 
 
 class FlowEventsSection(Section):
-    def __init__(self, report: Report[Any], period: Period, figures: Figures, retention: Retention) -> None:
+    def __init__(
+        self, report: Report[Any], period: Period, figures: Figures, retention: Retention, flows: Watchlist
+    ) -> None:
         super().__init__(report, period, None)
-        self._figures, self._retention = figures, retention
+        self._figures, self._retention, self._flows = figures, retention, flows
         self.environment = environment = figures.facts.store.environment
         self.summary_path += (environment,)
         self.drives_verdict = environment == PRODUCTION
@@ -90,10 +96,20 @@ class FlowEventsSection(Section):
         errors = self.summary["errors"]
         return f"flows had {plural(errors, 'error')} and no new kind" if errors else "flows had no error"
 
+    @property
+    def timelines(self) -> list[Timeline]:
+        return self._flows.timelines(self.period) if self.drives_verdict else []
+
+    def tables_of(self, subject: Subject) -> list[Table]:
+        own = ("flow_id", subject.key)
+        return [tables.CAUSES.of(self._figures.causes, own), tables.BY_STEP.of(self._figures.by_step, own)]
+
     def findings(self) -> Iterator[Finding]:
+        flows = {timeline.subject.key: timeline.subject for timeline in self.timelines}
         if self.summary["errors"]:
-            yield from findings.new_reasons(self._figures, self.period, self.name)
-            yield from findings.failing_flows(self._figures, self.name)
+            new_errors = findings.new_reasons(self._figures, self.period, self.name)
+            yield from (replace(finding, subject=flows.get(finding.topic)) for finding in new_errors)
+        yield from (finding for timeline in self.timelines for finding in findings_of(timeline, self.period.days))
         if self.days_with_data:
             yield from findings.not_downloaded(self._gaps, self._figures.facts.store.names, self.name)
 

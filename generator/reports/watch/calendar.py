@@ -16,12 +16,11 @@ MOST_CELLS = 16_000
 """With more, a page would be slow to open."""
 
 
-def calendar_of(section: Section, kind: Kind, days: range, timelines: Sequence[Timeline]) -> Calendar:
+def calendar_of(section: Section, kind: Kind, days: range, most: int) -> Calendar:
     context = section.report.context
     notes = context.notes_on(days, section.system)
     doubts = doubts_of(section.report, kind)
-    in_view = [each for each in timelines if not each.is_retired or any(day in days for day in each.stored)]
-    most = MOST_CELLS // len(days)
+    in_view = [each for each in section.timelines if not each.is_retired or any(day in days for day in each.stored)]
     shown = set(worst_first(in_view, days)[:most] if in_view[most:] else in_view)
     rows = [calendar_row(each, days, doubts) for each in in_view if each in shown]
     return Calendar(
@@ -29,7 +28,9 @@ def calendar_of(section: Section, kind: Kind, days: range, timelines: Sequence[T
         rows,
         frozenset(day for day in days if any(day in note.days for note in notes)),
         f"{kind.unit.capitalize()}s {kind.good}",
-        left_out=f"{plural(len(in_view) - len(shown), kind.noun)} with fewer bad days" if in_view[len(shown) :] else "",
+        left_out=f"{plural(len(in_view) - len(shown), kind.noun)} with no more bad days than these"
+        if in_view[len(shown) :]
+        else "",
     )
 
 

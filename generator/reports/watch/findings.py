@@ -20,7 +20,7 @@ def findings_of(timeline: Timeline, days: range) -> Iterator[Finding]:
     """Yields what a period's overview says of a subject."""
     subject, reading = timeline.subject, _Reading(timeline, days)
     for finding in reading.findings():
-        yield replace(finding, system=subject.system or None, subject=subject, owner=timeline.terms.owner)
+        yield replace(finding, system=subject.system or None, subject=subject)
 
 
 def schedule_text(timeline: Timeline) -> str:
@@ -35,6 +35,10 @@ def schedule_text(timeline: Timeline) -> str:
     if timeline.is_assumed:
         return f"With no schedule and no {kind.record}, it is taken to be due on weekdays."
     return f"No schedule is declared, and its {kind.record}s show no rhythm."
+
+
+def _causes(record: SubjectDay) -> list[str]:
+    return record.causes.splitlines()[:_CAUSES_NAMED] or [f"{record.outcome}."]
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,7 @@ class _Reading:
             [schedule_text(timeline)],
             3 * len(days),
             since=days[0],
+            until=days[-1],
             setting="" if timeline.terms.schedule else to_declare(timeline),
         )
         yield finding.resolved_on(timeline.later[0].day) if timeline.later and timeline.silence else finding
@@ -120,7 +125,7 @@ class _Reading:
         timeline, kind, latest = self.timeline, self.timeline.subject.kind, run[-1]
         at_least = "at least " if run[0].day < timeline.window.start + 7 else ""
         since, link = f"since {at_least}{self._date(run[0].day)}", self._link(latest.day)
-        details = latest.causes.splitlines()[:_CAUSES_NAMED] or [f"{latest.outcome.capitalize()}."]
+        details = _causes(latest)
         setting = "" if latest.day in self.days else to_declare_or_retire(timeline)
         if all(record.pending == record.short for record in run):
             headline = f"{self._name} confirms late: {kind.unit}s have been waiting every {kind.record} day {since}"
@@ -153,9 +158,11 @@ class _Reading:
             Severity.WATCH if is_fresh else Severity.PAST,
             f"{self._name} {kind.failed_before} on {self._some(days)}",
             self._link(latest.day),
-            latest.causes.splitlines()[:_CAUSES_NAMED] or [f"{latest.outcome.capitalize()}."],
+            _causes(latest),
             len(days),
+            topic="before",
             since=days[0],
+            until=days[-1],
         )
         yield finding.resolved_on(self._recovered) if self._recovered and timeline.streak else finding
 
@@ -188,6 +195,7 @@ class _Reading:
             [f"{named_day(days[-1])}: {detail}."],
             len(days),
             since=days[0],
+            until=days[-1],
         )
 
     def _vanished(self) -> Iterator[Finding]:

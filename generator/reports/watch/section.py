@@ -9,7 +9,7 @@ import pandas as pd
 from generator.periods import Period
 from generator.reports.parts import Calendar, Finding
 from generator.reports.report import Report, Section
-from generator.reports.watch.calendar import calendar_of
+from generator.reports.watch.calendar import MOST_CELLS, calendar_of
 from generator.reports.watch.findings import findings_of
 from generator.reports.watch.watchlist import Watchlist
 from generator.subjects.timeline import Tally, Timeline, total
@@ -53,4 +53,7 @@ class WatchedSection(Section):
         return {"max_silent_days": max((len(timeline.silence) for timeline in self.timelines), default=None)}
 
     def calendar(self) -> Calendar:
-        return calendar_of(self, self._watchlist.kind, self.period.days, self.timelines)
+        return self.calendar_of(self.period.days, MOST_CELLS // len(self.period.days))
+
+    def calendar_of(self, days: range, most_rows: int) -> Calendar:
+        return calendar_of(self, self._watchlist.kind, days, most_rows)

@@ -90,7 +90,7 @@ class Watchlist:
     def _timelines_until(self, last: Day) -> dict[str | None, list[Timeline]]:
         """Returns them by system, and all of them under None."""
         context, window = self._context, history_of(last)
-        planned = [note for note in context.notes if note.planned]
+        planned = [note for note in context.notes if note.planned and self.kind.is_scheduled]
         damaged = [problem for problem in context.problems if problem.report and self.kind.has_systems]
         by_system: dict[str | None, list[Timeline]] = {None: []}
         for key, subject in self.subjects.items():

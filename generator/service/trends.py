@@ -1,0 +1,112 @@
+"""How subjects have done over time: by week and month, and against the period before."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import pandas as pd
+
+from generator.periods import MONTHS, Day
+from generator.reports.frames import frame_of
+from generator.reports.parts import Column, Kind, Table
+from generator.subjects.timeline import Tally, Timeline, total
+from generator.tones import Tone
+from generator.wording import weekday
+
+MONTHS_SHOWN = 6
+MOST_MOVERS = 10
+_LEAST_MOVE = 0.05
+
+
+def month_name(days: range) -> str:
+    first = date.fromordinal(days.start)
+    return f"{MONTHS[first.month - 1][:3]} {first.year}"
+
+
+@lru_cache(maxsize=64)
+def months_of(days: range) -> list[range]:
+    """Returns the days cut where a month starts."""
+    return _cut(groupby(days, lambda day: date.fromordinal(day).month))
+
+
+@lru_cache(maxsize=64)
+def weeks_of(days: range) -> list[range]:
+    """Returns the days cut where a week starts."""
+    return _cut(groupby(days, lambda day: day - weekday(day)))
+
+
+def _cut(groups: Iterable[tuple[int, Iterable[Day]]]) -> list[range]:
+    parts = (list(days) for _, days in groups)
+    return [range(days[0], days[-1] + 1) for days in parts]
+
+
+def by_month(timelines: Sequence[Timeline]) -> dict[range, Tally]:
+    """Returns the sums over these subjects of their latest six months, the earliest first."""
+    months = months_of(timelines[0].window)[-MONTHS_SHOWN:] if timelines else []
+    return {month: total(timeline.tally(month) for timeline in timelines) for month in months}
+
+
+_SUBJECT = Column("subject", "Subject", Kind.TEXT, "The feed, job or flow. It leads to its page.", link="link")
+_KIND = Column("kind", "Kind", Kind.TEXT, "A feed, a job or a flow.", control=True)
+_SHARE_HELP = "Items delivered, runs complete or events with no error, of all that were due. Planned days are left out."
+
+BY_MONTH = Table(
+    "trends",
+    "Share that went well, by month",
+    (_SUBJECT, _KIND, Column("owner", "Owner", Kind.TEXT, "Who looks after it.", control=True)),
+    empty="No feed, job or flow is known.",
+    note="The lowest in the latest month come first. That month counts up to the end of the period.",
+)
+MOVERS = Table(
+    "trends-movers",
+    "Biggest movers since the period before",
+    (
+        _SUBJECT,
+        Column("way", "Moved", Kind.STATUS, "Which way.", tones={"better": Tone.GOOD, "worse": Tone.BAD}),
+        Column("before", "Before", Kind.SHARE, "Its share in the period before."),
+        Column("now", "Now", Kind.SHARE, _SHARE_HELP),
+        Column("points", "By", Kind.SHARE, "The difference, in percentage points."),
+    ),
+    empty="No share has moved, or the period before has no data to compare.",
+    note=f"At most the {MOST_MOVERS} that moved furthest.",
+)
+
+
+class _Mover(NamedTuple):
+    subject: str
+    link: str
+    way: str
+    before: float
+    now: float
+    points: float
+
+
+def month_table(timelines: Sequence[Timeline]) -> Table:
+    shares: dict[str, list[float | None]] = {}
+    for month in months_of(timelines[0].window)[-MONTHS_SHOWN:] if timelines else ():
+        column = [timeline.tally(month).delivered_percent for timeline in timelines]
+        if shares or any(each is not None for each in column):
+            shares[month_name(month)] = column
+    texts = {
+        "subject": [each.subject.name for each in timelines],
+        "link": [each.subject.link for each in timelines],
+        "kind": [each.subject.kind.noun for each in timelines],
+        "owner": [each.terms.owner for each in timelines],
+    }
+    rows = pd.concat([pd.DataFrame(texts, dtype="str"), pd.DataFrame(shares, dtype="float64")], axis=1)
+    columns = (*BY_MONTH.columns, *(Column(name, name, Kind.SHARE, _SHARE_HELP) for name in shares))
+    rows = rows.sort_values(list(shares)[::-1], kind="stable") if shares else rows
+    return Table(BY_MONTH.name, BY_MONTH.title, columns, BY_MONTH.empty, BY_MONTH.note, rows)
+
+
+def mover_table(now: Mapping[Timeline, Tally], before: Mapping[Timeline, Tally]) -> Table:
+    earlier = {timeline.subject: tally.delivered_percent for timeline, tally in before.items()}
+    movers = []
+    for timeline, tally in now.items():
+        subject, share = timeline.subject, tally.delivered_percent
+        if share is not None and (old := earlier.get(subject)) is not None and abs(share - old) >= _LEAST_MOVE:
+            way = "better" if share > old else "worse"
+            movers.append(_Mover(subject.name, subject.link, way, old, share, abs(share - old)))
+    return MOVERS.of(frame_of(_Mover, sorted(movers, key=lambda each: -each.points)[:MOST_MOVERS]))
