@@ -53,6 +53,8 @@ class TabPresenter(Presenter):
     """Goes into the names of the files."""
 
     def table(self, table: Table) -> TableView:
+        if table.days and table.days.states is not None:
+            table = table.of(table.days.states, table.where)
         formatted, script = self.scripts.share(FormattedTable(table, self.zone, self.links), self.system)
         part, rows = formatted.select(table.where)
         view = self.rows_view(table, formatted, rows)

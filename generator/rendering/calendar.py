@@ -41,7 +41,7 @@ class DayHead(NamedTuple):
 @cache
 def day_head(day: Day) -> DayHead:
     when = date.fromordinal(day)
-    month = f"{MONTHS[when.month - 1]} {when.year}"
+    month = f"{MONTHS[when.month - 1][:3]} {when.year}"
     return DayHead(day, when.day, WEEKDAYS[weekday(day)], month, weekday(day) == 0, weekday(day) > 4)
 
 
@@ -77,6 +77,12 @@ class CalendarView:
         sunday = heads[-1].day + 6 - weekday(heads[-1].day)
         blocks = groupby(heads, lambda head: (sunday - head.day) // _FOUR_WEEKS)
         return [self._block(list(own)) for _, own in blocks][::-1]
+
+    @property
+    def marks(self) -> set[str]:
+        """The kinds of cell that the calendar has, which are all that its legend needs. "missed" is the red dot."""
+        cells = [cell for row in self.calendar.rows for cell in row.cells]
+        return {cell.mark for cell in cells} | {"missed" for cell in cells if cell.missed_cutoff}
 
     def _block(self, heads: Sequence[DayHead]) -> Block:
         start = heads[0].day - self.calendar.days.start

@@ -6,14 +6,14 @@ of what the reader chose, and adds them up. Whatever says nothing here is left o
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import pandas as pd
 
 from generator.tones import Tone
 
 
-class RowDays(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class RowDays:
     """Names the columns of a frame that say which periods a row counts in: those that meet its days."""
 
     first: str = "day"
@@ -23,6 +23,10 @@ class RowDays(NamedTuple):
     """The day on which a later row takes a row's place, or a blank. A period that reaches it leaves the row out."""
     has_sums: bool = False
     """A row's numbers are sums over its days, so a period that has only some of those days shows none."""
+    whole_period: tuple[str, ...] = ()
+    """A table's columns that tell of the whole period, and so are left out of a part of it."""
+    states: pd.DataFrame | None = None
+    """A table's rows with the earlier ones that they replaced, which only a custom period shows."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Total:
     """Makes it a share of the sum of this column."""
     note: str = ""
     """In it, "{sent}" is a column's sum, "{logs:log}" one with a noun, "{errors/events}" a share, and "{span}" the
-    days in view. A part in square brackets is left out while the first sum in it is zero."""
+    days in view. Of "[this|that]", "this" is used unless the first sum in it is zero; "|that" may be left out."""
     tones: Mapping[str, Tone] = field(default_factory=dict)
     """The figure takes the tone of the first of these columns whose sum is not zero."""
     needs: str = ""
@@ -70,6 +74,15 @@ class Regrouping:
 def sums(*columns: str, needs: str = "") -> dict[str, Total]:
     """Returns the totals of columns that have the same names in the daily figures."""
     return {column: Total(column, needs=needs) for column in columns}
+
+
+def with_replaced(rows: pd.DataFrame, identity: list[str]) -> pd.DataFrame:
+    """Returns each thing's last row of each day, with its next day as `replaced`. `rows` are in order of day.
+
+    Counting the rows that a period picks then counts each thing once, which a plain sum over days would not.
+    """
+    rows = rows.drop_duplicates([*identity, "day"], keep="last")
+    return rows.assign(replaced=rows.groupby(identity)["day"].shift(-1))
 
 
 def stacked(*frames: pd.DataFrame) -> pd.DataFrame:

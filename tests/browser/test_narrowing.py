@@ -58,6 +58,8 @@ def set_range(page, first, last):
     [
         ("deliveries-by-day", []),
         ("deliveries-by-day.dealspan", []),
+        ("corrections", ["Sent repeatedly"]),
+        ("corrections.dealspan", ["Sent repeatedly"]),
         ("flow-events", ["Median time"]),
     ],
 )
@@ -92,7 +94,7 @@ def test_rows_are_those_of_a_build_for_the_same_days(both, custom_site, tab):
     assert records(downloaded_csv(narrowed)[1]) == expected
 
 
-@pytest.mark.parametrize("tab", ["deliveries-by-group", "flow-events-flows"])
+@pytest.mark.parametrize("tab", ["deliveries-by-group", "corrections", "flow-events-flows"])
 def test_a_grouped_table_is_added_up_again_and_leaves_out_what_cannot_be(both, tab):
     narrowed, built = both(tab)
     expect(narrowed.locator(".table .not-added-up")).to_contain_text(COMMAND)
@@ -109,6 +111,18 @@ def test_a_table_that_cannot_be_added_up_gives_way_to_the_command(page, site, ta
     expect(page.locator(".table :is(td, .csv):visible")).to_have_count(0)
 
 
+@pytest.mark.parametrize(("first", "last"), [("2026-10-20", "2026-10-23"), ("2026-10-23", "2026-10-26")])
+def test_a_correction_has_the_status_of_its_last_log_in_the_custom_period(page, built, site, first, last):
+    """The sample has a correction that failed in these days, and was sent after them."""
+    own = built(f"custom-{first}", "build", SAMPLE, "--from", first, "--to", last) / f"{first}-to-{last}"
+    cards = visit(page, own, "corrections-list.html").locator(".card").evaluate_all(CARDS)
+    settle(visit(page, site, f"last-30-days/corrections-list.html#from={first}&to={last}"))
+    expected = [row | {"Steps": "", "History": ""} for row in records((own / "corrections-list.csv").read_bytes())]
+    assert records(downloaded_csv(page)[1]) == expected
+    failed = [own[1:3] for own in cards if own[0] == "Failed"]
+    assert [list(card(page, "Failed"))] == failed != [["0", "could not be sent"]]
+
+
 def test_the_calendar_has_the_cells_of_a_build_for_the_same_days(both):
     cells = "(cells) => cells.map((cell) => cell.ariaLabel).sort()"
     narrowed, built = (page.locator(".month .cell:visible").evaluate_all(cells) for page in both("deliveries"))
@@ -118,9 +132,9 @@ def test_the_calendar_has_the_cells_of_a_build_for_the_same_days(both):
 
 def test_the_overview_gives_no_verdict_on_a_custom_period(page, site):
     set_range(visit(page, site, "index.html"), FIRST, LAST)
-    expect(page.locator(".narrowed .cards")).to_have_count(2)
+    expect(page.locator(".narrowed .cards")).to_have_count(3)
     expect(page.locator(":is(.verdict, .findings, .figures, .calendar):visible")).to_have_count(0)
-    page.locator(".narrowed .remark a").click()
+    page.locator(".narrowed p > a").click()
     expect(page.locator(".verdict")).to_be_visible()
 
 

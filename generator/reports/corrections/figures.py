@@ -1,6 +1,6 @@
 """The corrections of one period, as frames. Each is worked out once for all systems."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from generator.reports.corrections.changes import CORRECTION, changes_in
 from generator.reports.corrections.merging import MergedLog
 from generator.reports.corrections.still_open import OpenCorrection
 from generator.reports.corrections.tables import CHANGES, TROUBLES
+from generator.reports.daily import with_replaced
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
 from generator.reports.parts import filtered, from_pattern
 from generator.wording import iso_day
@@ -64,9 +65,13 @@ def all_entries(logs: Sequence[MergedLog]) -> pd.DataFrame:
     )
 
 
-def _key(group: Group) -> str:
+def group_key(system: str, group_id: str) -> str:
     """Two systems may each have a group of one id."""
-    return f"{group.system}\n{group.id.casefold()}"
+    return f"{system}\n{group_id.casefold()}"
+
+
+def _key(group: Group) -> str:
+    return group_key(group.system, group.id)
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,8 @@ class Figures:
     declared: Sequence[Group]
     """The groups of groups.json that are in view, with or without a log."""
     left_open: Sequence[OpenCorrection]
+    open_before: Callable[[], Sequence[OpenCorrection]]
+    """Finds what was open on the eve of the period."""
     approve_url: str
 
     @cached_property
@@ -85,7 +92,7 @@ class Figures:
         return {_key(group): group for group in sorted({*self.declared, *(group for _, group in self.logs.values())})}
 
     @cached_property
-    def _rows(self) -> pd.DataFrame:
+    def rows(self) -> pd.DataFrame:
         """All that the period's logs say, the oldest first."""
         rows = during(self.entries, self.days)
         rows = rows[rows["log"].isin(list(self.logs))]
@@ -102,7 +109,7 @@ class Figures:
 
     @cached_property
     def _changes(self) -> pd.DataFrame:
-        return changes_in(self._rows)
+        return changes_in(self.rows)
 
     @cached_property
     def changes(self) -> pd.DataFrame:
@@ -113,6 +120,11 @@ class Figures:
     @cached_property
     def corrections(self) -> pd.DataFrame:
         """Each once, as the latest log of the period has it."""
+        return self.states[self.states["replaced"].isna()]
+
+    @cached_property
+    def states(self) -> pd.DataFrame:
+        """Each correction as each day's log has it."""
         grouped = self._changes.groupby(CORRECTION)
         history = pd.DataFrame(
             {
@@ -121,12 +133,16 @@ class Figures:
                 "sent_more_than_once": grouped["sendings"].sum() > 1,
             }
         )
-        return self._rows.drop_duplicates(CORRECTION, keep="last").join(history, on=CORRECTION).reset_index(drop=True)
+        return with_replaced(self.rows, CORRECTION).join(history, on=CORRECTION).reset_index(drop=True)
 
     @cached_property
     def listed(self) -> pd.DataFrame:
+        return self.listed_states[self.listed_states["replaced"].isna()]
+
+    @cached_property
+    def listed_states(self) -> pd.DataFrame:
         order = ["received", "day", "id", "ondate", "group_key"]
-        rows = self.corrections.sort_values(order, ascending=[False, False, True, True, True])
+        rows = self.states.sort_values(order, ascending=[False, False, True, True, True])
         columns = (rows[name].tolist() for name in ("steps", "system", "group", "id", "ondate"))
         histories = [
             filtered(CHANGES.name, id=item, ondate=iso_day(ondate), group=group, system=system) if steps > 1 else ""

@@ -12,7 +12,7 @@ from generator.records.groups import GROUPS_FILE, UNKNOWN_SYSTEM, spelling_order
 from generator.reports.corrections.figures import Figures, all_entries
 from generator.reports.corrections.merging import merge_logs
 from generator.reports.corrections.section import CorrectionsSection
-from generator.reports.corrections.still_open import OPEN, Listing, of_open_corrections, still_open
+from generator.reports.corrections.still_open import OPEN, Listing, OpenCorrection, of_open_corrections, still_open
 from generator.reports.corrections.tables import TABLES
 from generator.reports.frames import number
 from generator.reports.report import Context, Report, state_text, with_look_back
@@ -113,9 +113,15 @@ class Corrections(Report[Log]):
             if log.day in period.days and includes((group := group_of(log.system, log.group, log.is_table)).system)
         }
         declared = [group for group in directory.groups.values() if includes(group.system)]
-        left_open = still_open(self._listings, history_of(period.days[-1]), group_of)
-        own = [each for each in left_open if includes(each.system)]
-        return Figures(period.days, self._entries, logs, declared, own, self.settings.corrections.approve_url)
+
+        def open_on(day: Day) -> list[OpenCorrection]:
+            days = range(history_of(period.days[-1]).start, day + 1)
+            return [each for each in still_open(self._listings, days, group_of) if includes(each.system)]
+
+        left_open, open_before = open_on(period.days[-1]), partial(open_on, period.days[0] - 1)
+        return Figures(
+            period.days, self._entries, logs, declared, left_open, open_before, self.settings.corrections.approve_url
+        )
 
 
 def _if_open(entry: Entry) -> tuple[int | None, str]:

@@ -1,6 +1,7 @@
 """The corrections of one period and system: cards, tabs and findings."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,10 +9,12 @@ from generator.periods import Period
 from generator.reading.problems import Problem
 from generator.records.corrections import FAILED, WAITING, Log
 from generator.records.groups import Group
+from generator.reports.corrections.daily import daily_figures
 from generator.reports.corrections.figures import FIGURES, HISTORY_FIGURES, TOOK_BANDS, Figures
 from generator.reports.corrections.findings import findings_of
 from generator.reports.corrections.still_open import OpenCorrection
 from generator.reports.corrections.tables import BY_GROUP, BY_ITEM, CHANGES, CORRECTIONS, STILL_OPEN, TROUBLES
+from generator.reports.daily import Daily, RowDays, Total
 from generator.reports.frames import EVERY_SYSTEM, in_scope, number, of_system
 from generator.reports.parts import Card, Chart, Finding, Headline, Series, Tab, filtered
 from generator.reports.report import Report, Section
@@ -79,6 +82,10 @@ class CorrectionsSection(Section):
     def all_well(self) -> str:
         return "no correction is waiting"
 
+    @cached_property
+    def daily(self) -> Daily:
+        return daily_figures(self._figures)
+
     def cards(self) -> list[Card]:
         figures = self.summary
         waiting, failed, took = figures["waiting_for_approval"], figures["failed"], figures["took_median_s"]
@@ -90,6 +97,7 @@ class CorrectionsSection(Section):
                 "The corrections in the period's logs. One that is carried from log to log counts once.",
                 f"{logs}; {count(figures['other'])} with an unknown status" if figures["other"] else logs,
                 link=CORRECTIONS.name,
+                total=Total("corrections", note="in {logs:log}[; {other} with an unknown status]"),
             ),
             Card(
                 "Waiting for approval",
@@ -99,6 +107,7 @@ class CorrectionsSection(Section):
                 Tone.WARN if waiting or figures["waiting_from_before"] else Tone.PLAIN,
                 filtered(CORRECTIONS.name, status=WAITING),
                 Headline("Corrections waiting", waiting, better=-1),
+                _with_from_before("waiting_for_approval", "waiting_from_before", "need a person", Tone.WARN),
             ),
             Card(
                 "Sent",
@@ -106,6 +115,7 @@ class CorrectionsSection(Section):
                 "Corrections that were sent again, with the median time from arrival to sending.",
                 "" if took is None else f"usually in {duration(took * 1000)}",
                 link=filtered(CORRECTIONS.name, status="sent"),
+                total=Total("sent"),
             ),
             Card(
                 "To send",
@@ -113,6 +123,7 @@ class CorrectionsSection(Section):
                 "Corrections that the next run sends, approved ones included.",
                 "at the next run",
                 link=filtered(CORRECTIONS.name, status=["to send", "approved, to send"]),
+                total=Total("to_send", note="at the next run"),
             ),
             Card(
                 "Failed",
@@ -121,6 +132,7 @@ class CorrectionsSection(Section):
                 _or_from_before("could not be sent", figures["failed_from_before"]),
                 Tone.BAD if failed or figures["failed_from_before"] else Tone.PLAIN,
                 filtered(CORRECTIONS.name, status="failed"),
+                total=_with_from_before("failed", "failed_from_before", "could not be sent", Tone.BAD),
             ),
             Card(
                 "Ignored or too old",
@@ -128,6 +140,7 @@ class CorrectionsSection(Section):
                 "Corrections left unsent on purpose, or for an ondate further back than the group looks.",
                 f"{count(figures['ignored'])} ignored, {count(figures['too_old'])} too old",
                 link=filtered(CORRECTIONS.name, status=["ignored", "too old"]),
+                total=Total("unsent", note="{ignored} ignored, {too_old} too old"),
             ),
             Card(
                 "Skipped",
@@ -135,6 +148,7 @@ class CorrectionsSection(Section):
                 "Corrections that the run passed over. With these, the statuses add up to the total.",
                 "passed over",
                 link=filtered(CORRECTIONS.name, status="skipped"),
+                total=Total("skipped", note="passed over"),
             ),
             *self._history_cards(),
         ]
@@ -148,6 +162,7 @@ class CorrectionsSection(Section):
                 "Corrections that any log of the period lists as failed, whatever became of them.",
                 "at least once",
                 link=filtered(CORRECTIONS.name, trouble=[failed, both]),
+                total=Total("ever_failed", note="at least once"),
             ),
             Card(
                 "Sent repeatedly",
@@ -161,11 +176,12 @@ class CorrectionsSection(Section):
     def tabs(self) -> list[Tab]:
         figures, own = self._figures, of_system(self.system)
         bands = figures.took_bands.get(self._scope, ())
-        series = [Series("Corrections sent", Tone.ACCENT, bands)] if any(bands) else []
-        chart = Chart("How long sending took", list(TOOK_BANDS), list(TOOK_BANDS), series)
+        series = [Series("Corrections sent", Tone.ACCENT, bands, "sent")] if any(bands) else []
+        chart = Chart("How long sending took", list(TOOK_BANDS), list(TOOK_BANDS), series, by="band")
+        days = RowDays(replaced="replaced", whole_period=("steps", "trouble"), states=figures.listed_states)
         return [
             Tab(self.name, "By group", [BY_GROUP.of(figures.by_group, own), chart]),
-            Tab(CORRECTIONS.name, "Corrections", [CORRECTIONS.of(figures.listed, own)]),
+            Tab(CORRECTIONS.name, "Corrections", [replace(CORRECTIONS, days=days).of(figures.listed, own)]),
             Tab(STILL_OPEN.name, "Still open", [STILL_OPEN.of(figures.still_open, own)]),
             Tab(CHANGES.name, "History", [CHANGES.of(figures.changes, own)]),
             Tab(BY_ITEM.name, "By data item", [BY_ITEM.of(figures.by_item, in_scope(self.system))]),
@@ -173,6 +189,12 @@ class CorrectionsSection(Section):
 
     def findings(self) -> Iterator[Finding]:
         return findings_of(self._left_open, self.period.days, self.report.settings.zone)
+
+
+def _with_from_before(column: str, from_before: str, note: str, tone: Tone) -> Total:
+    return Total(
+        column, note=f"[and {{{from_before}}} from before this period|{note}]", tones={column: tone, from_before: tone}
+    )
 
 
 def _or_from_before(note: str, from_before: int) -> str:

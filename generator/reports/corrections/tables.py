@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from generator.records.corrections import STATUSES
+from generator.reports.daily import Regrouping, sums
 from generator.reports.parts import Column, Kind, Table
 from generator.tones import Tone
 
@@ -43,6 +44,7 @@ BY_GROUP = Table(
         Column("datasets", "Datasets watched", Kind.PROSE, "As that log lists them."),
     ),
     empty="No group is known. Add groups.json, or store a group's corrections log.",
+    regrouping=Regrouping("group_key", ("group", "system", "setting"), sums(*(column.key for column in _COUNTS))),
 )
 CORRECTIONS = Table(
     "corrections-list",

@@ -88,7 +88,7 @@ function leaveOut(block, isLeftOut) {
 /** Fills in the note of a Total. */
 function noteText(pattern, sum) {
   return pattern
-    .replace(/\[([^{]*\{(\w+)[^\]]*)\]/g, (_, part, column) => (sum(column) ? part : ""))
+    .replace(/\[([^{]*\{(\w+)[^\]|]*)\|?([^\]]*)\]/g, (_, part, column, otherwise) => (sum(column) ? part : otherwise))
     .replace("{span}", spanText(narrowing().days))
     .replace(/\{(\w+)(?:\/(\w+)|:([^}]+))?\}/g, (_, column, of, noun) => {
       if (of) return shareText(valueOf({ column, of }, sum));

@@ -20,7 +20,7 @@ function regroupedColumns({ columns, regrouping }, keys, daily) {
   return columns.map((column, at) => {
     if (regrouping.names.includes(keys[at])) return column;
     const total = regrouping.totals[keys[at]];
-    if (!total) return { codes: column.codes.map(() => 0), shown: [""], isLeftOut: true };
+    if (!total) return leftOutColumn(column);
     // Whether anything is known may be said by rows that belong to no group, such as those of a day's coverage.
     const knownOfAll = total.needs ? sumOver(rowsByKey.get(null), total.needs) : 0;
     const values = regrouping.keys.map((key) =>
@@ -28,6 +28,10 @@ function regroupedColumns({ columns, regrouping }, keys, daily) {
     );
     return numberColumn(values, total);
   });
+}
+
+function leftOutColumn({ codes }) {
+  return { codes: codes.map(() => 0), shown: [""], isLeftOut: true };
 }
 
 /** The same form that FormattedColumn gives a column of counts or of shares. */

@@ -12,6 +12,8 @@ class DataTable {
     this.prefix = prefix;
     this.heads = [...section.querySelectorAll("thead th")];
     this.keys = section.dataset.keys.split(" ");
+    this.heading = section.querySelector("h2");
+    this.title = this.heading.textContent;
     this.body = section.querySelector("tbody");
     this.search = section.querySelector('[name="q"]');
     this.menus = [...section.querySelectorAll("select")];
@@ -97,9 +99,25 @@ class DataTable {
     leaveOut(this.section, !daily);
     if (!daily) return false;
     this.columns = regroupedColumns(this.data, this.keys, daily);
-    const labels = this.heads.filter((_, at) => this.columns[at].isLeftOut).map(({ textContent }) => textContent);
-    if (labels.length) this.section.append(notAddedUp(quotedList(labels)));
     return true;
+  }
+
+  /** The columns, less those that tell of the whole period if only a part of it is in view. */
+  columnsInView() {
+    const wider = (narrowing().range && this.data.days?.wholePeriod) || [];
+    return this.data.columns.map((column, at) => (wider.includes(this.keys[at]) ? leftOutColumn(column) : column));
+  }
+
+  /** Says which columns are left out. Returns false if the address filters by one, since no rows could be right. */
+  explainLeftOut() {
+    const leftOut = [...this.columns.keys()].filter((at) => this.columns[at].isLeftOut);
+    const isAnswerable = !leftOut.some((at) => this.wanted(this.keys[at]).length);
+    this.heads.forEach((head, at) => (head.hidden = leftOut.includes(at)));
+    leaveOut(this.section, !isAnswerable);
+    if (isAnswerable && leftOut.length) {
+      this.section.append(notAddedUp(quotedList(leftOut.map((at) => this.heads[at].textContent))));
+    }
+    return isAnswerable;
   }
 
   sortBy(column) {
@@ -116,9 +134,9 @@ class DataTable {
       this.status.textContent = "Loading the rows";
       if (!(await this.load())) return;
     }
-    if (!this.isRegrouped) this.columns = this.data.columns;
+    if (!this.isRegrouped) this.columns = this.columnsInView();
     else if (!(await this.regroup())) return;
-    this.heads.forEach((head, at) => (head.hidden = this.columns[at].isLeftOut));
+    if (!this.explainLeftOut()) return;
     this.rows = this.narrowedRows();
     let rows = this.rows;
     for (const key of this.keys.filter((each) => !CHOICE_KEYS.includes(each))) {
@@ -153,6 +171,8 @@ class DataTable {
     const sort = this.wanted("sort").find((order) => columnOf(order) >= 0) ?? ownOrder;
     const at = columnOf(sort);
     for (const head of this.heads) head.removeAttribute("aria-sort");
+    // A title such as "Runs, latest first" would be false of another order.
+    this.heading.textContent = at < 0 || sort === ownOrder ? this.title : this.title.replace(/, [^,]+ first$/, "");
     if (at < 0) return rows;
     const direction = sort.startsWith("-") ? -1 : 1;
     this.heads[at].setAttribute("aria-sort", direction < 0 ? "descending" : "ascending");

@@ -50,6 +50,13 @@ function whyNotHeld({ first, last }) {
   for (const type of ["pointerover", "pointerdown", "focusin", "click"]) addEventListener(type, carryChoices, true);
 }
 
+// On a phone the menu and the tabs scroll sideways, and the current one must be in view.
+requestAnimationFrame(() => {
+  for (const link of document.querySelectorAll(":is(.masthead nav, .tabs) > [aria-current]")) {
+    link.parentElement.scrollLeft = link.offsetLeft + (link.offsetWidth - link.parentElement.clientWidth) / 2;
+  }
+});
+
 // Menus close as a reader expects.
 {
   const controls = [...document.querySelectorAll("details.control")];
@@ -120,11 +127,24 @@ function whyNotHeld({ first, last }) {
 }
 
 // Custom, in the Period control.
-for (const form of document.querySelectorAll(".custom-period")) {
-  const control = form.closest(".control");
-  const [label, current, problem] = [".chosen", "[aria-current]", '[role="alert"]'].map((part) => control.querySelector(part));
-  const [periodTitle, fields] = [label.textContent, [...form.querySelectorAll("input")]];
-  form.hidden = false;
+for (const control of document.querySelectorAll('[data-control="period"]')) {
+  const [label, current] = [control.querySelector(".chosen"), control.querySelector("[aria-current]")];
+  const periodTitle = label.textContent;
+  const held = [...control.querySelectorAll("a")].flatMap(({ dataset }) => [dataset.first, dataset.last]).sort();
+  const fields = RANGE_KEYS.map(() => element("input", { type: "date", min: held[0], max: held.at(-1) }));
+  const problem = element("p", { role: "alert" });
+  // Not a form, since a sandboxed page may not submit one.
+  control.querySelector(".menu").append(
+    element(
+      "fieldset",
+      { className: "custom-period" },
+      element("legend", {}, "Custom"),
+      element("label", {}, "First day", fields[0]),
+      element("label", {}, "Last day", fields[1]),
+      element("button", { type: "button", className: "button", onclick: apply }, "Show"),
+      problem,
+    ),
+  );
 
   followAddress(() => {
     const { range, days } = narrowing();
@@ -151,8 +171,6 @@ for (const form of document.querySelectorAll(".custom-period")) {
     }
   }
 
-  // Not a form that is submitted: a sandboxed page may not submit one.
-  form.querySelector("button").onclick = apply;
   for (const field of fields) {
     field.onkeydown = (event) => {
       if (event.key !== "Enter") return;
