@@ -9,7 +9,6 @@ from generator.records.runs import Run, Task
 
 _encode = msgspec.json.Encoder().encode
 _decode_runs = msgspec.json.Decoder(Run).decode_lines
-_decode_aliases = msgspec.json.Decoder(str).decode_lines
 _decode_tasks = msgspec.json.Decoder(Task).decode_lines
 
 
@@ -22,7 +21,7 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
     """This and the next are JSON Lines."""
     tasks: bytearray = msgspec.field(default_factory=bytearray)
     """Those of records that told of nothing else. They belong to the first of `runs`."""
-    task_aliases: bytearray = msgspec.field(default_factory=bytearray)
+    has_task_aliases: bool = False
     file: str = ""
 
     def unpacked(self) -> list[Run]:
@@ -33,17 +32,22 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
             run.file = self.file
         return runs
 
+    def task_aliases(self) -> set[str]:
+        if not self.has_task_aliases:
+            return set()
+        return {task.alias for run in self.unpacked() for task in run.tasks or ()}
+
 
 class Packer:
     """Gathers the records of one file."""
 
-    def __init__(self, earliest: int) -> None:
-        """Records from before this instant are left out. Later ones are not, since a run may be tried again any day."""
-        self._earliest = earliest
+    def __init__(self, instants: range) -> None:
+        """Records that lie wholly outside these instants are left out."""
+        self._instants = instants
         self._bundles: dict[tuple[object, ...], Bundle] = {}
 
     def add(self, run: Run) -> None:
-        if 0 < _latest_time(run) < self._earliest:
+        if not self._is_needed(run):
             return
         key = run.platform, run.job, run.id, run.aliases, run.slot
         if (bundle := self._bundles.get(key)) is None:
@@ -53,12 +57,20 @@ class Packer:
                 bundle.tasks += _encode(task) + b"\n"
         else:
             bundle.runs += _encode(run) + b"\n"
-        for task in run.tasks or ():
-            if task.alias:
-                bundle.task_aliases += _encode(task.alias) + b"\n"
+        if run.tasks and any(task.alias for task in run.tasks):
+            bundle.has_task_aliases = True
 
     def bundles(self) -> Iterable[Bundle]:
         return self._bundles.values()
+
+    def _is_needed(self, run: Run) -> bool:
+        times = [task.started or task.ended for task in run.tasks or ()]
+        known = [time for time in (run.started, run.ended, run.slot, *times) if time]
+        if not known:
+            return True
+        # A run that has an id may be tried again on any later day, which moves it there.
+        may_be_retry = bool(run.status and run.id)
+        return max(known) >= self._instants.start and (may_be_retry or min(known) < self._instants.stop)
 
 
 class Related(NamedTuple):
@@ -82,7 +94,7 @@ def related_records(bundles: Sequence[Bundle]) -> Iterator[Related]:
     links = [
         (place, alias)
         for place, bundle in enumerate(bundles)
-        for alias in _decode_aliases(bundle.task_aliases)
+        for alias in bundle.task_aliases()
         if alias in place_of and sets.root(place_of[alias]) not in independent
     ]
     for place, alias in links:
@@ -95,15 +107,8 @@ def related_records(bundles: Sequence[Bundle]) -> Iterator[Related]:
     for group in groups.values():
         yield Related([run for bundle in group for run in bundle.unpacked()], nested)
         for bundle in group:
-            for packed in (bundle.runs, bundle.tasks, bundle.task_aliases):
-                packed.clear()
-
-
-def _latest_time(run: Run) -> int:
-    latest = max(run.started or 0, run.ended or 0, run.slot or 0)
-    for task in run.tasks or ():
-        latest = max(latest, task.ended or task.started or 0)
-    return latest
+            bundle.runs.clear()
+            bundle.tasks.clear()
 
 
 def _keys_of(run: Run) -> tuple[str, ...]:

@@ -59,8 +59,9 @@ class Executions(Report[Kept]):
         return super().is_in(request) or any(entry.job for entry in request.settings.expect)
 
     def keep(self, records: Iterable[Run | SavedLog | Stated]) -> Iterator[Kept]:
-        # Without its start, a run that began just before the days wanted would seem to lie within them.
-        packer = Packer(midnight(self.wanted_days.start - LONGEST_RUN_DAYS, self.settings.zone))
+        # A record from just outside the days wanted may start or finish a run that reaches into them.
+        first, stop = self.wanted_days.start - LONGEST_RUN_DAYS, self.wanted_days.stop + LONGEST_RUN_DAYS
+        packer = Packer(range(midnight(first, self.settings.zone), midnight(stop, self.settings.zone)))
         for record in records:
             if isinstance(record, Run):
                 packer.add(record)

@@ -8,7 +8,7 @@ import msgspec
 from generator.periods import Day, overlap
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.reading.times import Times
-from generator.records.runs import Platform, SavedLog
+from generator.records.runs import IN_PROGRESS, NOT_EXECUTED, Platform, SavedLog
 from generator.reports.executions.bundles import Bundle, related_records
 from generator.reports.executions.merging import MergedRun, merged_runs
 from generator.reports.executions.paging import Page, pages_of
@@ -118,6 +118,8 @@ class RunStore:
 
 def _timeless(run: MergedRun) -> list[Problem]:
     last = run.last
+    if last.status in (NOT_EXECUTED, IN_PROGRESS):
+        return []  # Tasks that never started have no times, and their run may lie outside the days that were read.
     reason = (
         f"Nothing stored says when the {last.platform.run} {excerpt(last.id, 60)!r} of {excerpt(last.job, 60)} began. "
         f"Store the {last.platform.run}'s own record too."
