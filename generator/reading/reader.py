@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from itertools import tee
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from generator.periods import overlap
@@ -21,6 +21,7 @@ Keep = Callable[[Iterable[Any]], Iterable[Any]]
 """Yields what to keep of the records of a file."""
 
 _FILES_AHEAD = 8
+_RECORDS_A_BATCH = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +67,22 @@ def read_file(
         except MemoryError:
             scan.faults.fatal = "There is not enough memory to read it. Split it by days."
 
-    # A lone stream is not teed, since tee holds a few dozen records even then, and a table of events is large.
-    streams = tee(records(), 1 + len(keep_for_history)) if keep_for_history else [records()]
     with closing(scan):
-        kept, *others = [list(each(stream)) for each, stream in zip([keep, *keep_for_history], streams, strict=True)]
+        kept, *others = _kept_by_each([keep, *keep_for_history], records())
     faults = scan.faults or None
     return ReadFile(file, scan.sha256, dict(scan.records), scan.days, kept, faults, scan.companions, others)
+
+
+def _kept_by_each(keepers: Sequence[Keep], records: Iterator[Any]) -> list[list[Any]]:
+    """Shows several keepers the records in batches, so that a large file's are never all in memory."""
+    if len(keepers) == 1:
+        return [list(keepers[0](records))]
+    kept: list[list[Any]] = [[] for _ in keepers]
+    while batch := list(islice(records, _RECORDS_A_BATCH)):
+        for own, keep in zip(kept, keepers, strict=True):
+            own += keep(batch)
+        del batch
+    return kept
 
 
 def read_files(files: Mapping[InputFile, FolderReading], settings: Settings) -> dict[InputFile, ReadFile[Any]]:
