@@ -18,6 +18,7 @@ import msgspec
 from generator.errors import TallybookError
 from generator.files import replacing_file
 from generator.pulling.session import Failure
+from generator.reading.discovery import SUPERSEDED_FOLDER
 from generator.text import decode
 from generator.wording import is_device_name
 
@@ -61,7 +62,14 @@ class ContentWriter:
         except filelock.Timeout:
             raise TallybookError(f"Another pull is writing to {self.content}. Wait for it to end.") from None
         with held:
-            for folder in ("deliveries", "corrections", "flow-events", "executions", "superseded", self.workshop.name):
+            for folder in (
+                "deliveries",
+                "corrections",
+                "flow-events",
+                "executions",
+                SUPERSEDED_FOLDER,
+                self.workshop.name,
+            ):
                 for left_by_killed_pull in (self.content / folder).rglob(".tallybook-*.partial"):
                     left_by_killed_pull.unlink()
             yield
@@ -75,7 +83,9 @@ class ContentWriter:
         if _say_the_same(stored, data):
             return Change.UNCHANGED
         mark = f"{self.started:%Y%m%dT%H%M%SZ}.{_digest(stored)}"
-        write(self.content / "superseded" / path.relative_to(self.content).with_stem(f"{path.stem}.{mark}"), stored)
+        write(
+            self.content / SUPERSEDED_FOLDER / path.relative_to(self.content).with_stem(f"{path.stem}.{mark}"), stored
+        )
         write(path, data)
         return Change.CHANGED
 

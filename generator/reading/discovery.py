@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from generator.reading import limits
 
+SUPERSEDED_FOLDER = "superseded"
+"""Holds the copies that a pull has replaced. No build reads it."""
 _LEFT_BY_SYSTEMS = {"thumbs.db", "desktop.ini", "__macosx", "icon\r"}
 
 

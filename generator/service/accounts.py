@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from generator.periods import overlap
-from generator.reading.discovery import Finder
+from generator.reading.discovery import SUPERSEDED_FOLDER, Finder
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.reading.reader import ReadFile
 from generator.records.groups import GROUPS_FILE
@@ -78,7 +78,11 @@ def misplaced(finder: Finder, report_folders: Sequence[str], theme: str) -> Iter
     folders = [NOTES_FOLDER, *report_folders]
     for path in sorted(finder.content.iterdir()):
         name = path.name.encode(errors="replace").decode()
-        if name in (GROUPS_FILE, CARRIED_FILE) or finder.is_passed_over(name) or (name in folders and path.is_dir()):
+        if (
+            name in (GROUPS_FILE, CARRIED_FILE, SUPERSEDED_FOLDER)
+            or finder.is_passed_over(name)
+            or (name in folders and path.is_dir())
+        ):
             continue
         if name.lower().removesuffix(".txt").removesuffix(".gz") == GROUPS_FILE:
             yield Problem(name, f"It is not read under that name. Rename it to {GROUPS_FILE}, even if gzipped.")
