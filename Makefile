@@ -1,8 +1,10 @@
 # Needs Python 3.11 or newer. To choose one: make PYTHON=python3.12
 PYTHON ?= python3
 BIN := .venv/bin
+# Where test-live installs dbt and Airflow.
+export LIVE_TOOLS ?= .live
 
-.PHONY: site test lint bench sample
+.PHONY: site test test-live lint bench sample
 
 site: .venv/installed
 	$(BIN)/tallybook build content --out site
@@ -10,6 +12,10 @@ site: .venv/installed
 # For example: make test ARGS="-k smtp"
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# Against real dbt, Airflow and PostgreSQL, on loopback. PostgreSQL must be installed; it need not be running.
+test-live: .venv/installed-dev $(LIVE_TOOLS)/dbt/installed $(LIVE_TOOLS)/airflow/installed
+	$(BIN)/pytest tests/live $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -34,3 +40,8 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	@touch .venv/installed $@
+
+$(LIVE_TOOLS)/%/installed: tests/live/%.txt
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --no-compile --requirement $<
+	@touch $@
