@@ -13,6 +13,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from generator.reading.problems import BEFORE_SETTINGS
 from tests.commands import run
 from tests.reading.samples import CLEAN, DELIVERIES, RECORDS, TABLES, WEEK, as_csv, as_json, as_xlsx, read, write
 
@@ -98,7 +99,9 @@ def any_bytes(name):
 
 def assert_read_or_named(folder, name, data):
     _, faults = read(folder, name, data)
-    assert faults is None or re.search(r"\. [A-Z].*[.?]$", faults.reason(), re.DOTALL), "a cause, then a remedy"
+    assert faults is None or re.search(r"\. [A-Z].*[.?]$", faults.reason().partition(BEFORE_SETTINGS)[0], re.DOTALL), (
+        "a cause, then a remedy"
+    )
 
 
 @pytest.fixture(scope="module")

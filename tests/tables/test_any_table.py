@@ -48,7 +48,7 @@ def test_every_form_gives_the_figures_of_the_csv_file(folder, form, content):
 def test_rows_of_runs_become_runs_tries_and_tasks(content):
     content.write("executions/log.csv", as_csv(RUNS))
     figures = content.figures()["executions"]
-    assert [figures[name] for name in ("executions", "complete")] == [2, 1]
+    assert [figures[name] for name in ("executions", "complete", "tasks", "tasks_failed")] == [2, 1, 3, 1]
 
 
 def test_a_block_names_columns_values_statuses_and_times(content):
@@ -161,6 +161,7 @@ Backup,20261104,13005,0
     "log.jsonl": """{"pipeline": "Zürich", "ts": 1793671200, "ok": true}
 {"pipeline": "Zürich", "ts": 1793757600, "ok": false, "error": "No \\"route\\""}
 """,
+    "slip.csv": "job,startd,status\nA,2026-11-03,ok\nA,2026-11-04,error\n",
     "flags.csv": "job,started,status\nA,2026-11-03,t\nA,2026-11-04,f\n",
     "words.csv": 'job,started,status\nA,2026-11-03,ok\nA,2026-11-04,"it\'s ""odd"" \\ \x1b"\n',
 }

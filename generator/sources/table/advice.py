@@ -1,5 +1,6 @@
 """What to tell someone whose table does not fit: what it looks like, and a [[tables]] block to paste."""
 
+import difflib
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -79,7 +80,8 @@ def guess_columns(kind: TableKind, cells: Sequence[str], layout: Layout) -> dict
             wanted.append(name)
     guesses = {}
     for name in wanted:
-        for other in kind.other_names.get(name, "").split():
+        slips = difflib.get_close_matches(name, free, n=1, cutoff=0.8) if name in kind.required else []
+        for other in [*kind.other_names.get(name, "").split(), *slips]:
             if free.keys() >= set(parts := other.split("+")):
                 guesses[name] = [free.pop(part) for part in parts]
                 break
