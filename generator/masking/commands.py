@@ -55,6 +55,7 @@ RULES = (
     ),
     matching("securestring", _option_of("ConvertTo-SecureString", "(?:-String )?"), _is_password),
     matching("<cookie ", r"<Cookie [\w.-]{1,60}+=(?P<secret>\S++) for ", _is_password),
+    matching("smbclient", _option_of("smbclient", r"-U ?[^\s%]{1,64}+%"), _is_password),
     matching("redis-cli", _option_of("redis-cli", f"-a{_GAP}"), _is_password),
     matching(
         "identified",
