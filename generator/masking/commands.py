@@ -29,7 +29,9 @@ def _option_of(programs: str, option: str) -> str:
 # A password may hold any character, so it runs to the last @ before the address's query or its end.
 _ADDRESS_LOGIN = r"""(?x)
     (?: (?<![a-z])https?://(?![\w.-]++:\d{1,5}[/?\#]) | (?<!http)(?<!https):// )
-    (?P<secret> [^\s:/?\#"<>\[]{0,256}+ : (?:(?!://|[?&;]\w{1,40}=|["'][,}\])])\S)* | [^\s:/?\#"<>@]++ )
+    (?![\w.-]++:\d{1,5}(?:/[\w.-]*+)?[?;]\w++=)
+    (?P<secret> [^\s:/?\#"<>\[]{0,256}+ : (?:(?!://|["'][,}\])])[^\s@])*+ (?:@(?:(?!://|[?&;]\w{1,40}=|["'][,}\])])\S)*)?
+              | [^\s:/?\#"<>@]++ )
     @(?=[\w\[/%])"""
 
 RULES = (
@@ -42,7 +44,7 @@ RULES = (
         _is_password,
     ),
     matching(
-        r"(?:^|\W)-(?:u|-user|-proxy-user|-auth)",
+        "-u|-auth",
         rf"""(?<![\w-])(?:-[uU]{_GAP}?|--(?:user|proxy-user|auth)(?:=|{_GAP}))(?=["']?[\w.@\\-]{{1,128}}+:(?!//)){_ARGUMENT}""",
         _is_login,
     ),

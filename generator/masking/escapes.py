@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus
 DEEPEST = 4
 """How many times text may have been escaped in one way."""
 
-HINT = r"\\|&#?[0-9a-z]{2,8};|%[0-9a-f]{2}|\+[^0-9]|[^0-9]\+|[0-9]\+[0-9]{4}\+"
+HINT = r"\\|&#?[0-9a-z]{2,8};|%[0-9a-f]{2}|\+[0-9]{4,6}\+|\+[:=]"
 
 # Some JSON writers escape characters that end no string, so these are undone before anything is judged.
 _NEEDLESS = re.compile(r"\\(?:[\\/]|u00(?:3[cdeCDE]|26|2[bB]))")
@@ -38,10 +38,13 @@ def layers(text: str) -> Iterator[Layer]:
                 yield (layer := inner)
         # A plus is a space in a form, and itself in an address, so where that is in doubt both are tried.
         as_address, as_form = (_undone(layer, escape, unquote_plus) for escape in (_PERCENT, _PERCENT_OR_PLUS))
-        if as_address and not _SURELY_A_FORM.search(layer.text):
+        if as_form and as_form.text != (as_address or layer).text:
+            yield as_form
+            if as_address and _SURELY_A_FORM.search(layer.text) and " " not in layer.text:
+                layer = as_form
+                continue
+        if as_address:
             yield (layer := as_address)
-        if as_form and as_form.text != layer.text:
-            yield (layer := as_form)
         if layer is before:
             return
 

@@ -241,9 +241,9 @@ def _to_line_end(name: Name, text: str, start: int, word: str) -> Span | None:
 def _header_value(text: str, start: int) -> Span | None:
     """Finds the credential in `Bearer x`, or all the fields in `Digest a="x", b="y"` and `a=x; b=y`."""
     ahead = text[start : start + LONGEST_JUDGED]
-    if (fields := _HEADER_FIELDS.match(ahead)) and not (is_prose(ahead.split()[0]) and fields[0].islower()):
-        if is_stand_in(ahead.partition("=")[2]):
-            return None
+    fields = _HEADER_FIELDS.match(ahead)
+    is_sentence = fields and fields[0].islower() and is_prose(ahead.split()[0])
+    if fields and not is_sentence and not is_stand_in(ahead.partition("=")[2]):
         return Span(*(_HEADER_FIELDS.match(text, start) or fields).span())
     if scheme := _SCHEME.match(ahead) or _OTHER_SCHEME.match(ahead):
         first = _FIRST_WORD.match(ahead, scheme.end())
@@ -258,5 +258,5 @@ def _find_value_then_name(text: str) -> Iterator[Span]:
             yield Span(*found.span("secret"))
 
 
-_HINT = "pass|pw|kennwort|secret|token|cred|sig|key|auth|cookie|sess|assertion|[?&](?:code|sid|appid)="
+_HINT = "pass|pw|kennwort|secret|token|cred|sig|key|auth|cookie|sess|assertion|code=|sid=|appid="
 RULES = (rule(_HINT, _find_named), rule("value.?.?[:=]", _find_value_then_name))

@@ -14,7 +14,7 @@ _PREFIXED = (
 )
 _PREFIX_HINT = (
     r"akia|asia[0-9a-z]{16}|aiza|ya29|gocspx|gh[pousr]_|github_pat_|glpat-|shp(?:at|ss|ca)_|dbt[cu]_|hvs\.|pypi-age"
-    r"|npm_|hf_|dapi|k_live_|k_test_|whsec_|\bsk-|xox|xapp-|\bsg\."
+    r"|npm_|hf_|dapi|k_live_|k_test_|whsec_|sk-[\w-]{20}|xox|xapp-|sg\."
 )
 _WEBHOOK = (
     r"(?i)(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/(?:v\d+/)?webhooks"
@@ -59,7 +59,7 @@ RULES = (
     matching("hook", _WEBHOOK),
     matching("hooks/", r"/(?:web)?hooks/(?P<secret>[\w-]{20,}+(?:/[\w-]++)*+)", looks_random),
     matching("/bot[0-9]", r"/bot(?P<secret>\d{6,12}:[\w-]{30,}+)"),
-    matching(r"\b(?:pin|otp|cv[vc]2?)\W", r"""(?i)\b(?:pin|otp|cv[vc]2?)["']?\ ?[:=]\ ?["']?(?P<secret>\d{3,8})\b"""),
-    rule(r"(?:^|[^0-9a-z])[2-6][0-9]{3}[ -]?[0-9]{4}[ -]?[0-9]{2}[ -]?[0-9]{2}[ -]?[0-9]{2}", _find_cards),
+    matching(r"pin\W|otp\W|cv[vc]", r"""(?i)\b(?:pin|otp|cv[vc]2?)["']?\ ?[:=]\ ?["']?(?P<secret>\d{3,8})\b"""),
+    rule(r"[2-6][0-9]{3}[ -]?[0-9]{4}[ -]?[0-9]{2}[ -]?[0-9]{2}[ -]?[0-9]{2}", _find_cards),
     matching("@", _EMAIL_ADDRESS, is_tagged=True),
 )

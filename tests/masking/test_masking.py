@@ -13,7 +13,7 @@ from tests.builders import event, item
 from tests.commands import run, tree
 from tests.masking.corpus import FORMS, filled, lines, surviving
 
-CASES = [filled(line, seed) for line in lines("secrets") for seed in range(2)]
+CASES = [filled(line, seed) for line in lines("secrets") for seed in range(4)]
 HARMLESS = lines("harmless")
 
 
@@ -44,14 +44,14 @@ def test_harmless_messages_stay_whole(form):
 
 
 def test_an_excerpt_in_a_sentence_loses_nothing_more():
-    for case in CASES[::2]:
+    for case in CASES[::4]:
         for most in range(12, min(len(mask(case.text)) + 5, 140), 5):
             sentence = f"Orders failed: {excerpt(case.text, most)} (3 items, since 2 Nov)."
             assert mask(sentence).endswith(" (3 items, since 2 Nov)."), sentence
 
 
 def test_every_rule_finds_something_only_where_its_hint_and_arrows_match():
-    texts = [*(case.text for case in CASES[::2]), *HARMLESS]
+    texts = [*(case.text for case in CASES[::4]), *HARMLESS]
     hinted = pc.match_substring_regex(pa.array(texts), HINT).to_pylist()
     used = set()
     for text, is_hinted in zip(texts, hinted, strict=True):

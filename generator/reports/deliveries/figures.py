@@ -69,7 +69,7 @@ class Facts:
 
     reports: Sequence[DailyReport]
     label: Callable[[Feed], str]
-    group_name: Callable[[str, str], str]
+    group_name: Callable[[str, str, str], str]
     zone: ZoneInfo
 
     @cached_property
@@ -97,7 +97,7 @@ class Facts:
                 report.feed.system,
                 self.label(report.feed),
                 group.id,
-                self.group_name(group.id, group.name) or NO_GROUP,
+                self.group_name(report.feed.system, group.id, group.name) or NO_GROUP,
                 group.last_sent,
                 group.last_sent and minutes_into(report.day, group.last_sent, self.zone),
                 report.cutoff.minutes if report.cutoff else None,
@@ -115,7 +115,10 @@ class Facts:
         for report in filter(lambda report: report.unsent, self.reports):
             label = self.label(report.feed)
             shared = (report.day, report.feed.system, label, day_link(report.day, label), report.file)
-            names = {group.id: self.group_name(group.id, group.name) or NO_GROUP for group in report.groups}
+            names = {
+                group.id: self.group_name(report.feed.system, group.id, group.name) or NO_GROUP
+                for group in report.groups
+            }
             rows += [(*shared, names[item.group], *item[:6]) for item in report.unsent]
         frame = frame_of(_UnsentRow, rows)
         return frame.assign(reason=each_of(frame["message"], reason_of))

@@ -150,11 +150,11 @@ class Deliveries(Report[DailyReport]):
 
     @cached_property
     def _facts(self) -> Facts:
-        days, groups = set(self.context.days), self.context.directory.groups
+        days = set(self.context.days)
         return Facts(
             [report for report in self._reports if report.day in days],
             self._label,
-            lambda group, name: groups[group].name if group in groups else name,
+            self.context.directory.group_name,
             self.settings.zone,
         )
 
