@@ -18,6 +18,7 @@ jobs:
           REPORTS_TARGET: sftp://reports@intranet.example.com/var/www/reports
           REPORTS_URL: https://intranet.example.com/reports
           REPORTS_SEAL_KEY: /srv/reports/seal-key
-          ODSL_TOKEN: ${{ secrets.ODSL_TOKEN }}
+          ODSL_EMAIL: ${{ secrets.ODSL_EMAIL }}
+          ODSL_API_KEY: ${{ secrets.ODSL_API_KEY }}
           CELIGO_TOKEN: ${{ secrets.CELIGO_TOKEN }}
           TALLYBOOK_SMTP_PASSWORD: ${{ secrets.TALLYBOOK_SMTP_PASSWORD }}

@@ -1,4 +1,5 @@
-# Add ODSL_TOKEN, CELIGO_TOKEN and TALLYBOOK_SMTP_PASSWORD as masked CI/CD variables, and make a pipeline schedule.
+# Add ODSL_EMAIL, ODSL_API_KEY, CELIGO_TOKEN and TALLYBOOK_SMTP_PASSWORD as masked CI/CD variables,
+# and make a pipeline schedule.
 reports:
   tags: [reports]
   resource_group: reports

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 import msgspec
 
 from generator.errors import UsageError
+from generator.publishing.shortcuts import shortcut_files
 from generator.publishing.storage import Storage
 from generator.sealing import index
 from generator.sealing.index import CATALOGUE, SNAPSHOTS, Entry
@@ -70,7 +71,7 @@ class Catalogue:
     def rewrite_pages(self, without: Collection[str] = ()) -> None:
         for _ in range(MOST_REWRITES):
             entries = [entry for folder, entry in self.entries().items() if folder not in without]
-            files = index.index_files(entries, "published")
+            files = shortcut_files(self._store, index.newest(entries)) | index.index_files(entries, "published")
             stale = {path: data for path, data in files.items() if self._store.read(path) != data}
             if not stale:
                 return

@@ -21,6 +21,7 @@ SNAPSHOT_NAME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}-[0-9a-f]{12}")
 
 Kind = Literal["archive", "published"]
 
+_PERIOD_NAME = re.compile(r"(?!.*-r[0-9]+$)(?:last-|this-|yesterday|[0-9]{4}-)[-0-9A-Za-z]*")
 _STAMP = re.compile(
     rb"<!-- Tallybook (archive|published) page, rewritten on each run\. SHA-256 of the rest: (\w+) -->\n"
 )
@@ -116,6 +117,18 @@ def catalogue_path(stem: str, data: bytes, suffix: str) -> str:
 
 def is_named_by_digest(name: str, data: bytes) -> bool:
     return f".{digest_of(data)[:SHORT_DIGEST]}." in name
+
+
+def may_be_shortcut(folder: str) -> bool:
+    """Says whether a folder at the top of a target is named as a period is, and not as a seal."""
+    return bool(_PERIOD_NAME.fullmatch(folder))
+
+
+def shortcut_page(latest: Entry, page: str) -> bytes:
+    """Returns a page, for a folder at the top of a target, that leads to `page`."""
+    from generator.rendering.theme import Theme
+
+    return _stamped(Theme(None).render("archive/shortcut.html", latest=latest, page=page), "published")
 
 
 def _stamped(html: str, kind: Kind) -> bytes:

@@ -66,7 +66,7 @@ def test_pruning_takes_only_old_snapshots_and_only_their_own_files(target, sites
         target.put(path, "theirs")
     assert "Pruned" in target.publish(sites[12], "--keep-days", 2).stderr
     files = target.files()
-    kept = (folder_of(sites[10]), folder_of(sites[12]), "catalogue/", "index.html", "latest.html")
+    kept = (folder_of(sites[10]), folder_of(sites[12]), "catalogue/", "index.html", "latest.html", "last-", "this-")
     assert {path for path in files if not path.startswith(kept)} == set(theirs)
     assert f"{folder_of(sites[10])}/index.html" in files
     assert folder_of(sites[1]).encode() not in files["index.html"]
