@@ -61,6 +61,7 @@ def set_range(page, first, last):
         ("corrections", ["Sent repeatedly"]),
         ("corrections.dealspan", ["Sent repeatedly"]),
         ("flow-events", ["Median time"]),
+        ("executions-by-day", ["Usually took"]),
     ],
 )
 def test_cards_and_chart_are_those_of_a_build_for_the_same_days(both, tab, not_added_up):
@@ -85,6 +86,7 @@ def test_cards_and_chart_are_those_of_a_build_for_the_same_days(both, tab, not_a
     [
         *("deliveries-by-day", "deliveries-not-sent.dealspan"),
         *("flow-events", "flow-events-runs", "flow-events-errors", "flow-events-reports"),
+        *("executions", "executions-by-day"),
     ],
 )
 def test_rows_are_those_of_a_build_for_the_same_days(both, custom_site, tab):
@@ -94,7 +96,7 @@ def test_rows_are_those_of_a_build_for_the_same_days(both, custom_site, tab):
     assert records(downloaded_csv(narrowed)[1]) == expected
 
 
-@pytest.mark.parametrize("tab", ["deliveries-by-group", "corrections", "flow-events-flows"])
+@pytest.mark.parametrize("tab", ["deliveries-by-group", "corrections", "flow-events-flows", "executions-by-trigger"])
 def test_a_grouped_table_is_added_up_again_and_leaves_out_what_cannot_be(both, tab):
     narrowed, built = both(tab)
     expect(narrowed.locator(".table .not-added-up")).to_contain_text(COMMAND)
@@ -132,7 +134,7 @@ def test_the_calendar_has_the_cells_of_a_build_for_the_same_days(both):
 
 def test_the_overview_gives_no_verdict_on_a_custom_period(page, site):
     set_range(visit(page, site, "index.html"), FIRST, LAST)
-    expect(page.locator(".narrowed .cards")).to_have_count(3)
+    expect(page.locator(".narrowed .cards")).to_have_count(4)
     expect(page.locator(":is(.verdict, .findings, .figures, .calendar):visible")).to_have_count(0)
     page.locator(".narrowed p > a").click()
     expect(page.locator(".verdict")).to_be_visible()
@@ -186,6 +188,16 @@ def test_cards_chart_and_days_follow_the_choice_of_a_flow(page, site):
     ask_for_plotly(page)
     bars = "(chart) => chart.data.filter((trace) => trace.base === undefined).flatMap(({ y }) => y)"
     assert sum(filter(None, page.locator(".live-chart").evaluate(bars))) == events
+
+
+def test_cards_and_calendar_follow_the_choice_of_a_job(page, site):
+    settle(visit(page, site, "last-30-days/executions-by-trigger.html"))
+    page.select_option('.controls [name="job"]', "Meter readings")
+    expect(page.locator(".narrowed .cards")).to_be_visible()
+    (job,) = rows(page)
+    assert [card(page, label)[0] for label in ("Complete", "Errors")] == [job["Share complete"], job["Errors"]]
+    page.locator(".tabs").get_by_role("link", name="Calendar").click()
+    expect(page.locator(".month tbody th:visible")).to_have_text(["Meter readings"])
 
 
 def test_a_day_that_was_not_downloaded_is_marked_in_the_chart(new_page, odd_site):

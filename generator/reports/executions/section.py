@@ -8,6 +8,7 @@ import pandas as pd
 
 from generator.periods import Period
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, STATUSES
+from generator.reports.daily import Daily, Total, stacked
 from generator.reports.executions.figures import FIGURES, Figures
 from generator.reports.executions.tables import HISTORY, Tables
 from generator.reports.executions.words import Words, capitalised
@@ -71,6 +72,19 @@ class ExecutionsSection(WatchedSection):
         running = self.tally.pending
         return f"no execution failed, with {count(running)} still in progress" if running else "no execution failed"
 
+    @cached_property
+    def daily(self) -> Daily:
+        rows = self._figures.executions
+        counts = rows[["day", "job", "executions", "failed", "retries", "tasks", "tasks_failed", *FIGURES]].assign(
+            errors=rows["failed"] & ~rows["timeout"],
+            finished=~rows["in_progress"],
+            rest=rows["not_execute"] | rows["other"],
+            stuck=rows.index.isin(self._figures.stuck.index),
+        )
+        due = self.daily_tallies()[["day", "name", "due_days", "missed"]].rename(columns={"name": "job"})
+        by_day = stacked(counts, due).groupby(["day", "job"]).sum().reset_index()
+        return Daily(by_day, "executions", {"job": capitalised(self._words.job)})
+
     def cards(self) -> list[Card]:
         figures = self.summary
         errors, took = figures["failed"] - figures["timeout"], figures["took_median_s"]
@@ -81,6 +95,7 @@ class ExecutionsSection(WatchedSection):
                 count(figures["executions"]),
                 "Each counts once, on the day it was created.",
                 self._about_tasks(),
+                total=Total("executions", note=f"[with {{tasks:{self._words.task}}}, {{tasks_failed}} failed|created]"),
             ),
             Card(
                 "Complete",
@@ -90,6 +105,12 @@ class ExecutionsSection(WatchedSection):
                 Tone.WARN if figures["failed"] else Tone.GOOD if figures["complete"] else Tone.PLAIN,
                 filtered(HISTORY, status=COMPLETE),
                 Headline("Executions complete", self._percent_complete, better=1, is_share=True),
+                Total(
+                    "complete",
+                    "finished",
+                    "{complete} of {finished} finished",
+                    {"failed": Tone.WARN, "complete": Tone.GOOD},
+                ),
             ),
             Card(
                 "Errors",
@@ -98,6 +119,7 @@ class ExecutionsSection(WatchedSection):
                 "ended in an error",
                 Tone.BAD if errors else Tone.PLAIN,
                 filtered(HISTORY, status=FAILURES[1:]),
+                total=Total("errors", note="ended in an error", tones={"errors": Tone.BAD}),
             ),
             Card(
                 "Timeout",
@@ -106,6 +128,7 @@ class ExecutionsSection(WatchedSection):
                 "ran too long",
                 Tone.HELD if figures["timeout"] else Tone.PLAIN,
                 filtered(HISTORY, status="Timeout"),
+                total=Total("timeout", note="ran too long", tones={"timeout": Tone.HELD}),
             ),
             Card(
                 "In progress",
@@ -114,6 +137,7 @@ class ExecutionsSection(WatchedSection):
                 f"{count(figures['stuck'])} stuck",
                 Tone.WARN if figures["stuck"] else Tone.PLAIN,
                 filtered(HISTORY, status=IN_PROGRESS),
+                total=Total("in_progress", note="{stuck} stuck", tones={"stuck": Tone.WARN}),
             ),
             Card(
                 "Missed",
@@ -122,6 +146,7 @@ class ExecutionsSection(WatchedSection):
                 "due, and never run" if is_scheduled else "no schedule is known",
                 Tone.BAD if figures["missed_runs"] else Tone.PLAIN,
                 CALENDAR,
+                total=Total("missed", note="due, and never run", tones={"missed": Tone.BAD}, needs="due_days"),
             ),
             Card(
                 "Usually took", duration(took and took * 1000), "The median time from creation to completion.", "median"
@@ -135,12 +160,14 @@ class ExecutionsSection(WatchedSection):
     def tabs(self) -> list[Tab]:
         figures, by_day = self._figures, self._figures.by_day
         days = by_day["day"].tolist()
+        statuses = STATUSES | {"Other": ("other", Tone.SOFT)}
         series = [
             (status, tone, dict(zip(days, by_day[figure].tolist(), strict=True)))
-            for status, (figure, tone) in (STATUSES | {"Other": ("other", Tone.SOFT)}).items()
+            for status, (figure, tone) in statuses.items()
         ]
         words, tables = self._words, self._tables
-        chart = daily_chart(f"{capitalised(words.run)}s a day, by status", self.period.days, series)
+        columns = [figure for figure, _ in statuses.values()]
+        chart = daily_chart(f"{capitalised(words.run)}s a day, by status", self.period.days, series, columns)
         slower = [tables.slower.of(figures.slower)] if len(figures.slower) else []
         return [
             Tab(self.name, "History", [tables.history.of(figures.executions)]),

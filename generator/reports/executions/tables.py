@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 from typing import NamedTuple
 
+from generator.reports.daily import Regrouping, RowDays, Total, sums
 from generator.reports.executions.tree import TONES
 from generator.reports.executions.words import Words, capitalised
 from generator.reports.parts import Column, Kind, Table
@@ -14,6 +15,8 @@ HISTORY = "executions"
 
 _STATUS = Column("status", "Status", Kind.STATUS, "As its last try ended, or stands.", tones=TONES, control=True)
 _NONE = "No execution was created in this period."
+_TOTALS = sums("executions", "complete", "in_progress", "timeout", "errors", "rest", "retries")
+_TOTALS["share"] = Total("complete", of="finished")
 
 
 class Tables(NamedTuple):
@@ -71,18 +74,23 @@ def _history(words: Words) -> Table:
         Column("file", "File", Kind.FILE, "The record that decides. It leads to its line in Sources."),
     )
     note = "Type an id in the filter to find an execution."
-    return Table(HISTORY, f"{capitalised(words.run)}s, latest first", columns, empty=_NONE, note=note)
+    return Table(HISTORY, f"{capitalised(words.run)}s, latest first", columns, empty=_NONE, note=note, days=RowDays())
 
 
 def _by_day(words: Words) -> Table:
     day = Column("day", "Day", Kind.DAY, "It leads to the executions of that day.", link="link")
-    return Table("executions-by-day", "Days", (day, *_counts(words)), empty=_NONE)
+    regrouping = Regrouping("day", ("day",), _TOTALS)
+    return Table("executions-by-day", "Days", (day, *_counts(words)), _NONE, days=RowDays(), regrouping=regrouping)
 
 
 def _by_job(words: Words) -> Table:
     latest = Column("latest", "Latest", Kind.MINUTE, "When it last started an execution.")
     columns = (_job(words, control=False), *_counts(words), latest)
-    return Table("executions-by-trigger", f"{capitalised(words.job)}s, most failures first", columns, empty=_NONE)
+    title, regrouping = (
+        f"{capitalised(words.job)}s, most failures first",
+        Regrouping("job", ("job",), _TOTALS, "-errors"),
+    )
+    return Table("executions-by-trigger", title, columns, _NONE, regrouping=regrouping)
 
 
 def _task(words: Words) -> Column:
