@@ -50,10 +50,10 @@ def read_book(request: Request, kinds: Sequence[type[Report[Any]]] = REPORTS) ->
     return read_content(request, kinds).book()
 
 
-def read_books(request: Request, systems: Collection[str | None]) -> dict[str | None, "Book"]:
-    """Returns a book for each of these systems, where None is all of them, from one reading of the content folder."""
+def read_books(request: Request, systems: Collection[str | None]) -> Callable[[str | None], "Book"]:
+    """Reads the content folder once, and returns what gives the book of each of these systems. None is all of them."""
     content = read_content(replace(request, system=None), REPORTS if None in systems else reports_of_systems())
-    return {system: content.book_of(system) if system else content.book() for system in systems}
+    return cache(lambda system: content.book_of(system) if system else content.book())
 
 
 def reports_of_systems() -> list[type[Report[Any]]]:

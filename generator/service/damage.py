@@ -36,9 +36,9 @@ def damage_to(period: Period, system: str | None, sections: Sequence[Section], c
         own = [section for section in sections if problem.file.startswith(f"{section.report.folder}/")]
         is_before_whole = is_before_whole and not overlap(days, before)
         if overlap(days, period.days) or overlap(days, before):
-            counted.append(_shown(problem, context))
+            counted.append(shown(problem, context))
         elif overlap(days, history_of(period.days[-1])) and any(each.report.fact_type for each in own):
-            (counted if any(each.draws_on(problem) for each in own) else harmless).append(_shown(problem, context))
+            (counted if any(each.draws_on(problem) for each in own) else harmless).append(shown(problem, context))
     return Damage(in_order(counted), in_order(harmless), is_before_whole)
 
 
@@ -46,7 +46,7 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.reason))
 
 
-def _shown(problem: Problem, context: Context) -> Problem:
+def shown(problem: Problem, context: Context) -> Problem:
     """An output for one system withholds the cause too, since it may quote another's file."""
     if context.request.system and not problem.system and problem.file != GROUPS_FILE:
         return _WITHHELD

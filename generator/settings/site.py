@@ -8,6 +8,7 @@ from generator.periods import DEFAULT_PERIODS
 from generator.settings.email import Email
 from generator.settings.expect import Expectation
 from generator.settings.masking import Masking
+from generator.settings.notify import Destination
 from generator.settings.pull import Pull
 from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
 from generator.settings.tables import TableRules
@@ -93,6 +94,7 @@ class Settings(SettingsTable, frozen=True):
     tables: tuple[TableRules, ...] = ()
     masking: Masking = Masking()
     email: Email = Email()
+    notify: dict[str, Destination] = {}
     pull: Pull = Pull()
 
     def __post_init__(self) -> None:
