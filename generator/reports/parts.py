@@ -255,6 +255,10 @@ class Finding:
     """A note says that it is known, until a day that has not passed."""
     topic: str = ""
     """What tells it from other findings of its kind, where neither its subject nor its system does."""
+    matters: Sequence[str] = ()
+    """A key for each thing that it is about. An alert is resolved only once `Section.ended_matters` has them all."""
+    all_clear: str = ""
+    """What that alert then says."""
 
     @property
     def id(self) -> str:

@@ -189,6 +189,10 @@ class Section(ABC):
         """The figures that its cards and chart add up on a narrowed page. Only the view of all systems is asked."""
         return None
 
+    def ended_matters(self) -> Iterable[str]:
+        """Yields each key of `Finding.matters` whose trouble a stored record shows to be over."""
+        return ()
+
     def calendar(self) -> Calendar | None:
         return None
 

@@ -1,12 +1,14 @@
 """What the corrections that are still open come to, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
+from generator.periods import Day
 from generator.records.corrections import FAILED, TO_SEND, WAITING
-from generator.reports.corrections.still_open import OpenCorrection
+from generator.records.groups import Group
+from generator.reports.corrections.still_open import Listing, OpenCorrection
 from generator.reports.corrections.tables import STILL_OPEN
 from generator.reports.parts import Finding, Severity, filtered
 from generator.wording import day_before, excerpt, listing, local, plural, short_day
@@ -45,8 +47,32 @@ def _finding(system: str, status: str, rows: Sequence[OpenCorrection], days: ran
         now="resolved since" if resolved else "open",
     )
     headline = f"{plural(len(rows), 'correction')} for {system} {state}, {age}"
-    finding = Finding(kind, Severity.NEEDS_ACTION, headline, link, details, len(rows), system, since=since)
+    finding = Finding(
+        kind,
+        Severity.NEEDS_ACTION,
+        headline,
+        link,
+        details,
+        len(rows),
+        system,
+        since=since,
+        matters=[_matter(system, row.group_id, row.id, row.ondate) for row in rows],
+        all_clear=f"The {kind.removeprefix('corrections-')} corrections for {system} have been sent or ignored",
+    )
     return replace(finding, topic="resolved").resolved_on(resolved) if resolved else finding
+
+
+def settled(listings: Iterable[Listing], group_of: Callable[[str, str, bool], Group]) -> Iterator[str]:
+    """Yields the matter of each correction that was last listed as sent or ignored. `listings` are in order of day."""
+    latest = {}
+    for each in listings:
+        group = group_of(each.system, each.group, each.is_table)
+        latest[_matter(group.system, group.id, each.id, each.ondate)] = each.status
+    return (matter for matter, status in latest.items() if status in ("sent", "ignored"))
+
+
+def _matter(system: str, group: str, item: str, ondate: Day) -> str:
+    return f"correction {system.casefold()} {group.casefold()} {item} {ondate}"
 
 
 def _most_corrected(rows: Sequence[OpenCorrection]) -> str:

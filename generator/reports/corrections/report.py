@@ -10,6 +10,7 @@ from generator.reading.reader import ReadFile
 from generator.records.corrections import STATUSES, Entry, Log
 from generator.records.groups import GROUPS_FILE, UNKNOWN_SYSTEM, spelling_order
 from generator.reports.corrections.figures import Figures, all_entries
+from generator.reports.corrections.findings import settled
 from generator.reports.corrections.merging import merge_logs
 from generator.reports.corrections.section import CorrectionsSection
 from generator.reports.corrections.still_open import OPEN, Listing, OpenCorrection, of_open_corrections, still_open
@@ -119,9 +120,8 @@ class Corrections(Report[Log]):
             return [each for each in still_open(self._listings, days, group_of) if includes(each.system)]
 
         left_open, open_before = open_on(period.days[-1]), partial(open_on, period.days[0] - 1)
-        return Figures(
-            period.days, self._entries, logs, declared, left_open, open_before, self.settings.corrections.approve_url
-        )
+        approve_url, ended = self.settings.corrections.approve_url, partial(settled, self._listings, group_of)
+        return Figures(period.days, self._entries, logs, declared, left_open, open_before, approve_url, ended)
 
 
 def _if_open(entry: Entry) -> tuple[int | None, str]:

@@ -1,6 +1,6 @@
 """The corrections of one period and system: cards, tabs and findings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -189,6 +189,9 @@ class CorrectionsSection(Section):
 
     def findings(self) -> Iterator[Finding]:
         return findings_of(self._left_open, self.period.days, self.report.settings.zone)
+
+    def ended_matters(self) -> Iterable[str]:
+        return self._figures.settled()
 
 
 def _with_from_before(column: str, from_before: str, note: str, tone: Tone) -> Total:

@@ -1,6 +1,6 @@
 """What needs attention in the flow events of production."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from generator.periods import Day, Period
 from generator.records.flows import Names
@@ -16,6 +16,7 @@ from generator.wording import count, day_before, listing, plural, spans
 REASONS_NAMED = 3
 DAYS_TO_CALL_NEW = 3
 """A reason is new only if this many earlier days had events and not the reason."""
+DAYS_TO_CALL_OVER = 2
 
 
 def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Finding]:
@@ -47,7 +48,28 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
             min(errors, 99),
             since=int(rows["day"].iloc[0]),
             topic=str(flow_id),
+            matters=[_error_matter(each) for each in reasons[["flow_id", *CAUSE]].itertuples(index=False)],
+            all_clear=f"{names.short_flow(str(flow_id))} has run on {DAYS_TO_CALL_OVER} days since its new errors, "
+            "without them",
         )
+
+
+def ended_matters(figures: Figures) -> Iterator[str]:
+    """Yields those of the days that are downloaded, and of the reasons that their flow has since run without."""
+    yield from (_day_matter(day) for day, cover in figures.coverage.items() if cover.is_whole)
+    flow_days = figures.facts.steps.groupby("flow_id")["day"].unique()
+    last_seen = figures.facts.causes.groupby(["flow_id", *CAUSE], as_index=False)[["day"]].max()
+    for *cause, day in last_seen.itertuples(index=False):
+        if (flow_days[cause[0]] > day).sum() >= DAYS_TO_CALL_OVER:
+            yield _error_matter(cause)
+
+
+def _error_matter(flow_and_cause: Iterable[object]) -> str:
+    return " ".join(["error", *map(str, flow_and_cause)])
+
+
+def _day_matter(day: Day) -> str:
+    return f"download {day}"
 
 
 def not_downloaded(days: Mapping[Day, Cover], names: Names, section: str) -> Iterator[Finding]:
@@ -55,5 +77,12 @@ def not_downloaded(days: Mapping[Day, Cover], names: Names, section: str) -> Ite
         headline = f"Flow events of {plural(len(days), 'day')} were not downloaded, or only in part"
         details = [f"Errors may have gone unseen on {listing(spans(days)[::-1])}.", *lacking_texts(days, names)]
         yield Finding(
-            "not-downloaded", Severity.WATCH, headline, f"{section}-{tables.REPORTS.name}", details, len(days)
+            "not-downloaded",
+            Severity.WATCH,
+            headline,
+            f"{section}-{tables.REPORTS.name}",
+            details,
+            len(days),
+            matters=[_day_matter(day) for day in days],
+            all_clear="The flow events that were lacking have been downloaded",
         )

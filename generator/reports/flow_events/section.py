@@ -104,6 +104,9 @@ class FlowEventsSection(Section):
         own = ("flow_id", subject.key)
         return [tables.CAUSES.of(self._figures.causes, own), tables.BY_STEP.of(self._figures.by_step, own)]
 
+    def ended_matters(self) -> Iterator[str]:
+        return findings.ended_matters(self._figures)
+
     def findings(self) -> Iterator[Finding]:
         flows = {timeline.subject.key: timeline.subject for timeline in self.timelines}
         if self.summary["errors"]:
