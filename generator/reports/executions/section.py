@@ -182,6 +182,10 @@ class ExecutionsSection(WatchedSection):
         figures, own = self._figures, ("job", subject.key)
         return [self._tables.by_task.of(figures.by_task, own), self._tables.reasons.of(figures.reasons_by_job, own)]
 
+    def ended_matters(self) -> list[str]:
+        runs = self._figures.everything
+        return _matters(runs[runs["status"] != IN_PROGRESS])
+
     def findings(self) -> Iterator[Finding]:
         if len(stuck := self._figures.stuck):
             oldest = stuck.iloc[-1]
@@ -201,6 +205,8 @@ class ExecutionsSection(WatchedSection):
                 [detail],
                 len(stuck),
                 since=int(oldest["day"]),
+                matters=_matters(stuck),
+                all_clear="The executions that were stuck have ended",
             )
         for timeline in self.timelines:
             latest = timeline.stored[max(timeline.stored)] if timeline.stored else None
@@ -216,3 +222,9 @@ class ExecutionsSection(WatchedSection):
                     "stuck-executions", Severity.NEEDS_ACTION, headline, subject.link, subject=subject, since=latest.day
                 )
         yield from super().findings()
+
+
+def _matters(runs: pd.DataFrame) -> list[str]:
+    """A run with no id is told from its job's others by its start."""
+    columns = zip(runs["job"], runs["id"], runs["created"], strict=True)
+    return [f"run {job} {run or start}" for job, run, start in columns]

@@ -1,0 +1,1 @@
+"""Telling chat channels and webhooks what is new, what got worse and what was resolved."""

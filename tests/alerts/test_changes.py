@@ -1,0 +1,218 @@
+"""What is called new, worse and resolved, and what is not."""
+
+from tests.alerts.conftest import EXPECTED
+from tests.builders import correction, event, execution, item
+
+FAILED = ("sent", item("failed", "Power", message="Timeout"))
+GOOD = ("sent", "sent")
+NOTHING_DUE = '[[expect]]\nsystem = "Alpha"\nuntil = 2026-10-31\n'
+
+
+def test_an_incident_is_announced_once_and_resolved_once(nights):
+    assert "alerts start here, with no trouble open" in nights.text()
+    nights.report(1, *FAILED)
+    (line,) = nights.lines(2)
+    assert line.startswith("New: Alpha was short on its latest report day, Sun 1 Nov. ")
+    assert "Timeout" in line
+    assert "Owner: Ann. Details: https://reports.example.com/feeds/alpha-" in line
+    assert "Nothing new for ops" in nights.run(2).output
+    nights.report(2, *FAILED)
+    assert nights.lines(3) == []
+    nights.report(3, *GOOD)
+    (line,) = nights.lines(4)
+    assert line.startswith("Resolved: Alpha was good again on Tue 3 Nov, after trouble from Sun 1 Nov.")
+    nights.report(4, *GOOD)
+    nights.run(5)
+    assert nights.server.posts == []
+
+
+def test_the_first_run_gives_one_summary_and_no_history(nights):
+    nights.state.unlink()
+    nights.content.report("2026-10-28", *FAILED)
+    for number in range(9):
+        nights.content.report("2026-10-31", *FAILED, system=f"S{number}")
+    assert nights.verbs(1) == ["Open"] * 5
+    assert "with 9 open" in nights.text()
+    assert "Not listed here: 4 open." in nights.text()
+    assert nights.lines(1) == []
+
+
+def test_trouble_that_changes_kind_is_the_same_trouble(nights):
+    nights.report(1, *FAILED)
+    assert nights.verbs(2) == ["New"]
+    assert nights.verbs(4) == []
+    nights.report(4, *FAILED)
+    assert nights.verbs(5) == []
+    nights.report(5, *GOOD)
+    assert nights.verbs(6) == ["Resolved"]
+
+
+def test_a_higher_level_is_worse_only_once(nights):
+    for day, items, verbs in [(1, ["waiting"], ["New"]), (2, FAILED, ["Worse"]), (3, ["waiting"], []), (4, FAILED, [])]:
+        nights.report(day, *items)
+        assert nights.verbs(day + 1) == verbs
+
+
+def test_trouble_between_two_runs_takes_one_line(nights):
+    nights.report(1, *FAILED)
+    nights.report(2, *GOOD)
+    (line,) = nights.lines(3)
+    assert line.startswith("Came and went: Alpha was short on Sun 1 Nov, resolved on Mon 2 Nov.")
+    assert nights.lines(3) == []
+
+
+def test_a_relapse_between_two_runs_is_a_new_incident(nights):
+    nights.report(1, *FAILED)
+    nights.run(2)
+    for day, items in enumerate([GOOD, FAILED, GOOD, FAILED], 2):
+        nights.report(day, *items)
+    assert nights.verbs(6) == ["New", "Came and went", "Resolved"]
+    assert nights.verbs(6) == []
+
+
+def test_late_reports_that_fill_the_gap_resolve_it(nights):
+    assert nights.verbs(3) == ["New"]
+    nights.report(2, *GOOD)
+    assert nights.verbs(3) == ["Resolved"]
+    nights.report(1, *GOOD)
+    assert nights.verbs(3) == []
+
+
+def test_a_bad_report_that_is_lost_or_unreadable_resolves_nothing(nights):
+    nights.settings(expected='[[expect]]\nsystem = "Alpha"\nschedule = "none"\n')
+    bad = nights.report(1, *FAILED)
+    assert nights.verbs(2) == ["New"]
+    bad.unlink()
+    assert nights.verbs(2) == []
+    nights.report(1, "sent")
+    assert nights.verbs(2) == []
+    bad.write_text("{")
+    (line,) = nights.lines(2, expect=3)
+    assert line.startswith("New: The figures are incomplete: deliveries/INTEGRATION_ALPHA_2026-11-01.json could not")
+    nights.report(1, *FAILED)
+    (line,) = nights.lines(2)
+    assert line.startswith("Resolved: deliveries/INTEGRATION_ALPHA_2026-11-01.json can be read again.")
+    assert nights.verbs("2027-02-01")[:1] != ["Resolved"]
+
+
+def test_a_day_that_is_good_only_as_far_as_it_can_be_read_resolves_nothing(nights):
+    nights.settings(expected=NOTHING_DUE)
+    runs = [execution("a", "System Error", "2026-11-01T10:00:00Z")]
+    nights.content.executions(*runs)
+    assert nights.verbs(2) == ["New"]
+    path = nights.content.executions(*runs, execution("b", created="2026-11-02T10:00:00Z"))
+    whole = path.read_text()
+    path.write_text(whole + '{"_metadata": {"executionId": "c", "status": "System Er')
+    assert nights.verbs(3, expect=3) == ["New"]
+    assert nights.verbs(3, expect=3) == []
+    path.write_text(whole)
+    assert nights.verbs(3) == ["Resolved", "Resolved"]
+
+
+def test_a_file_that_was_always_damaged_holds_back_no_resolution(nights):
+    nights.content.write("deliveries/junk.json", "{")
+    nights.report(1, *FAILED)
+    assert nights.verbs(2, expect=3) == ["New", "New"]
+    nights.report(2, *GOOD)
+    assert nights.verbs(3, expect=3) == ["Resolved"]
+
+
+def test_one_more_unreadable_night_is_no_news_and_a_removed_file_is_not_resolved(nights):
+    nights.settings(expected=NOTHING_DUE)
+    files = [nights.content.write("deliveries/INTEGRATION_ALPHA_2026-11-01.json", "{")]
+    assert nights.verbs(2, expect=3) == ["New"]
+    files.append(nights.content.write("deliveries/INTEGRATION_ALPHA_2026-11-02.json", "{"))
+    assert nights.verbs(3, expect=3) == []
+    for file in files:
+        file.unlink()
+    assert nights.verbs(3) == ["Closed"]
+
+
+def test_retirement_and_planned_work_close_trouble(nights):
+    nights.report(1, *FAILED)
+    nights.run(2)
+    note = nights.content.write("notes/2026-11-01.md", "---\nsystem: Alpha\nplanned: true\n---\nMoving.")
+    (line,) = nights.lines(2)
+    assert line.startswith("Closed: The trouble of Alpha from Sun 1 Nov is now marked as planned work.")
+    note.unlink()
+    assert nights.verbs(2) == ["New"]
+    nights.settings(expected=f"{EXPECTED}until = 2026-11-01\n")
+    (line,) = nights.lines(3)
+    assert line.startswith("Closed: Alpha is retired")
+    assert nights.lines(4) == []
+
+
+def test_a_known_incident_says_so_and_speaks_again_when_its_time_is_up(nights):
+    known = "---\nsystem: Alpha\nticket: https://tickets.example.com/OPS-7\nknown_until: 2026-11-03\n---\nIn hand."
+    nights.content.write("notes/2026-11-01.md", known)
+    nights.report(1, *FAILED)
+    (line,) = nights.lines(2)
+    assert line.startswith("Known: Alpha was short")
+    assert "Known until Tue 3 Nov. Owner: Ann. Ticket: https://tickets.example.com/OPS-7 " in line
+    assert nights.lines(3) == []
+    (line,) = nights.lines(4)
+    assert line.startswith("Worse: ")
+    assert "It was known until Tue 3 Nov, and is still open." in line
+    assert nights.lines(5) == []
+
+
+def test_corrections_are_resolved_only_once_they_are_sent(nights):
+    nights.settings(expected=NOTHING_DUE)
+    content = nights.content
+    content.groups(G="Alpha")
+    log = content.log("2026-11-02", correction("waiting for approval"))
+    assert nights.verbs(3) == ["New"]
+    log.unlink()
+    content.log("2026-11-01", correction("sent", "OTHER"))
+    assert nights.verbs(3) == []
+    content.log("2026-11-02", correction("waiting for approval"))
+    assert nights.verbs(3) == []
+    content.log("2026-11-03", correction("failed"))
+    (line,) = nights.lines(4)
+    assert line.startswith("New: 1 correction for Alpha could not be sent")
+    content.log("2026-11-04", correction("to send"))
+    assert nights.verbs(5) == []
+    content.log("2026-11-05", correction("sent"))
+    (line,) = nights.lines(6)
+    assert line.startswith("Resolved: The failed corrections for Alpha have been sent or ignored.")
+
+
+def test_a_stuck_run_is_resolved_only_by_its_own_end(nights):
+    nights.settings(expected=NOTHING_DUE)
+    stuck, other = execution("a", "In Progress", "2026-11-01T10:00:00Z"), execution("b", created="2026-11-01T14:00:00Z")
+    nights.content.executions(stuck, other)
+    (line,) = nights.lines(2)
+    assert "stuck in progress" in line
+    nights.content.executions(other)
+    assert nights.verbs(2) == []
+    nights.content.executions(execution("a", created="2026-11-01T10:00:00Z"), other)
+    assert nights.verbs(2) == ["Resolved"]
+
+
+def test_a_new_flow_error_is_resolved_by_days_without_it_and_not_by_age(nights):
+    nights.settings(expected=NOTHING_DUE)
+
+    def store(day, errors=0):
+        rows = [event(f"2026-11-{day:02}T10:{at:02}:00Z", traceKey=f"K{at}", _flowId="f1") for at in range(30)]
+        rows[:errors] = [row | {"type": "error", "code": "E1", "message": "No stock"} for row in rows[:errors]]
+        nights.content.events(f"2026-11-{day:02}.csv", rows)
+
+    def told(day):
+        nights.run(day)
+        return [line.partition(":")[0] for line in nights.text().splitlines()[1:] if "new error" in line]
+
+    for day in range(1, 5):
+        store(day, errors=day == 4)
+    assert told(5) == ["New"]
+    assert told("2026-11-09") == []
+    store(9)
+    store(10)
+    assert told(11) == ["Resolved"]
+    assert told(12) == []
+
+
+def test_an_unknown_name_is_resolved_when_it_is_corrected(nights):
+    nights.settings('[systems.Alpah]\nowner = "Ann"\n')
+    assert nights.verbs(1) == ["New"]
+    nights.settings()
+    assert nights.verbs(1) == ["Resolved"]
