@@ -184,7 +184,7 @@ def a_misspelt_system_in_the_settings(content):
 @case
 def a_group_that_was_deleted(content):
     content.healthy("2026-10-01", "2026-10-31", system="Shop")
-    group = {"_id": "OLD", "goneSince": "2026-01-10", "integration": {"system": "Old", "report": "OLD"}}
+    group = {"_id": "OLD", "goneSince": "2026-01-10T02:00:00Z", "integration": {"system": "Old", "report": "OLD"}}
     content.write("groups.json", [group])
 
 
