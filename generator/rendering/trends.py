@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from generator.periods import Day
-from generator.rendering.calendar import day_head
+from generator.rendering.calendar import day_head, marks_in
 from generator.reports.parts import Bar, Cell, Kind, Spans, Trend, Weeks
 from generator.wording import clock, duration, share, short_day, weekday
 
@@ -118,6 +118,10 @@ class WeeksView:
         start = self.weeks.calendar.days.start
         months = [(name, len(list(own))) for name, own in groupby(day_head(max(d, start)).month for d in self._mondays)]
         return [(name[:3] if weeks > 1 else "", weeks) for name, weeks in months]
+
+    @property
+    def marks(self) -> set[str]:
+        return marks_in(self.weeks.calendar)
 
     @property
     def rows(self) -> list[tuple[str, list[Cell | None]]]:

@@ -1,5 +1,6 @@
 """The incidents of a period: with their owners and notes, and as cards, a timeline and a table."""
 
+from functools import cache
 from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import Any, NamedTuple
@@ -108,16 +109,16 @@ def incident_cards(now: Sequence[Noted], before: Sequence[Noted] | None) -> list
         ),
         Card(
             "Usual time to recover",
-            _usual_time(now),
+            _usual_time(now) or NOTHING,
             "The median, over those that recovered, of the days from the first bad day to the next good one.",
-            "no data to compare" if before is None else f"{_usual_time(before)} in the period before",
+            "no data to compare" if before is None else f"{_usual_time(before) or 'none recovered'} in the period before",
         ),
     ]
 
 
 def _usual_time(incidents: Sequence[Noted]) -> str:
     lengths = [len(each.incident.days) for each in incidents if each.status == RECOVERED]
-    return f"{median(lengths):g} {'day' if median(lengths) == 1 else 'days'}" if lengths else NOTHING
+    return f"{median(lengths):g} {'day' if median(lengths) == 1 else 'days'}" if lengths else ""
 
 
 def incident_spans(incidents: Sequence[Noted], days: range) -> Spans:
@@ -205,6 +206,12 @@ def incident_table(incidents: Sequence[Noted]) -> Table:
     return INCIDENTS.of(frame_of(_Row, rows))
 
 
+@cache
 def note_words(note: Note) -> str:
     """Returns the start of a note as plain text."""
-    return excerpt(note.markdown.replace("**", "").lstrip("# "), 160) or "See the ticket."
+    from markdown_it import MarkdownIt
+
+    words = (child for token in MarkdownIt().parse(note.markdown) for child in [*(token.children or ()), token])
+    is_text, is_gap = ("text", "code_inline"), ("inline", "softbreak", "hardbreak")
+    text = "".join(each.content if each.type in is_text else " " for each in words if each.type in is_text + is_gap)
+    return excerpt(text, 160) or "See the ticket."

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from generator.reading import cache, scan
+from generator.reading import cache, cache_file, scan
 from tests.commands import figures
 from tests.reading.samples import (
     CLEAN,
@@ -34,7 +34,7 @@ OLD = {
     "corrections/old.json": as_json(corrections_log("2025-11-05")),
     "executions/old.json": as_json(execution("E0", "2025-11-05")),
     "flow-events/production/old.csv": as_csv([TABLES[EVENTS][0], event("old", NOON - 300 * DAY)]),
-    "notes/2025-11-05.md": "Long ago.",
+    "notes/2024-11-05.md": "Long ago.",
 }
 
 
@@ -135,7 +135,7 @@ AT_THE_EDGE = {
 def test_the_site_is_the_same_with_and_without_it(edge, content, cache_folder, tmp_path):
     write(content, AT_THE_EDGE[edge])
     without = built(content, tmp_path / "first")
-    assert len(list(cache_folder.iterdir())) == 1
+    assert {path.suffix for path in cache_folder.iterdir()} == {".days", ".facts"}
     assert built(content, tmp_path / "second") == without
     assert EVENTS.encode() in without["sources.html"]
 
@@ -153,15 +153,17 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_cache_costs_only_time(damage, content, cache_folder, opened_by_check):
     expected = figures(content, *WEEK)
-    DAMAGE[damage](*cache_folder.iterdir())
+    for path in list(cache_folder.glob("*.facts")) if damage in ("emptied", "cut", "a folder") else ():
+        DAMAGE[damage](path)
+    DAMAGE[damage](*cache_folder.glob("*.days"))
     assert opened_by_check() >= set(OLD)
     assert figures(content, *WEEK) == expected
 
 
 def test_it_keeps_a_bounded_number_of_folders_and_deletes_nothing_else(cache_folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "FOLDERS_REMEMBERED", 2)
+    monkeypatch.setattr(cache_file, "FILES_KEPT", 2)
     write(cache_folder, {"mine.days": "not the cache's"})
     for name in "abc":
         figures(write(tmp_path / name, OLD), *WEEK)
-    assert len(list(cache_folder.iterdir())) == 3
+    assert len(list(cache_folder.glob("*.days"))) == 3
     assert (cache_folder / "mine.days").exists()

@@ -14,7 +14,7 @@ def test_the_sample_tells_each_of_its_stories_and_no_more():
         "5 corrections for Dealspan are waiting for approval, the oldest since 2 Nov.",
         "An execution of Nightly valuation has been stuck in progress since 3 Nov.",
         "Riskmere confirms late: items have been waiting every report day since 3 Nov.",
-        "4 executions of Meter readings did not complete, most recently on 4 Nov.",
+        "Meter readings had a run that did not complete on 4 days, most recently 4 Nov.",
         "Riskmere stored no report on Wed 14 Oct.",
         "Dealspan · GAS missed its cutoff on Tue 20 Oct.",
     ]
@@ -26,7 +26,7 @@ def test_a_healthy_period_says_so_and_lists_nothing():
     assert summary["findings"] == []
 
 
-@pytest.mark.parametrize(("first", "since"), [("2026-10-12", "12 Oct"), ("2026-07-01", "at least 31 Aug")])
+@pytest.mark.parametrize(("first", "since"), [("2026-10-12", "12 Oct"), ("2026-07-01", "1 Jul")])
 def test_a_short_run_is_dated_from_before_the_period_with_its_items(content, first, since):
     content.healthy("2026-07-01")
     for day in weekdays(first, "2026-11-05"):
@@ -53,7 +53,7 @@ def test_a_holiday_and_a_day_that_is_not_due_raise_no_alarm(content, holidays):
 def test_another_systems_holiday_is_no_excuse(content):
     content.healthy(skip=["2026-10-21"])
     content.settings("[systems.Beta]\nholidays = [2026-10-21]")
-    assert content.findings() == ["Alpha stored no report on Wed 21 Oct."]
+    assert content.findings() == ["[systems.Beta] in site.toml matches no system.", "Alpha stored no report on Wed 21 Oct."]
 
 
 def test_a_feed_that_reports_the_morning_after_or_once_a_week_is_not_silent(content):
@@ -79,7 +79,7 @@ def test_a_period_before_with_no_data_gives_no_comparison(content):
     content.healthy("2026-09-07", "2026-10-06")
     assert "▲ 1" in run("check", content.path).stdout
     content.write("deliveries/INTEGRATION_ALPHA_2026-09-08.json", "{")
-    assert "▲" not in run("check", content.path).stdout
+    assert "▲" not in run("check", content.path, expect=3).stdout
 
 
 def test_an_empty_period_is_never_healthy_and_says_what_the_content_covers(content):
@@ -122,7 +122,7 @@ def test_many_new_reasons_in_one_flow_are_one_finding(content):
 
 def test_a_day_on_which_a_flow_mostly_fails_is_found_even_for_an_old_reason(content):
     content.events("a.csv", [event("2026-11-03T12:00:00Z", type="error", _flowId="Orders")] * 12)
-    assert content.findings("--from", "2026-11-03", "--to", "2026-11-03") == ["Orders had many errors on 3 Nov."]
+    assert content.findings("--from", "2026-11-03", "--to", "2026-11-03") == ["Orders had many errors on its latest day, Tue 3 Nov."]
 
 
 def test_an_execution_is_stuck_only_after_an_hour(content):

@@ -66,6 +66,7 @@ def _filled_cell(timeline: Timeline, day: Day) -> Cell:
         is_red = record.failed and kind.is_bad(record)
         mark = Mark.FAILED if is_red else Mark.SHORT if record.short or missed else Mark.ALL_SENT
         text = share(percent_of(record.good, record.expected + missed), 0).removesuffix("%")
+        text = "…" if kind.counts_runs and record.pending == record.expected else text
     description = f"{subject.name}, {named_day(day)}: {'; '.join(remarks)}."
     return Cell(mark, text, description, kind.day_link(day, subject), record.missed_cutoff or is_late)
 
