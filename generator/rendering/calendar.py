@@ -53,6 +53,12 @@ def latest_days(calendar: Calendar, most: int, until: Day) -> Calendar:
     return replace(calendar, days=calendar.days[kept], rows=rows)
 
 
+def marks_in(calendar: Calendar) -> set[str]:
+    """Returns the kinds of cell that a calendar has, which are all that its legend needs. "missed" is the red dot."""
+    cells = [cell for row in calendar.rows for cell in row.cells]
+    return {cell.mark for cell in cells} | {"missed" for cell in cells if cell.missed_cutoff}
+
+
 class Block(NamedTuple):
     heads: Sequence[DayHead]
     months: Sequence[tuple[str, int]]
@@ -80,9 +86,7 @@ class CalendarView:
 
     @property
     def marks(self) -> set[str]:
-        """The kinds of cell that the calendar has, which are all that its legend needs. "missed" is the red dot."""
-        cells = [cell for row in self.calendar.rows for cell in row.cells]
-        return {cell.mark for cell in cells} | {"missed" for cell in cells if cell.missed_cutoff}
+        return marks_in(self.calendar)
 
     def _block(self, heads: Sequence[DayHead]) -> Block:
         start = heads[0].day - self.calendar.days.start

@@ -17,6 +17,7 @@ from generator.reports.daily import Daily
 from generator.reports.directory import Directory
 from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Tab, Table
 from generator.request import Request
+from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline, history_of
 from generator.wording import local, moment, span
 
@@ -195,6 +196,10 @@ class Section(ABC):
 
     def calendar(self) -> Calendar | None:
         return None
+
+    def tables_of(self, subject: Subject) -> Sequence[Table]:
+        """Returns what a subject's page shows of this period: its worst parts, and its reasons."""
+        return ()
 
     def draws_on(self, problem: Problem) -> bool:
         """Says whether damage to one of its files, before the days that are compared, could change a finding."""

@@ -1,7 +1,7 @@
 """The incidents of a period: with their owners and notes, and as cards, a timeline and a table."""
 
-from functools import cache
 from collections.abc import Iterable, Sequence
+from functools import cache
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -111,7 +111,9 @@ def incident_cards(now: Sequence[Noted], before: Sequence[Noted] | None) -> list
             "Usual time to recover",
             _usual_time(now) or NOTHING,
             "The median, over those that recovered, of the days from the first bad day to the next good one.",
-            "no data to compare" if before is None else f"{_usual_time(before) or 'none recovered'} in the period before",
+            "no data to compare"
+            if before is None
+            else f"{_usual_time(before) or 'none recovered'} in the period before",
         ),
     ]
 

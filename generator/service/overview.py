@@ -305,7 +305,7 @@ class Overview:
     def _findings(self) -> Iterator[Finding]:
         if self.unreadable:
             files = plural(len({problem.file for problem in self.unreadable}), "input file")
-            details = [f"{problem.file}: {excerpt(problem.reason, 240)}" for problem in self.unreadable[:3]]
+            details = [f"{problem.file}: {excerpt(problem.prose, 240)}" for problem in self.unreadable[:3]]
             headline = f"The figures are incomplete: {files} could not be read in full"
             yield Finding("unreadable", Severity.UNREADABLE, headline, "/sources.html#unreadable", details)
         if not self._has_data and not self._was_nothing_due:

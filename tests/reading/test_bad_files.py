@@ -107,7 +107,7 @@ def test_bad_files_stop_nothing_and_are_named_everywhere(tmp_path):
     ("name", "counts"),
     [
         ("deliveries/INTEGRATION_GAS_2026-11-05.json", True),
-        ("deliveries/INTEGRATION_GAS_2026-03-05.json", False),
+        ("deliveries/INTEGRATION_GAS_2025-03-05.json", False),
         ("deliveries/saved 2026-03-05.csv", True),
         ("flow-events/events-2026-10-31.csv", True),
         ("flow-events/events-2026-10-20.csv", False),

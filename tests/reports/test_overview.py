@@ -53,7 +53,10 @@ def test_a_holiday_and_a_day_that_is_not_due_raise_no_alarm(content, holidays):
 def test_another_systems_holiday_is_no_excuse(content):
     content.healthy(skip=["2026-10-21"])
     content.settings("[systems.Beta]\nholidays = [2026-10-21]")
-    assert content.findings() == ["[systems.Beta] in site.toml matches no system.", "Alpha stored no report on Wed 21 Oct."]
+    assert content.findings() == [
+        "[systems.Beta] in site.toml matches no system.",
+        "Alpha stored no report on Wed 21 Oct.",
+    ]
 
 
 def test_a_feed_that_reports_the_morning_after_or_once_a_week_is_not_silent(content):
@@ -122,7 +125,9 @@ def test_many_new_reasons_in_one_flow_are_one_finding(content):
 
 def test_a_day_on_which_a_flow_mostly_fails_is_found_even_for_an_old_reason(content):
     content.events("a.csv", [event("2026-11-03T12:00:00Z", type="error", _flowId="Orders")] * 12)
-    assert content.findings("--from", "2026-11-03", "--to", "2026-11-03") == ["Orders had many errors on its latest day, Tue 3 Nov."]
+    assert content.findings("--from", "2026-11-03", "--to", "2026-11-03") == [
+        "Orders had many errors on its latest day, Tue 3 Nov."
+    ]
 
 
 def test_an_execution_is_stuck_only_after_an_hour(content):

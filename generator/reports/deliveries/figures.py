@@ -1,6 +1,6 @@
 """The tables of the delivery history, as frames. Each is worked out once for all systems."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -71,6 +71,11 @@ class Facts:
     label: Callable[[Feed], str]
     group_name: Callable[[str, str, str], str]
     zone: ZoneInfo
+    pages: Mapping[str, str]
+    """The link to each feed's page, by its label."""
+
+    def linked(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.assign(page=each_of(frame["report"], lambda label: self.pages.get(label, "")))
 
     @cached_property
     def days(self) -> pd.DataFrame:
@@ -87,7 +92,7 @@ class Facts:
             )
             for report in self.reports
         ]
-        return _with_counts(frame_of(_DayRow, rows), (report.counts for report in self.reports))
+        return _with_counts(self.linked(frame_of(_DayRow, rows)), (report.counts for report in self.reports))
 
     @cached_property
     def groups(self) -> pd.DataFrame:
@@ -120,7 +125,7 @@ class Facts:
                 for group in report.groups
             }
             rows += [(*shared, names[item.group], *item[:6]) for item in report.unsent]
-        frame = frame_of(_UnsentRow, rows)
+        frame = self.linked(frame_of(_UnsentRow, rows))
         return frame.assign(reason=each_of(frame["message"], reason_of))
 
 
@@ -206,7 +211,7 @@ class Figures:
             if (group.system, group.id) not in present
         ]
         table = pd.concat([table, pd.DataFrame(silent)], ignore_index=True) if silent else table
-        return table.sort_values(["share", "report", "group"])
+        return self.facts.linked(table).sort_values(["share", "report", "group"])
 
     @cached_property
     def send_times(self) -> pd.DataFrame:
@@ -222,12 +227,12 @@ class Figures:
             margin=(cutoff - table["median"]) * 60_000,
             late=late.where(cutoff.notna() | (late > 0)),
         )
-        return table[table["size"] > 0].reset_index().sort_values(["margin", "report", "group"])
+        return self.facts.linked(table[table["size"] > 0].reset_index()).sort_values(["margin", "report", "group"])
 
     @cached_property
     def problem_items(self) -> pd.DataFrame:
         grouped = self.not_sent.groupby([*_GROUP, "id"])
-        table = grouped[["item", "group", "day", "status", "message", "link"]].first()
+        table = grouped[["item", "group", "day", "status", "message", "link", "page"]].first()
         table = table.assign(days=grouped["day"].nunique(), first=grouped["day"].min()).reset_index()
         groups = during(self.facts.groups, self.days)
         latest = groups[groups["expected"] > 0].groupby(_GROUP)["day"].max().rename("latest")

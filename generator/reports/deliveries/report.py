@@ -150,12 +150,14 @@ class Deliveries(Report[DailyReport]):
 
     @cached_property
     def _facts(self) -> Facts:
-        days = set(self.context.days)
+        days, periods = set(self.context.days), self.context.request.periods
+        timelines = (timeline for period in periods for timeline in self._watchlist.timelines(period))
         return Facts(
             [report for report in self._reports if report.day in days],
             self._label,
             self.context.directory.group_name,
             self.settings.zone,
+            {each.subject.name: each.subject.link for each in timelines},
         )
 
     def _work_out(self, period: Period) -> Figures:
@@ -184,6 +186,7 @@ class Deliveries(Report[DailyReport]):
             facts = list(report_facts(report, timeline.zone)) if report else [why]
             if absent := timeline.unreported_items.get(day):
                 facts.append(Fact("Declared, and never reported", listing(absent, 20)))
+            facts.append(Fact("Feed", "History", subject.link))
             yield Panel(safe_name(subject.name), subject.name, cell, facts, table)
 
 

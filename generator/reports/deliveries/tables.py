@@ -14,7 +14,13 @@ def _count(status: Status) -> Column:
 _TONES = {status.text: status.tone for status in STATUSES}
 _DAY = Column("day", "Day", Kind.DAY, "The ondate. It leads to the page of that day.", link="link")
 _SYSTEM = Column("system", "System", Kind.TEXT, "The system that the items go to.")
-_REPORT = Column("report", "Report", Kind.TEXT, "The daily report: a system's name, with a key if it has several.")
+_REPORT = Column(
+    "report",
+    "Report",
+    Kind.TEXT,
+    "The feed: a system's name, with a key if it has several. It leads to its page.",
+    link="page",
+)
 _GROUP = Column("group", "Group", Kind.TEXT, "The group that sends the items.")
 _ITEM = Column("item", "Item", Kind.TEXT, "The item's name, or its id if it has none.")
 _ID = Column("id", "Id", Kind.CODE, "The item's id.")

@@ -33,7 +33,7 @@ def daily_figures(figures: Figures, gaps: Mapping[Day, Cover]) -> Daily:
             "gaps": [day in gaps for day in covers],
         }
     )
-    rows = stacked(figures.with_flow(of_flows).drop(columns="flow_id"), of_days)
+    rows = stacked(figures.with_flow(of_flows).drop(columns=["flow_id", "flow_link"]), of_days)
     return Daily(rows, "downloaded", CHOICES, RowDays(replaced="replaced"))
 
 

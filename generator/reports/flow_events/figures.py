@@ -12,10 +12,12 @@ import pyarrow.compute as pc
 
 from generator.periods import Day, overlap
 from generator.reports.flow_events.coverage import NOT_DOWNLOADED, Cover, coverage, flows_text, time_range
+from generator.reports.flow_events.days import FLOW
 from generator.reports.flow_events.facts import CAUSE, STEP, Facts
-from generator.reports.flow_events.store import StoredReport
+from generator.reports.flow_events.store import PRODUCTION, StoredReport
 from generator.reports.frames import during, each_of, frame_of, naturally
 from generator.reports.parts import from_pattern
+from generator.subjects.subject import Subject
 from generator.wording import listing, local
 
 MOST_ERRORS_LISTED = 100_000
@@ -165,8 +167,20 @@ class Figures:
     def with_flow(self, table: pd.DataFrame) -> pd.DataFrame:
         names, ids = self.facts.store.names, table["flow_id"]
         return table.assign(
-            integration=each_of(ids, names.integration), child=each_of(ids, names.child), flow=each_of(ids, names.flow)
+            integration=each_of(ids, names.integration),
+            child=each_of(ids, names.child),
+            flow=each_of(ids, names.flow),
+            flow_link=each_of(ids, lambda flow: self._flow_links.get(flow, "")),
         )
+
+    @cached_property
+    def _flow_links(self) -> dict[str, str]:
+        """Only the flows of production have pages."""
+        store = self.facts.store
+        flows = (
+            self.steps.loc[self.steps["attempts"] > 0, "flow_id"].unique() if store.environment == PRODUCTION else ()
+        )
+        return {flow: Subject(FLOW, "", flow, store.names.flow(flow)).link for flow in flows}
 
     def _with_step(self, table: pd.DataFrame) -> pd.DataFrame:
         imports, exports = table["import_id"], table["export_id"]

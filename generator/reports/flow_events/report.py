@@ -14,8 +14,8 @@ from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
 from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.pieces import Piece, set_aside
 from generator.reports.flow_events.retention import Retention
-from generator.reports.flow_events.section import PRODUCTION, FlowEventsSection
-from generator.reports.flow_events.store import EventStore, StoredReport
+from generator.reports.flow_events.section import FlowEventsSection
+from generator.reports.flow_events.store import PRODUCTION, EventStore, StoredReport
 from generator.reports.flow_events.tables import TABLES
 from generator.reports.parts import Ledger
 from generator.reports.report import Context, Report

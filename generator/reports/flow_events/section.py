@@ -14,6 +14,7 @@ from generator.reports.flow_events.coverage import NOT_DOWNLOADED, PRESUMED, Cov
 from generator.reports.flow_events.daily import daily_figures, type_column
 from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.retention import Retention
+from generator.reports.flow_events.store import PRODUCTION
 from generator.reports.frames import daily_chart, during, number
 from generator.reports.parts import Card, Chart, Finding, Headline, Remark, Tab, Table, TraceSearch
 from generator.reports.report import Report, Section
@@ -24,7 +25,6 @@ from generator.subjects.timeline import Timeline
 from generator.tones import Tone
 from generator.wording import count, duration, full_day, percent_of, plural, share
 
-PRODUCTION = "production"
 _SHOWN_IF_FILLED = ("child", "lacking")
 _TYPE_TONES = {"export": Tone.PALE, "lookup": Tone.SOFT, "import": Tone.ACCENT, "ignore": Tone.MUTED, "error": Tone.BAD}
 

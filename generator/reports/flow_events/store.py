@@ -17,6 +17,7 @@ from generator.reports.flow_events.pieces import ROWS_A_MARK, Piece
 from generator.reports.flow_events.repeats import without_repeats
 from generator.reports.spill import Spill
 
+PRODUCTION = "production"
 ROWS_A_SLICE = 80_000
 
 

@@ -9,7 +9,14 @@ _INTEGRATIONS = (
     Column("integration", "Integration", Kind.TEXT, "The flow's integration, or that one's parent.", control=True),
     Column("child", "Child integration", Kind.TEXT, "The flow's own integration, if it has a parent.", control=True),
 )
-_FLOW = Column("flow", "Flow", Kind.TEXT, "Found by the row's flow id, run, or a step only one flow has. It leads to its page.", link="flow_link", control=True)
+_FLOW = Column(
+    "flow",
+    "Flow",
+    Kind.TEXT,
+    "Found by the row's flow id, run, or a step only one flow has. It leads to its page.",
+    link="flow_link",
+    control=True,
+)
 _STEP = Column("step", "Step", Kind.TEXT, "The export or import. It leads to the platform.", link="step_link")
 _RUNS = Column("runs", "Runs", Kind.COUNT, "Runs with at least one event.")
 _ERRORS = Column("errors", "Errors", Kind.COUNT, "Events of the type error.", tone=Tone.BAD)
