@@ -1,5 +1,6 @@
 """Runs of jobs, with their tasks and logs. A record may tell only part of a run: the report merges them."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -29,6 +30,7 @@ CANCELLED = "Cancelled"
 LONGEST_RUN_DAYS = 7
 """How many days apart the records of one run are looked for, if they do not say when it began."""
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _SPELLINGS = {plain_name(status): status for status in STATUSES}
 _SPELLINGS |= {"success": COMPLETE, "completed": COMPLETE, "error": FAILED, "notexecuted": NOT_EXECUTED}
 
@@ -141,6 +143,11 @@ class SavedLog(NamedTuple):
 def status_of(written: Loose) -> str:
     """Returns one of the seven statuses, or else the text as it is."""
     return _SPELLINGS.get(plain_name(text(written)), text(written) or "No status")
+
+
+def without_colours(output: str) -> str:
+    """Returns a program's output without the codes that colour it in a terminal."""
+    return _COLOUR_CODE.sub("", output)
 
 
 def record_instants(scan: Scan, *instants: int | None) -> None:

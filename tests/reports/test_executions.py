@@ -139,12 +139,13 @@ def test_pages_use_the_words_of_the_only_source_or_else_common_ones(content):
     content.write("executions/dbt.json", invocation(node("a", "warn", message="Got 1 result")))
     content.build()
     (row,) = content.table("executions")
-    assert (row["Job"], row["Nodes"], row["Invocation"], row["Warning"]) == (
+    assert (row["Job"], row["Nodes"], row["Invocation"], row["Warnings"]) == (
         "shop build",
         "1",
         "inv-1",
-        "a: Got 1 result",
+        "1",
     )
+    assert '<p class="remark warn">Got 1 result</p>' in content.page("executions/2026-11-03.html")
     content.executions(dag_run())
     content.build()
     assert {(row["Execution"], row["Source"]) for row in content.table("executions")} == {

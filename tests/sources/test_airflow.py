@@ -10,7 +10,7 @@ from tests.run_builders import at, dag_run, lines, report_of, runs_of, task_inst
 RUNS = [dag_run("failed"), dag_run(dag="stock")]
 TASKS = [
     task_instance("load", "failed"),
-    task_instance("load", "failed", "10:03", "10:04", attempt=2, log_tail="Ledger closed"),
+    task_instance("load", "failed", "10:03", "10:04", attempt=2.0, log_tail="\x1b[31mLedger closed\x1b[0m"),
     task_instance("notify", "upstream_failed", None, None, attempt=0),
 ]
 
@@ -42,6 +42,12 @@ def test_the_command_line_has_blanks_for_times_and_names_a_tasks_run_by_its_date
     content.write("executions/tasks.json", [common | {"task_id": "load", "state": "success", "end_date": at("10:02")}])
     content.executions(task_instance("load"))
     assert [(run.id, run.status, run.tasks, run.retries) for run in runs_of(content)] == [("r1", "In Progress", 1, 0)]
+
+
+def test_runs_with_two_ids_are_two_runs_even_if_they_have_one_logical_date(content):
+    date = {"logical_date": at("00:00")}
+    content.executions(dag_run("failed", **date), task_instance("load", **date), dag_run(run="r2", **date))
+    assert [(run.id, run.tasks) for run in runs_of(content)] == [("r1", 1), ("r2", None)]
 
 
 def test_a_cleared_run_is_in_progress_again_and_then_its_last_try_decides(content):

@@ -38,11 +38,20 @@ class MergedRun(msgspec.Struct, array_like=True, gc=False):
 def merged_runs(related: Related, times: Times) -> Iterator[MergedRun]:
     records = _with_nested_as_tasks(related)
     if records[0].id or records[0].aliases:
-        runs = [records]
+        runs = _split_by_id(records)
     else:
         runs = [run for own in grouped(records, lambda each: each.platform) for run in split_into_runs(own, times)]
     for run in runs:
         yield _across_sources([_of_one_source(own) for own in grouped(run, lambda each: each.platform.name)])
+
+
+def _split_by_id(records: list[Run]) -> list[list[Run]]:
+    """Two ids are two runs even if they share an alias, as a run does with one that replaced it."""
+    ids = sorted({run.id for run in records if run.id})
+    if len(ids) < 2:
+        return [records]
+    id_of = {alias: run.id for run in sorted(records, key=lambda run: run.id) if run.id for alias in run.aliases}
+    return grouped(records, lambda run: run.id or next(filter(None, map(id_of.get, run.aliases)), ids[-1]))
 
 
 def _with_nested_as_tasks(related: Related) -> list[Run]:

@@ -124,7 +124,7 @@ class Executions(Report[Kept]):
     def _unused_columns(self) -> list[str]:
         is_used = {
             "retries": self._history["retries"].any(),
-            "warning": self._history["warnings"].any(),
+            "warnings": self._history["warnings"].any(),
             "platform": len(self.store.platforms) > 1,
         }
         return [key for key in is_used if not is_used[key]]

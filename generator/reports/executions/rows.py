@@ -13,7 +13,6 @@ from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED, Task
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.tries import retries_of
-from generator.reports.reasons import NO_MESSAGE
 from generator.wording import local, safe_name
 
 
@@ -35,7 +34,6 @@ class Execution(NamedTuple):
     retries: int
     warnings: int
     message: str
-    warning: str
     file: str
 
 
@@ -61,7 +59,6 @@ def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execut
         max(retries_of(run.tries), sum(map(retries_of, counted))),
         last.has_warning + sum(tries[-1].has_warning for tries in counted),
         ("" if last.has_warning else last.message) or " ".join(next(_causes(run), "").split()),
-        " ".join(next(_warnings(run), "").split()),
         last.file,
     )
 
@@ -79,14 +76,6 @@ def _causes(run: MergedRun) -> Iterator[str]:
     logs = (line for task in tasks for step in (task, *task.steps) for line in step.logs)
     yield from (line.message for line in logs if line.level.lower() == "error")
     yield from (f"{task.name} failed" for task in failed if task.name)
-
-
-def _warnings(run: MergedRun) -> Iterator[str]:
-    if run.last.has_warning:
-        yield run.last.message or NO_MESSAGE
-    for *_, task in run.tasks or ():
-        if task.has_warning:
-            yield f"{task.name}: {task.message or NO_MESSAGE}"
 
 
 class TaskRows:
@@ -118,13 +107,13 @@ class TaskRows:
         return frame.sort_values("day", kind="stable", ignore_index=True)
 
 
-TASK_OUTCOMES = ("complete", "warning", "failed", "not_executed", "other")
+TASK_OUTCOMES = ("complete", "warnings", "failed", "not_executed", "other")
 """What the numbers in the column `outcome` stand for."""
 
 
 def _outcome(task: Task) -> int:
     if task.status == COMPLETE:
-        return TASK_OUTCOMES.index("warning" if task.has_warning else "complete")
+        return TASK_OUTCOMES.index("warnings" if task.has_warning else "complete")
     if task.status in FAILURES:
         return TASK_OUTCOMES.index("failed")
     return TASK_OUTCOMES.index("not_executed" if task.status == NOT_EXECUTED else "other")

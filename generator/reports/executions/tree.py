@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
-from generator.records.runs import CANCELLED, FAILURES, IN_PROGRESS, STATUSES, LogLine, Run, Task
+from generator.records.runs import CANCELLED, FAILURES, IN_PROGRESS, NOT_EXECUTED, STATUSES, LogLine, Run, Task
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import badness, retries_of
@@ -92,7 +92,7 @@ class TreeBuilder:
 
     def _leaf(self, title: str, task: Task) -> Branch:
         status, tone = ("Warning", Tone.WARN) if task.has_warning else _status(task.status)
-        has_ended = task.status != IN_PROGRESS and task.started and task.ended
+        has_ended = task.status not in (IN_PROGRESS, NOT_EXECUTED) and task.started and task.ended
         took = duration((task.ended or 0) - (task.started or 0)) if has_ended else ""
         errors, logs = _paragraph(task.message), self._log(task.logs)
         folded = [("The end of its log", task.log_tail), *task.payloads] if task.log_tail else task.payloads

@@ -10,7 +10,16 @@ from generator.reading.json_fields import first_fields
 from generator.reading.json_records import decoded, read_json
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
-from generator.records.runs import FAILED, IN_PROGRESS, Platform, Run, Task, payloads_of, record_instants
+from generator.records.runs import (
+    FAILED,
+    IN_PROGRESS,
+    Platform,
+    Run,
+    Task,
+    payloads_of,
+    record_instants,
+    without_colours,
+)
 from generator.records.values import Loose, text
 from generator.settings.tables import rules_for
 from generator.sources.airflow.causes import cause_in
@@ -51,9 +60,9 @@ class _Record(Dag, gc=False):
     url: str | None = None
     conf: msgspec.Raw = _NO_PAYLOAD
     task_id: str | None = None
-    map_index: int | str | None = None
+    map_index: float | str | None = None
     loop_iteration: _Round | None = None
-    try_number: int | str | None = None
+    try_number: float | str | None = None
     log_tail: str | None = None
     rendered_fields: msgspec.Raw = _NO_PAYLOAD
     dag_runs: list[msgspec.Raw] | None = None
@@ -153,7 +162,8 @@ class _Reader:
             payloads=payloads_of(self._scan, ("Rendered fields", record.rendered_fields)),
         )
         if record.log_tail:
-            task.message, task.log_tail = cause_in(record.log_tail), record.log_tail.strip("\n")
+            task.log_tail = without_colours(record.log_tail).strip("\n")
+            task.message = cause_in(task.log_tail)
         run.tasks = [task]
         if state == "up_for_retry":
             task.attempt = max(task.attempt, 1)
@@ -164,12 +174,12 @@ class _Reader:
         return run
 
 
-def _number(value: int | str | None, field: str, least: int, most: int) -> int:
-    """The command line gives numbers as text."""
+def _number(value: float | str | None, field: str, least: int, most: int) -> int:
+    """The command line gives numbers as text, and a data frame gives them with a point."""
     try:
-        number = least if value is None or value == "" else int(value)
+        number = least if value is None or value == "" else float(value)
     except ValueError:
         number = most
-    if not least <= number < most:
+    if not least <= number < most or number % 1:
         raise BadRecord(f"{field} is not a whole number from {least} to {most:,}. Store Airflow's reply as it is.")
-    return number
+    return int(number)

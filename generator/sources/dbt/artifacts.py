@@ -21,6 +21,7 @@ from generator.records.runs import (
     Task,
     payloads_of,
     record_instants,
+    without_colours,
 )
 from generator.records.values import Loose, text
 from generator.sources.dbt.names import job_name, node_name
@@ -144,7 +145,7 @@ def _node(scan: Scan, result: _Result) -> Task:
         min(starts, default=None),
         max(ends, default=None),
         attempt=1,
-        message=message if is_trouble else "",
+        message=without_colours(message) if is_trouble else "",
         has_warning=word == "warn",
         remark=f"{result.unique_id.partition('.')[0]}, {word}",
         id=result.unique_id,

@@ -5,7 +5,7 @@ import re
 from generator.reading import limits
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
-from generator.records.runs import LogLine, SavedLog
+from generator.records.runs import LogLine, SavedLog, without_colours
 
 _LOG_LINE = re.compile(
     r"(\d{4}-\d\d-\d\d[T ][\d:.]+(?: ?(?:Z|UTC|[+-][\d:]+))?)\s+(trace|debug|info|warn|error)(?:ing)?\b[ \t]*"
@@ -14,7 +14,6 @@ _LOG_LINE = re.compile(
 )
 _STARTS_AS_LOG_LINE = re.compile(r"\d{4}-\d\d-\d\dT")
 _LOG_ENDING = re.compile(r"\.(log|txt)(\.gz)?$", re.IGNORECASE)
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def is_saved_log(scan: Scan) -> bool:
@@ -25,7 +24,7 @@ def read_saved_log(scan: Scan) -> list[SavedLog]:
     place = _LOG_ENDING.sub("", scan.file.name).split("/")
     if len(place) < 4:
         raise Unreadable("Its lines carry no ids. Save it as executions/EXECUTION_ID/TASK/LOGIC.log.")
-    written = _COLOUR_CODE.sub("", scan.whole_text(limits.LOG_BYTES).decode()).split("\n")
+    written = without_colours(scan.whole_text(limits.LOG_BYTES).decode()).split("\n")
     if not scan.is_blank and not any(_LOG_LINE.match(line.lstrip()) for line in written):
         raise Unreadable("No line starts with a time and a level. Download the log again, or list it under `ignore`.")
     entries: list[tuple[int | None, str, list[str]]] = []
