@@ -13,7 +13,7 @@ from generator.reports.corrections.figures import Figures, all_entries
 from generator.reports.corrections.findings import settled
 from generator.reports.corrections.merging import merge_logs
 from generator.reports.corrections.section import CorrectionsSection
-from generator.reports.corrections.still_open import OPEN, Listing, OpenCorrection, of_open_corrections, still_open
+from generator.reports.corrections.still_open import OPEN, Listing, Listings, OpenCorrection, of_open_corrections
 from generator.reports.corrections.tables import TABLES
 from generator.reports.frames import number
 from generator.reports.report import Context, Report, state_text, with_look_back
@@ -73,8 +73,7 @@ class Corrections(Report[Log]):
         return self._listings
 
     def take_facts(self, facts: Sequence[Listing]) -> None:
-        ever_open = {(each.id, each.ondate) for each in facts if each.status in OPEN}
-        self._listings = [each for each in facts if (each.id, each.ondate) in ever_open]
+        self._history, self._listings = Listings(facts), []
 
     def facts_to_carry(self, facts: Sequence[Listing]) -> Sequence[Listing]:
         return of_open_corrections(facts)
@@ -117,10 +116,10 @@ class Corrections(Report[Log]):
 
         def open_on(day: Day) -> list[OpenCorrection]:
             days = range(history_of(period.days[-1]).start, day + 1)
-            return [each for each in still_open(self._listings, days, group_of) if includes(each.system)]
+            return [each for each in self._history.still_open(days, group_of) if includes(each.system)]
 
         left_open, open_before = open_on(period.days[-1]), partial(open_on, period.days[0] - 1)
-        approve_url, ended = self.settings.corrections.approve_url, partial(settled, self._listings, group_of)
+        approve_url, ended = self.settings.corrections.approve_url, partial(settled, self._history.all, group_of)
         return Figures(period.days, self._entries, logs, declared, left_open, open_before, approve_url, ended)
 
 

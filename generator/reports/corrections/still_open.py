@@ -43,10 +43,33 @@ class OpenCorrection(NamedTuple):
     """Of the log after the period from which on it is no longer open."""
 
 
-def still_open(
+class Listings:
+    """What the logs say of corrections that were ever open, so that a day need only look at what may be open then."""
+
+    def __init__(self, listings: Sequence[Listing]) -> None:
+        """`listings` are in order of day."""
+        self._open: list[tuple[Listing, Day]] = []
+        """Each open listing, with the day of the next one by the same group, or 0."""
+        following: dict[tuple[object, ...], Day] = {}
+        for each in reversed(listings):
+            key = (each.system, each.group, each.is_table, each.id, each.ondate)
+            if each.status in OPEN:
+                self._open.append((each, following.get(key, 0)))
+            following[key] = each.day
+        self._by_item: dict[tuple[str, Day], list[Listing]] = {(each.id, each.ondate): [] for each, _ in self._open}
+        self.all = [each for each in listings if (each.id, each.ondate) in self._by_item]
+        for each in self.all:
+            self._by_item[each.id, each.ondate].append(each)
+
+    def still_open(self, days: range, group_of: Callable[[str, str, bool], Group]) -> list[OpenCorrection]:
+        """Returns what is open on the last of `days`, the oldest first."""
+        items = {(each.id, each.ondate) for each, until in self._open if each.day in days and until not in days}
+        return _still_open([each for item in items for each in self._by_item[item]], days, group_of)
+
+
+def _still_open(
     listings: Sequence[Listing], days: range, group_of: Callable[[str, str, bool], Group]
 ) -> list[OpenCorrection]:
-    """Returns what is open on the last of `days`, the oldest first. `listings` are in order of day."""
     at_the_end: dict[tuple[str, str, str, Day], Listing] = {}
     resolved: dict[tuple[str, str, str, Day], Day] = {}
     for listing in listings:
