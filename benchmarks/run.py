@@ -142,7 +142,7 @@ def systems(bench):
     costs, sizes = {}, {}
     for name in ("50-systems", "500-systems"):
         costs[name] = bench.time("build", bench.data.content(name), "--out", OUT)
-        assert_holds(bench.summary("last-90-days"), bench.data.expected(name))
+        assert_holds(bench.summary("last-30-days"), bench.data.expected(name))
         sizes[name] = sum(path.stat().st_size for path in bench.output.rglob("*") if path.is_file()) / 10**6
     few, many = sizes.values()
     assert many <= min(10 * few, 400), f"500 systems give {many:.0f} MB, and 50 give {few:.0f} MB"

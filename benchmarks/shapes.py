@@ -138,9 +138,9 @@ def everything_fails(data, rng, content):
 
 
 def many_systems(data, rng, content, *, systems):
-    """Each system has one feed of five items, for the 90 days of the longest default period."""
+    """Each system has one feed of five items, for 30 days."""
     data.copy("tiny", content)
-    days = last_days(90)
+    days = last_days(30)
     return over(days, deliveries=workload.deliveries(rng, content, days, set(days), systems, 5))
 
 

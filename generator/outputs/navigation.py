@@ -1,7 +1,7 @@
 """What surrounds every page of a site: its menus, its controls and its warning of unreadable input."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from generator.periods import Period
@@ -67,7 +67,8 @@ class Navigation:
         return section.report in self._shown
 
     def links(self, place: Place) -> SiteLinks:
-        return SiteLinks(place.root, place.period.name, self.system_files.get(place.system or "", ""))
+        is_in_period = bool(place.tab) and place.root == "../"
+        return SiteLinks(place.root, place.period.name, self.system_files.get(place.system or "", ""), is_in_period)
 
     def context(self, place: Place) -> dict[str, Any]:
         """Returns the variables of page.html."""
@@ -86,6 +87,8 @@ class Navigation:
             "period_choices": self._periods(place, links.system),
             "systems": [] if self.has_system_lists else self.systems(place),
             "system_list": place.root + system_list_path(place) if self.has_system_lists else "",
+            # Thousands of pages would repeat the same words, which Help has too.
+            "omits_hover_help": self.has_system_lists and bool(place.system),
             "systems_digest": self._systems_digest,
             "environments": self._environments(place, links),
             "unreadable": book.unreadable(place.period if place.tab else None, place.system),
@@ -94,19 +97,19 @@ class Navigation:
     def systems(self, place: Place) -> list[Choice]:
         if not (place.has_systems and self._book.systems):
             return []
-        names = sorted(self._book.systems, key=natural_order)
+        names, links = sorted(self._book.systems, key=natural_order), self.links(place)
         return [
             Choice(
                 file,
                 system or "All systems",
-                SiteLinks(place.root, place.period.name, file)(place.tab),
+                replace(links, system=file)(place.tab),
                 system == place.system,
             )
             for system, file in [(None, ""), *((name, self.system_files[name]) for name in names)]
         ]
 
     def _menu(self, place: Place, links: SiteLinks) -> list[MenuItem]:
-        of_all_systems = SiteLinks(place.root, place.period.name)
+        of_all_systems = replace(links, system="")
         current = self._siblings[place.section][0].name if place.section in self._siblings else place.section
         entries = [(OVERVIEW, "Overview", True)]
         entries += [(review.name, review.title, True) for review in REVIEWS if self._has_subjects]

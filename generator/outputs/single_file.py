@@ -15,6 +15,7 @@ from generator.reports.parts import Block, Mark, Panel, Remark, Tab, TraceSearch
 from generator.reports.report import Section
 from generator.request import Request
 from generator.service.book import Book, read_book
+from generator.service.reviews import REVIEWS
 from generator.service.used_files import source_blocks
 
 SIGNATURE = b'<meta name="generator" content="Tallybook'
@@ -64,6 +65,7 @@ def single_file(book: Book, theme: Theme) -> bytes:
         newest=overview.newest,
         unreadable=overview.unreadable,
         sections=tabs,
+        reviews=[(review, review.cards(overview), review.blocks(overview)) for review in REVIEWS if overview.timelines],
         panels=panels,
         finding_panels=finding_panels,
         evidence=list(filter(None, evidence)),

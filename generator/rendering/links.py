@@ -33,6 +33,8 @@ class SiteLinks:
     """From the page to the top of the site."""
     period: str
     system: str = ""
+    is_in_period: bool = False
+    """The page lies in the period's own folder."""
 
     def __call__(self, link: str) -> str:
         if link.startswith("/"):
@@ -40,7 +42,8 @@ class SiteLinks:
         if not link or "://" in link:
             return safe_url(link)
         tab, mark, fragment = link.partition("#")
-        return f"{self.root}{self.period}/{page_name(tab, self.system)}{mark}{fragment}"
+        folder = "" if self.is_in_period else f"{self.root}{self.period}/"
+        return f"{folder}{page_name(tab, self.system)}{mark}{fragment}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The templates, styles and scripts: a user's where they have one, else ours."""
 
 import importlib.util
+import re
 import traceback
 from collections.abc import Callable
 from datetime import date
@@ -76,9 +77,9 @@ class Theme:
     def __init__(self, folder: Path | None) -> None:
         self._folder, self._default = folder, packaged("themes") / "default"
         self._jinja = MaskingEnvironment(
-            jinja2.FunctionLoader(lambda name: (self._text(name), str(self._path(name)), None))
+            jinja2.FunctionLoader(lambda name: (self._source(name), str(self._path(name)), None))
         )
-        self._jinja.globals |= {"version": __version__, "legend": LEGEND}
+        self._jinja.globals |= {"version": __version__, "omits_hover_help": False, "legend": LEGEND}
         self._jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         self._jinja.filters |= {
             "day": lambda day: wording.full_day(day.toordinal() if isinstance(day, date) else day),
@@ -114,6 +115,11 @@ class Theme:
         if self._folder and (self._folder / name).is_file():
             return self._folder / name
         return self._default / name.removeprefix("default/")
+
+    def _source(self, name: str) -> str:
+        """Returns a template. Our own pages lose their indentation, which is a tenth of a large site."""
+        is_own_page = name.endswith(".html") and self._path(name).is_relative_to(self._default)
+        return re.sub(r"(?m)^ +(?=[<{])", "", self._text(name)) if is_own_page else self._text(name)
 
     def _text(self, name: str) -> str:
         try:

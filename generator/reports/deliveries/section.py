@@ -178,11 +178,11 @@ class DeliveriesSection(WatchedSection):
             status.text.capitalize(),
             count(number),
             status.help,
-            f"of {count(self._counts.expected)} expected",
+            f"of {count(self._counts.expected)}",
             status.tone if number else Tone.PLAIN,
             filtered(tables.NOT_SENT.name, status=status.text),
             Headline("Items failed", number, better=-1) if status is FAILED else None,
-            Total(status.key, note="of {expected} expected", tones={status.key: status.tone}),
+            Total(status.key, note="of {expected}", tones={status.key: status.tone}),
         )
 
     def tabs(self) -> list[Tab]:

@@ -61,7 +61,7 @@ function tableCell(style, text, address, tone, label) {
   const isPill = style === "status" && tone;
   const content = isPill ? element("span", { className: `pill ${tone}` }, text) : text;
   const className = tone && !isPill ? `${style} ${tone}` : style;
-  const cell = element("td", { className }, address ? element("a", { href: address }, content) : content);
+  const cell = element("td", text ? { className } : {}, address ? element("a", { href: address }, content) : content);
   if (label && text) cell.dataset.label = label;
   return cell;
 }

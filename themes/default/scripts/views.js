@@ -37,7 +37,8 @@ function whyNotHeld({ first, last }) {
     const keeps = link.closest("[data-keeps]")?.dataset.keeps;
     const [page, fragment = ""] = (link.ownAddress ?? link.href).split("#");
     const isAnchor = fragment && !fragment.includes("=");
-    if (isAnchor || !(keeps || page.startsWith(periodFolder))) return;
+    const isControl = keeps === "all" || keeps === "filters";
+    if (isAnchor || !(isControl || page.startsWith(periodFolder))) return;
     link.ownAddress ??= link.href;
     const own = stateIn(`#${fragment}`);
     // A key with a dot belongs to one table or cell of this page alone.
@@ -114,8 +115,8 @@ requestAnimationFrame(() => {
     const href = tabAddress({ tab: "index", period: period?.key, system: system?.key });
     const link = element("a", { href }, `Your last view: ${other.map(({ text }) => text).join(", ")}`);
     if (other.length) document.querySelector(".heading p").append(" · ", link);
-  } else if (!document.querySelector('[data-control="system"]')) {
-    // This page belongs to no system, and perhaps to no period, so its menu leads back to the chosen ones.
+  } else {
+    // The menu of a page that belongs to no system, and perhaps to no period, leads back to the chosen ones.
     for (const link of document.querySelectorAll("[data-tab]")) {
       link.href = tabAddress({
         tab: link.dataset.tab,
