@@ -35,7 +35,5 @@ class Platform:
     """The address of an export's page, with {id} in place of its id. The other pages are given likewise."""
     import_page: str
     connection_page: str
-    flow_page: str
-    """It may also hold {integration}."""
     is_attempt: Callable[[str], bool]
     """Says whether an event of this type is a record passing a step, and not news of an earlier event."""

@@ -7,7 +7,7 @@ import pytest
 
 from generator.periods import named as named_period
 from generator.reports.flow_events import figures
-from generator.reports.flow_events.days import flow_days, flow_link, flow_name
+from generator.reports.flow_events.days import flow_days
 from generator.request import Request
 from generator.service.book import read_book
 from generator.settings import load_settings
@@ -58,7 +58,7 @@ def listed(content, *arguments):
 def production(content):
     periods = (named_period("last-30-days", AS_OF),)
     (report,) = read_book(Request(content.path, load_settings(content.path), AS_OF, periods)).reports
-    return report.production
+    return report._facts["production"]
 
 
 def test_a_rows_flow_is_found_by_id_then_job_then_step(named):
@@ -179,16 +179,13 @@ def test_each_flows_day_is_a_row_for_the_subjects(named):
         at(14, "r2", type="ignore"),
     ]
     named.events("next.csv", rows)
-    facts = production(named)
-    *earlier, day = flow_days(facts)
+    *earlier, day = flow_days(production(named))
     assert [(each.key, each.expected, each.ended_well) for each in earlier] == [
         (key, 1, True) for key in ("", "f1", "f2", "f3")
     ]
     assert (day.key, day.expected, day.good, day.failed, day.outcome) == ("f2", 5, 2, 3, "5 events, 3 errors")
     assert day.causes.splitlines() == ["Order 2 refused", "AUTH: HTTP 401"]
     assert (day.began, day.ended, day.took, day.ended_well) == (rows[0]["time"], rows[-1]["time"], 180_000, True)
-    assert flow_name(facts, "f2") == "Returns"
-    assert flow_link(facts, "f2") == "https://integrator.io/integrations/i2/flowBuilder/f2"
 
 
 def test_no_events_give_no_rows_for_the_subjects(content):

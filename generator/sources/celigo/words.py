@@ -43,7 +43,6 @@ def platform(settings: Settings) -> Platform:
         export_page=f"{site}/exports/edit/exports/{{id}}",
         import_page=f"{site}/imports/edit/imports/{{id}}",
         connection_page=f"{site}/connections/edit/connections/{{id}}",
-        flow_page=f"{site}/integrations/{{integration}}/flowBuilder/{{id}}",
         is_attempt=_is_attempt,
     )
 
