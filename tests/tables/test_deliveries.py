@@ -92,6 +92,12 @@ def test_the_latest_row_counts_and_else_the_worst(rows, status, retries, conflic
             assert (only.status, only.retries, len(problems)) == (status, retries, conflicts)
 
 
+def test_a_retry_shows_on_its_days_page(content):
+    content.write(DELIVERIES, table("x,sent,02:10", "x,failed,02:00"))
+    content.build()
+    assert "x: sent, after one retry" in content.page("days/2026-11-03.html")
+
+
 def test_a_conflict_names_both_rows(content):
     content.write("deliveries/a.csv", table("x,sent"))
     content.write("deliveries/b.csv", table("y,sent", "x,failed"))

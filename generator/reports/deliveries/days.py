@@ -9,6 +9,7 @@ from generator.reports.parts import Fact, source_link
 from generator.subjects.shape import SubjectDay
 from generator.subjects.subject import Kind
 from generator.wording import (
+    after_retries,
     clock,
     count,
     excerpt,
@@ -95,9 +96,7 @@ def report_facts(report: DailyReport, zone: ZoneInfo) -> Iterator[Fact]:
     yield Fact("Items", counts_text(report))
     yield Fact("Cutoff", cutoff_text(report, zone))
     if report.retried:
-        retried = [
-            f"{item.name}: {item.status}, after {plural(item.retries, 'retry', 'retries')}" for item in report.retried
-        ]
+        retried = [f"{item.name}: {item.status}, {after_retries(item.retries)}" for item in report.retried]
         yield Fact("Retries", listing(retried, 10))
     if report.updated:
         yield Fact("Updated", moment(local(report.updated, zone)))
