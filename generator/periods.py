@@ -103,6 +103,9 @@ def _last_days(length: int, as_of: date) -> Period:
 
 
 def _dated(name: str) -> Period:
+    if "-TO-" in name:
+        first, last = map(date.fromisoformat, name.split("-TO-"))
+        return between(first, require_plausible(last))
     parts = re.fullmatch(r"([12][0-9]{3})-(W(?=..)|Q(?=.$)|(?=..))([0-9]{1,2})", name)
     if not parts:
         raise ValueError(name)

@@ -187,9 +187,7 @@ def _ended(told: Trouble, ending: Ending) -> Change:
 
 
 def _came_and_went(incident: Incident, trouble: Trouble, ending: Ending) -> Change:
-    first, last = incident.bad_days[0], incident.bad_days[-1]
-    when = f"on {named_day(first)}" if first == last else f"from {named_day(first)} to {named_day(last)}"
-    headline = f"{excerpt(incident.timeline.subject.name, 80)} was {incident.state} {when}"
+    headline, last = incident.headline, incident.bad_days[-1]
     if not ending.is_resolved:
         return Change(Verb.CLOSED, replace(trouble, headline=headline, detail=ending.headline, known_until=None))
     recovery = "later that day" if incident.end == last else f"on {named_day(incident.end or last)}"

@@ -16,7 +16,7 @@ from generator.service.overview import Overview
 from generator.subjects.incidents import Incident, incidents_of
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import State, Timeline
-from generator.wording import excerpt, named_day, plural
+from generator.wording import excerpt, plural
 
 _KINDS_OF_LATENESS = ("confirms-late", "missed-cutoff", "late")
 
@@ -73,8 +73,7 @@ def of_incident(incident: Incident, overview: Overview, findings: Sequence[Findi
     timeline, context = incident.timeline, overview.context
     subject, last = timeline.subject, incident.bad_days[-1]
     level = Severity.WATCH if timeline.states[last] is State.LATE else Severity.ONGOING
-    headline = f"{excerpt(subject.name, 80)} has been {incident.state} since {named_day(incident.start)}"
-    detail = incident.cause
+    headline, detail = incident.headline, incident.cause
     if findings:
         worst = min(findings, key=lambda finding: finding.severity)
         level, headline, detail = worst.severity, worst.headline, next(iter(worst.details), "")

@@ -26,6 +26,12 @@ def checked_address(written: str) -> str:
     raise UsageError(f"{written!r} is not one e-mail address. Write it as ops@example.com, or Ops <ops@example.com>.")
 
 
+def mailbox_of(written: str) -> str:
+    """Returns what stays the same however an address is written: with or without a name, in either case."""
+    (address,) = SMTP.header_store_parse("To", checked_address(written))[1].addresses
+    return str(address.addr_spec).casefold()
+
+
 def is_plain(address: Address) -> bool:
     """Says whether a server can take an address without the extension SMTPUTF8."""
     return address.addr_spec.isascii()

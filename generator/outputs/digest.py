@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from email.header import Header
@@ -20,9 +20,10 @@ from generator.rendering.calendar import DayHead, day_head, latest_days
 from generator.rendering.links import PublishedLinks
 from generator.rendering.tables import FormattedTable
 from generator.rendering.theme import Theme
-from generator.reports.parts import Calendar, Mark, Table
+from generator.reports.parts import Calendar, Mark, Severity, Table
 from generator.service.book import Book
 from generator.service.overview import MOST_FINDINGS, Overview
+from generator.service.service_report import service_report
 from generator.wording import excerpt, listing, plural, span
 
 SIGNATURE = b"X-Mailer: Tallybook"
@@ -34,6 +35,7 @@ DAYS_A_STRIP = 8
 
 class _Size(NamedTuple):
     findings: int
+    """And incidents."""
     calendar_rows: int
     calendar_days: int
     lines: int
@@ -70,18 +72,31 @@ def digest(book: Book, theme: Theme, envelope: Envelope, *, attach: bool) -> Ema
     attached, left_out = _within_limit(_attachments(book, overview, theme), book) if attach else ([], [])
     links = PublishedLinks.to(envelope.link, period, book.settings)
     title = ": ".join(excerpt(part, 60) for part in (book.settings.title, book.system) if part)
+    service = service_report(overview)
+    # A service report tells what is over as incidents.
+    findings = [each for each in overview.findings if not (service and each.subject and each.severity is Severity.PAST)]
+    top = [each for each in overview.top_findings if each in findings]
+    promised = [promise.target for promise in service.promises] if service else []
+    targets = sorted((each for each in overview.targets if each not in promised), key=lambda target: target.is_met)
     for size in _SIZES:
         calendar = _calendar(overview.calendar, size, book.request.as_of.toordinal())
+        omitted = {
+            "finding": len(findings) - len(top[: size.findings]),
+            "incident": len(service.incidents[size.findings :]) if service else 0,
+            "target": len(targets[size.lines :]),
+        }
         context = {
             "title": title,
             "overview": overview,
             "as_of": book.request.as_of,
             "href": links,
             "size": size,
-            "targets": sorted(overview.targets, key=lambda target: target.is_met)[: size.lines],
+            "service": service,
+            "findings": top[: size.findings],
+            "targets": targets[: size.lines],
             "calendar": calendar,
             "strips": calendar and _strips(calendar),
-            "remarks": list(_omissions(overview, size, calendar, left_out)),
+            "remarks": list(_omissions(overview, size, calendar, omitted, left_out)),
         }
         message = EmailMessage(SMTP)
         message.set_content(theme.render("email/digest.txt", **context), cte="quoted-printable")
@@ -93,7 +108,8 @@ def digest(book: Book, theme: Theme, envelope: Envelope, *, attach: bool) -> Ema
         message.add_attachment(
             attachment.data, "text", attachment.subtype, filename=attachment.name, params={"charset": "utf-8"}
         )
-    subject = f"{title}, {span(period.days[0], period.days[-1])}: {excerpt(overview.verdict, 200)}"
+    name = f"{title} service report" if service else title
+    subject = f"{name}, {span(period.days[0], period.days[-1])}: {excerpt(overview.verdict, 200)}"
     _address(message, subject, envelope)
     return message
 
@@ -134,17 +150,18 @@ def _strips(calendar: Calendar) -> list[tuple[list[DayHead], slice]]:
     return [([day_head(day) for day in calendar.days[part]], part) for part in parts]
 
 
-def _omissions(overview: Overview, size: _Size, calendar: Calendar | None, unattached: Sequence[str]) -> Iterator[str]:
+def _omissions(
+    overview: Overview, size: _Size, calendar: Calendar | None, omitted: Mapping[str, int], unattached: Sequence[str]
+) -> Iterator[str]:
     whole = overview.calendar
     counts = {
-        "finding": len(overview.findings) - len(overview.top_findings[: size.findings]),
-        "target": len(overview.targets[size.lines :]),
+        **omitted,
         "note": len(overview.notes[size.lines :]),
         "calendar row": len(whole.rows) - len(calendar.rows) if whole and calendar else 0,
         "calendar day": len(whole.days) - len(calendar.days) if whole and calendar else 0,
     }
-    if omitted := [plural(number, noun) for noun, number in counts.items() if number]:
-        yield f"To stay short, this message leaves out {listing(omitted, len(omitted))}. The full report has them."
+    if amounts := [plural(number, noun) for noun, number in counts.items() if number]:
+        yield f"To stay short, this message leaves out {listing(amounts, len(amounts))}. The full report has them."
     if unattached:
         limit = overview.context.request.settings.email.max_attachment_mb
         yield f"Not attached, to stay within {limit:g} MB: {listing(unattached, 10)}."

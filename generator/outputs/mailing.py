@@ -1,6 +1,6 @@
-"""Who gets which digest: the recipients given, or each list in site.toml with its own system and link."""
+"""Who gets which digest: the recipients given, or each list in site.toml with its own system, link and period."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from email.message import EmailMessage
@@ -12,12 +12,13 @@ from generator.errors import UsageError, suggest
 from generator.files import replacing_file
 from generator.outputs.addresses import checked_address, is_plain
 from generator.outputs.digest import SIGNATURE, Envelope, digest
+from generator.periods import Period, named
 from generator.reading.problems import Problem
 from generator.rendering.links import safe_url
 from generator.rendering.theme import theme_of
 from generator.request import Request
-from generator.service.book import Book, read_book
-from generator.settings.email import RecipientList
+from generator.service.book import Book, read_books
+from generator.settings.email import DIGEST_PERIOD, RecipientList
 from generator.wording import file_names
 
 UNSENT_SENDER = "tallybook@localhost"
@@ -30,17 +31,10 @@ class Mailing:
     message: EmailMessage
 
 
-@dataclass(frozen=True)
-class Post:
-    made: Sequence[Mailing]
-    skipped: Mapping[str, str]
-    """Why a list has no digest, by its name."""
-    unreadable: Sequence[Problem]
-
-
 def chosen_lists(
-    request: Request, recipients: Sequence[str], names: Sequence[str], link: str
+    request: Request, recipients: Sequence[str], names: Sequence[str], link: str, period: str
 ) -> dict[str, RecipientList]:
+    """Returns the lists with their links and periods filled in. `period` is that of the command line, if any."""
     if link and not safe_url(link):
         raise UsageError("--link must be an http(s) address with no credential in it.")
     lists, base_url = request.settings.email.lists, request.settings.base_url
@@ -49,36 +43,57 @@ def chosen_lists(
     if names and (recipients or request.system):
         raise UsageError("A list has its own recipients and system. Leave out --list, or --recipient and --system.")
     if recipients or request.system or not lists:
-        return {"": RecipientList(tuple(recipients), request.system, link if request.system else link or base_url)}
+        own_link = link if request.system else link or base_url
+        return {"": RecipientList(tuple(recipients), request.system, own_link, period or DIGEST_PERIOD)}
     # The common site shows every system, so a list for one system gets its own link or none.
     return {
-        name: RecipientList(each.recipients, each.system, each.link if each.system else link or each.link or base_url)
+        name: RecipientList(
+            each.recipients,
+            each.system,
+            each.link if each.system else link or each.link or base_url,
+            period or each.period or DIGEST_PERIOD,
+        )
         for name, each in lists.items()
         if name in names or not names
     }
 
 
-def mailings(request: Request, lists: dict[str, RecipientList], date: datetime, *, attach: bool) -> Post:
-    """Makes each list's digest. A list whose system is not found goes without, and holds up no other."""
-    theme, sender = theme_of(request), checked_address(request.settings.email.sender or UNSENT_SENDER)
-    envelopes = {
-        name: Envelope(sender, [checked_address(address) for address in each.recipients], each.link, date)
-        for name, each in lists.items()
-    }
-    book_of = cache(lambda system: read_book(replace(request, system=system)))
-    made, skipped = [], {}
-    for name, each in lists.items():
+class Mailer:
+    """Makes the lists' digests, from one reading of the content for each period."""
+
+    def __init__(self, request: Request, lists: Mapping[str, RecipientList], sent: datetime, *, attach: bool) -> None:
+        self.request, self._sent, self._attach = request, sent, attach
+        self._theme, self._sender = theme_of(request), checked_address(request.settings.email.sender or UNSENT_SENDER)
+        for address in (address for each in lists.values() for address in each.recipients):
+            checked_address(address)
+        self._lists, self._books = lists, cache(self._read)
+        self.skipped: dict[str, str] = {}
+        """Why a list has no digest, by its name."""
+        self.unreadable: list[Problem] = []
+
+    def make(self, name: str, audience: RecipientList, period: Period) -> Mailing | None:
+        """A list whose system is not found goes without, and holds up no other."""
+        book_for = self._books(period, audience.period)
         try:
-            book = book_of(each.system)
+            book = book_for(audience.system)
         except UsageError as error:
-            if not (name and each.system):
+            if not (name and audience.system):
                 raise
-            skipped[name] = str(error)
-        else:
-            made.append(Mailing(name, book, digest(book, theme, envelopes[name], attach=attach)))
-    # Only a book of all systems names the files that may be why a system was not found.
-    books = [book_of(None)] if skipped else [mailing.book for mailing in made]
-    return Post(made, skipped, [problem for book in books for problem in book.unreadable()])
+            self.skipped[name] = str(error)
+            # Only a book of all systems names the files that may be why a system was not found.
+            self.unreadable += book_for(None).unreadable()
+            return None
+        self.unreadable += book.unreadable()
+        envelope = Envelope(self._sender, list(map(checked_address, audience.recipients)), audience.link, self._sent)
+        return Mailing(name, book, digest(book, self._theme, envelope, attach=self._attach))
+
+    def make_all(self) -> list[Mailing]:
+        made = (self.make(name, each, named(each.period, self.request.as_of)) for name, each in self._lists.items())
+        return [mailing for mailing in made if mailing]
+
+    def _read(self, period: Period, spelling: str) -> Callable[[str | None], Book]:
+        systems = {each.system for each in self._lists.values() if each.period == spelling}
+        return read_books(replace(self.request, periods=(period,)), systems)
 
 
 def save_mailings(made: Sequence[Mailing], out: Path) -> Iterator[Path]:

@@ -17,6 +17,7 @@ from generator.files import packaged
 from generator.masking import mask
 from generator.rendering.calendar import LEGEND
 from generator.rendering.escaping import MaskingEnvironment
+from generator.rendering.links import safe_url
 from generator.rendering.markdown import note_html
 from generator.rendering.trends import sparkline
 from generator.request import Request
@@ -90,6 +91,7 @@ class Theme:
             "plural": wording.plural,
             "excerpt": wording.excerpt,
             "masked": mask,
+            "web_address": safe_url,
             "markdown": note_html,
             "inert": wording.inert_markdown,
         }

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from generator.periods import Day
 from generator.subjects.timeline import State, Timeline
+from generator.wording import excerpt, named_day
 
 _DAYS_AT_THE_EDGE = 35
 
@@ -49,6 +50,15 @@ class Incident:
         """Short, failing, late or missing: what most of its days were."""
         state = Counter(self.timeline.states[day] for day in reversed(self.bad_days)).most_common(1)[0][0]
         return self.timeline.subject.kind.short_word if state is State.SHORT else state.value
+
+    @property
+    def headline(self) -> str:
+        """Says what happened and when, as in "Alpha was short from Tue 6 Oct to Wed 7 Oct"."""
+        subject, first, last = self.timeline.subject, named_day(self.start), named_day(self.bad_days[-1])
+        is_silent = self.timeline.stored.keys().isdisjoint(self.bad_days)
+        did = subject.kind.did_not if is_silent else f"was {self.state}"
+        when = f"from {first} to {last}" if self.bad_days[1:] else f"on {first}"
+        return f"{excerpt(subject.name, 80)} {did} {when}"
 
     @cached_property
     def cause(self) -> str:
