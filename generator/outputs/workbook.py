@@ -1,7 +1,7 @@
 """One period as an xlsx file. It is drawn from the parts, so it knows no report."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, time
 from pathlib import Path
@@ -16,10 +16,10 @@ from generator.masking import mask
 from generator.outputs.workbook_cover import Cover
 from generator.outputs.workbook_sheets import Sheets
 from generator.outputs.workbook_tables import write_calendar, write_table
-from generator.reports.parts import CsvLink, Remark, Table
-from generator.reports.report import Section
+from generator.reports.parts import Block, CsvLink, Remark, Table
 from generator.request import Request
 from generator.service.book import Book, read_book, require_outside_inputs
+from generator.service.reviews import REVIEWS
 from generator.service.used_files import source_blocks
 
 # The zip file's comment. A spreadsheet program drops it on saving, so a workbook that was worked in is never replaced.
@@ -78,19 +78,27 @@ def _fill(workbook: Workbook, book: Book) -> None:
     for section in overview.sections:
         if (calendar := section.calendar()) and calendar.rows:
             write_calendar(sheets, calendar, f"{section.title} calendar")
-    blocks = [(section, block) for section in overview.sections for tab in section.tabs() for block in tab.blocks]
-    tables: dict[str, tuple[Section, Table]] = {}
-    for section, block in blocks:
-        table = block.table if isinstance(block, CsvLink) else block
-        if isinstance(table, Table):
-            tables.setdefault(table.name, (section, table))
-    for section, table in tables.values():
-        if len(table.rows) or not section.absence:
-            write_table(sheets, table, section.title, zone)
-    for block in source_blocks(book.sources, book.ignored):
-        if isinstance(block, Table):
-            write_table(sheets, block, "Sources", zone)
+    blocks = {section: [block for tab in section.tabs() for block in tab.blocks] for section in overview.sections}
+    for section, own in blocks.items():
+        for table in _tables_among(own):
+            if len(table.rows) or not section.absence:
+                write_table(sheets, table, section.title, zone)
+    others = {review.title: review.blocks(overview) for review in REVIEWS}
+    for heading, parts in (*others.items(), ("Sources", source_blocks(book.sources, book.ignored))):
+        for table in _tables_among(parts):
+            write_table(sheets, table, heading, zone)
 
-    remarks = [(section, block) for section, block in blocks if isinstance(block, Remark) and not block.site_only]
+    remarks = [
+        (section, block)
+        for section, own in blocks.items()
+        for block in own
+        if isinstance(block, Remark) and not block.site_only
+    ]
     cover.write(book, overview, list(dict.fromkeys(remarks)))
     sheets.write_long_texts()
+
+
+def _tables_among(blocks: Iterable[Block]) -> Iterable[Table]:
+    """Returns each table once, whether a page shows it or only offers it as a file."""
+    parts = (block.table if isinstance(block, CsvLink) else block for block in blocks)
+    return {part.name: part for part in parts if isinstance(part, Table)}.values()

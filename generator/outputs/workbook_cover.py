@@ -1,5 +1,6 @@
 """A workbook's first sheet: the verdict, the targets, the figures, the sources, and a list of the other sheets."""
 
+import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -14,6 +15,8 @@ from generator.tones import Tone
 from generator.wording import plural, span
 
 _WIDTHS = (38, 16, 100)
+_LINE_HEIGHT, _TALLEST_ROW = 15, 409
+_MOST_MEASURED = 3000
 _LEFT: Look = {"align": "left"}
 _LINK: Look = {"font_color": "#3b4fd0", "underline": 1}
 
@@ -23,16 +26,19 @@ class Cover:
 
     def __init__(self, sheets: Sheets) -> None:
         self._sheets, self._sheet, self._row = sheets, sheets.add("Cover"), 0
+        self._lines: dict[int, int] = {}
         self._sheet.hide_gridlines(2)
         for column, width in enumerate(_WIDTHS):
             self._sheet.set_column(column, column, width)
 
     def write(self, book: Book, overview: Overview, remarks: Sequence[tuple[Section, Remark]]) -> None:
         self._write_verdict(book, overview)
-        if overview.unreadable:
+        if overview.unreadable or overview.damage.harmless:
             self._heading("Could not be read in full", "", "Why")
         for problem in overview.unreadable:
             self._line(problem.file, "Unreadable", problem.reason, TONES[Tone.BAD])
+        for problem in overview.damage.harmless:
+            self._line(problem.file, "No effect", problem.reason)
         if overview.targets:
             self._heading("Targets", "Actual", "Outcome")
         for target in overview.targets:
@@ -41,8 +47,8 @@ class Cover:
         if overview.findings:
             self._heading("Findings", "Level", "What was found")
         for finding in overview.findings:
-            level = finding.severity
-            self._line(finding.system or "", level.word, f"{finding.headline}.", TONES.get(level.tone, {}))
+            look = TONES.get(finding.severity.tone, {})
+            self._line(finding.system or "", finding.word, f"{finding.headline}.", look)
             for detail in finding.details:
                 self._put(2, detail, WRAPPED, MUTED, {"indent": 1})
                 self._row += 1
@@ -117,3 +123,9 @@ class Cover:
     def _put(self, column: int, value: Value, *looks: Look) -> None:
         masked = mask(value) if isinstance(value, str) else value
         self._sheets.put(self._sheet, self._row, column, masked, self._sheets.style(*looks))
+        # LibreOffice does not always make room for wrapped text by itself.
+        if isinstance(masked, str) and WRAPPED in looks:
+            lines = len(textwrap.wrap(masked[:_MOST_MEASURED], _WIDTHS[column] * 9 // 10))
+            if lines > self._lines.get(self._row, 1):
+                self._lines[self._row] = lines
+                self._sheet.set_row(self._row, min(lines * _LINE_HEIGHT, _TALLEST_ROW))

@@ -1,5 +1,6 @@
 """Tables and calendars as sheets of a workbook."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
@@ -80,7 +81,7 @@ def write_table(sheets: Sheets, table: Table, report: str, zone: ZoneInfo) -> No
     for number, start in enumerate(starts, 1):
         suffix = f" ({number} of {len(starts)})" if len(starts) > 1 else ""
         sheet, own = (
-            sheets.add(table.name.replace("-", " ").capitalize(), suffix),
+            sheets.add(re.sub("[-_]", " ", table.name).capitalize(), suffix),
             range(len(rows))[start : start + most],
         )
         for place, (label, column) in enumerate(zip(labels, cells, strict=True)):
