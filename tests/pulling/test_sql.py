@@ -97,6 +97,22 @@ def test_a_file_saved_with_other_line_ends_and_a_byte_order_mark_is_not_rewritte
     assert "done; 1 unchanged" in site.pull()
 
 
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "job;id;started;status\nprices;1;2026-11-02 09:00:00;ok\n",
+        "Runs,,,\njob,id,started,status\nprices,1,2026-11-02 09:00:00,ok\n",
+    ],
+)
+def test_a_file_that_merging_would_garble_is_left_as_it_is(site, database, saved):
+    database.add("2", "2026-11-02 10:00:00")
+    site.pull()
+    path = site.content / "executions/jobs/2026-11-02.csv"
+    path.write_text(saved)
+    assert "2026-11-02.csv: its columns do not match the query's" in site.pull(expect=1)
+    assert path.read_text() == saved
+
+
 def test_an_earlier_try_that_was_purged_stays(site, database):
     database.add("1", "2026-11-02 09:00:00", "failed")
     database.add("1", "2026-11-02 09:10:00")
@@ -161,14 +177,14 @@ def test_other_names_get_a_block_that_makes_the_next_pull_work(site, database):
     assert stored(site, "job_name", "status") == [("prices", "ok")]
 
 
-def test_a_query_that_gains_a_column_keeps_the_purged_rows(site, database):
+def test_a_query_whose_columns_change_keeps_the_purged_rows(site, database):
     database.add("1", "2026-11-03 09:00:00")
     site.pull()
     database.run("DELETE FROM log")
     database.add("2", "2026-11-03 10:00:00")
-    database.query = f"SELECT 'at 10:30 :sharp' AS remark, * FROM ({RUNS})"
+    database.query = f"SELECT 'at 10:30 :sharp' AS remark, job AS JOB, id, started, status FROM ({RUNS})"
     site.pull()
-    assert stored(site, "id", "remark") == [("1", ""), ("2", "at 10:30 :sharp")]
+    assert stored(site, "JOB", "id", "remark") == [("prices", "1", ""), ("prices", "2", "at 10:30 :sharp")]
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,8 @@ class _Copier:
 
     def _select(self, database: Database, query: str, first: Day, last: Day) -> Iterator[Row]:
         for self.header, batch in database.select(query, date.fromordinal(first), date.fromordinal(last)):
-            if twice := [name for name in self.header if self.header.count(name) > 1]:
+            names = list(map(_folded, self.header))
+            if twice := [name for name in names if names.count(name) > 1]:
                 raise Halt(f"The query gives two columns named {twice[0]!r}. Rename one with AS.")
             try:
                 yield from self.reader.read(self.header, batch)
@@ -98,13 +99,24 @@ class _Copier:
         fresh = self.spool.rows(day)
         stored_header, stored = self.reader.read_file(self._path(day)) if self._path(day).exists() else ((), [])
         kept = _not_replaced(stored, fresh, self.seen_again)
-        header = tuple(dict.fromkeys((*self.header, *stored_header))) if kept else self.header
-        rows = {*_under(header, self.header, fresh), *_under(header, stored_header, kept)}
+        dropped = [name for name in stored_header if _folded(name) not in ("", *map(_folded, self.header))]
+        header = (*self.header, *dropped) if kept else self.header
+        moved = list(_under(header, stored_header, kept))
+        if kept and header != stored_header:
+            self._require_same_meaning(kept, self.reader.read(header, moved))
+        rows = {*_under(header, self.header, fresh), *moved}
         # Compared as rows, since version control may have changed the file's line ends.
         if (header, rows) == (stored_header, {row.cells for row in stored}):
             self.turn.outcome.changes.append(Change.UNCHANGED)
         else:
             self._save(day, header, rows)
+
+    def _require_same_meaning(self, kept: list[Row], moved: list[Row]) -> None:
+        """A file that was saved with semicolons, or under other names, would be garbled by the query's header."""
+        if any(old._replace(cells=new.cells) != new for old, new in zip(kept, moved, strict=True)):
+            raise Failure(
+                "its columns do not match the query's. Save it with commas, and the query's names on its first line."
+            )
 
     def _store_undated(self) -> None:
         """These rows are as the latest pull found them, because nothing says which later row would replace one."""
@@ -153,8 +165,12 @@ def _under(header: Cells, own_header: Cells, rows: Iterable[Row]) -> Iterator[Ce
     """Lays rows out under another header, for a query whose columns have changed."""
     if header == own_header:
         return (row.cells for row in rows)
-    named = (dict(zip(own_header, row.cells, strict=True)) for row in rows)
-    return (tuple(cells.get(name, "") for name in header) for cells in named)
+    named = (dict(zip(map(_folded, own_header), row.cells, strict=True)) for row in rows)
+    return (tuple(cells.get(_folded(name), "") for name in header) for cells in named)
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold()
 
 
 def _stretches(days: Collection[Day]) -> Iterator[tuple[Day, Day]]:

@@ -83,9 +83,8 @@ class RowReader:
     def read_file(self, path: Path) -> tuple[Cells, list[Row]]:
         csv.field_size_limit(2**31 - 1)
         try:
-            header, *rows = map(
-                tuple, filter(None, csv.reader(io.StringIO(decode(path.read_bytes()), ""), strict=True))
-            )
+            lines = csv.reader(io.StringIO(decode(path.read_bytes()), newline=""), strict=True)
+            header, *rows = (tuple(cells) for cells in lines if "".join(cells).strip())
             if any(len(row) != len(header) for row in rows):
                 raise ValueError("a row does not fit the header")
         except (ValueError, csv.Error) as error:
