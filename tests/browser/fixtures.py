@@ -18,14 +18,19 @@ OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update"
 
 
 def find_chromium():
+    return find_browser("Chromium", ["chromium", "chromium-browser", "google-chrome"])
+
+
+def find_browser(title, programs):
     """Skips the test when there is none, or fails it under CI."""
-    chosen = os.environ.get("TALLYBOOK_CHROMIUM")
-    for name in [chosen] if chosen else ["chromium", "chromium-browser", "google-chrome"]:
+    variable = f"TALLYBOOK_{title.upper()}"
+    chosen = os.environ.get(variable)
+    for name in [chosen] if chosen else programs:
         if path := shutil.which(name):
             return path
     if chosen:
-        pytest.fail(f"TALLYBOOK_CHROMIUM is {chosen}, which is not a program.", pytrace=False)
-    message = "Browser tests need Chromium. Put it on PATH, or set TALLYBOOK_CHROMIUM to its path."
+        pytest.fail(f"{variable} is {chosen}, which is not a program.", pytrace=False)
+    message = f"Browser tests need {title}. Put it on PATH, or set {variable} to its path."
     if os.environ.get("CI"):
         pytest.fail(message, pytrace=False)
     pytest.skip(message)

@@ -132,7 +132,7 @@ def test_it_stays_text_in_scripts_and_chart_labels(outputs):
     scripts = [text for name, text in outputs.items() if name.endswith(".js") and not name.startswith("assets")]
     assert all(json.loads(text.removeprefix("tallybookData(").removesuffix(");\n")) for text in scripts)
     figure = json.loads(re.search(r'application/json">(.*?)</script>', outputs["last-30-days/flow-events.html"])[1])
-    assert [series["name"].count("&lt;evil") for series in figure["data"] if "evil" in series["name"]] == [1]
+    assert [series["label"].count("<evil") for series in figure["series"] if "evil" in series["label"]] == [1]
 
 
 def test_no_csv_cell_is_a_formula(outputs):
