@@ -17,6 +17,12 @@ def browser():
         yield own
 
 
+@pytest.fixture
+def page(new_page):
+    """Emulates no media feature, since Firefox ESR lacks the command for that."""
+    return new_page(**dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null"))
+
+
 def back(page):
     page.evaluate("setTimeout(() => history.back())")
 
