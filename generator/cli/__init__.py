@@ -13,7 +13,7 @@ from generator.cli.terminal import prepare_streams, warn
 from generator.errors import Exit, TallybookError
 from generator.memory import use_system_allocator
 
-COMMANDS = ("init", "build", "events", "check", "email", "notify", "seal", "verify", "publish", "pull")
+COMMANDS = ("init", "build", "events", "items", "check", "email", "notify", "seal", "verify", "publish", "pull")
 
 
 class Commands(click.Group):

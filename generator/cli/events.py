@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Unpack
 
@@ -7,7 +6,7 @@ import click
 from generator.cli.jobs import jobs_option
 from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, period_options
 from generator.cli.outcome import finish
-from generator.cli.terminal import say, warn
+from generator.cli.terminal import warn, write_csv
 from generator.errors import UsageError
 
 
@@ -34,7 +33,6 @@ def events(
     """List flow events as CSV, as stored and each once."""
     request = make_request(content, "last-30-days", **choice)
 
-    from generator.files import replacing_file
     from generator.outputs.event_stream import SIGNATURE, event_csv
     from generator.reports.flow_events.selection import EventListing, Selection
     from generator.service.book import read_book
@@ -44,14 +42,7 @@ def events(
         raise UsageError(f"{content} has no folder flow-events/. {EventListing.how_to_fill}")
     selection = Selection(environment, integration, flows, trace_key)
     chunks = event_csv(listing.batches(selection), book.context.event_platform, raw=raw)
-    if out and str(out) != "-":
-        with replacing_file(out, signature=SIGNATURE) as stream:
-            stream.writelines(chunks)
-    elif sys.stdout.isatty():
-        for chunk in chunks:
-            say(bytes(chunk).decode().replace("\r\n", "\n").removeprefix("\ufeff").removesuffix("\n"))
-    else:
-        sys.stdout.buffer.writelines(chunks)
+    write_csv(chunks, out, SIGNATURE)
     for remark in listing.remarks(selection):
         warn(remark)
     finish(book.unreadable())

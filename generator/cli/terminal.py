@@ -3,6 +3,8 @@
 import io
 import re
 import sys
+from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
@@ -22,3 +24,17 @@ def say(text: str) -> None:
 
 def warn(text: str) -> None:
     click.echo(_CONTROLS.sub("\ufffd", text), err=True)
+
+
+def write_csv(chunks: Iterable[bytes | memoryview], out: Path | None, signature: bytes) -> None:
+    """Writes to a file, which may replace only one that starts with `signature`, or else to standard output."""
+    from generator.files import replacing_file
+
+    if out and str(out) != "-":
+        with replacing_file(out, signature=signature) as stream:
+            stream.writelines(chunks)
+    elif sys.stdout.isatty():
+        for chunk in chunks:
+            say(bytes(chunk).decode().replace("\r\n", "\n").removeprefix("\ufeff").removesuffix("\n"))
+    else:
+        sys.stdout.buffer.writelines(chunks)

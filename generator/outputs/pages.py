@@ -7,6 +7,7 @@ from typing import Any
 from generator.outputs.folder import SiteFolder
 from generator.outputs.navigation import OVERVIEW, Navigation, Place, system_list_path
 from generator.outputs.presenters import DetailPresenter, TableScripts, TabPresenter
+from generator.outputs.search_index import places_of, write_search_index
 from generator.outputs.subject_pages import write_profiles
 from generator.outputs.summary import as_json
 from generator.periods import Period
@@ -123,6 +124,14 @@ class Pages:
                 after=pages[at + 1] if at + 1 < len(pages) else None,
                 views=[presenter.view(block) for block in page.blocks()],
             )
+
+    def search(self) -> None:
+        book = self._book
+        place = Place(book.opening_period, "search", root="")
+        links, sections = self._navigation.links(place), book.sections(place.period, book.system)
+        write_search_index(book, self._folder, links)
+        traces = [(section.environment, links(section.trace_tab)) for section in sections if section.trace_tab]
+        self._write("search.html", "search.html", place, places=places_of(book), traces=traces)
 
     def sources_and_help(self) -> None:
         book = self._book

@@ -9,7 +9,7 @@ from generator.rendering.charts import ChartView
 from generator.rendering.links import page_name
 from generator.rendering.presenter import Presenter
 from generator.rendering.tables import FormattedTable, TableView
-from generator.reports.parts import Block, Calendar, Chart, Table
+from generator.reports.parts import Block, Calendar, Chart, CsvLink, Table
 
 
 class _SharedTable(NamedTuple):
@@ -101,11 +101,11 @@ class DetailPresenter(Presenter):
         name = stem.rpartition("/")[2]
         return replace(view, csv=f"{name}.csv", script=f"{name}.js")
 
-    def download(self, table: Table) -> TableView:
-        formatted = self._formatted(table)
-        rows = formatted.select(table.where)[1]
-        self.folder.write(f"{self._stem}.csv", formatted.csv(rows))
-        return TableView(table, [], len(rows), csv=f"{self._stem.rpartition('/')[2]}.csv")
+    def download(self, link: CsvLink) -> TableView:
+        formatted, path = self._formatted(link.table), f"{self._stem}{link.suffix}.csv"
+        rows = formatted.select(link.table.where)[1]
+        self.folder.write(path, formatted.csv(rows))
+        return TableView(link.table, [], len(rows), csv=path.rpartition("/")[2])
 
     @property
     def _stem(self) -> str:

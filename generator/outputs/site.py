@@ -80,6 +80,7 @@ def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
     yield from (partial(pages.section, p, section.name) for p in periods for section in book.sections(p, book.system))
     yield from (partial(pages.overviews, period) for period in periods if period != book.opening_period)
     yield from (partial(pages.review, period, review) for period in periods for review in REVIEWS)
+    yield pages.search
     yield pages.sources_and_help
     profiles = profiles_of(book)
     for start in range(0, len(profiles), _SUBJECTS_A_JOB):

@@ -26,6 +26,17 @@ class Item(NamedTuple):
     attempt: int | None = None
 
 
+class ItemColumns(NamedTuple):
+    group: Sequence[str]
+    id: Sequence[str]
+    name: Sequence[str]
+    status: Sequence[str]
+    message: Sequence[str]
+    time: Sequence[int | None]
+    file: Sequence[str]
+    line: Sequence[int]
+
+
 Outcome = tuple[str, str, int | None, str, int, int | None]
 """Status, message, time, file, retries and attempt: what many items of a report have in common."""
 
@@ -71,6 +82,25 @@ class PackedItems:
         for names, place, line in zip(_names(self.roster), places, lines or range(1, len(places) + 1), strict=True):
             status, message, time, file, retries, attempt = outcomes[place]
             yield Item(*names, status, message, time, files[file], line, retries, attempt)
+
+    def names(self) -> list[tuple[str, str, str]]:
+        """Returns each item's group, id and name."""
+        return _names(self.roster)
+
+    def statuses(self) -> tuple[list[str], list[int]]:
+        """Returns some statuses, and each item's place among them."""
+        _, outcomes, places, _ = msgspec.msgpack.decode(self.outcomes)
+        return [outcome[0] for outcome in outcomes], places
+
+    def columns(self) -> ItemColumns:
+        """Returns the items by column, which is far quicker than one by one."""
+        files, outcomes, places, lines = msgspec.msgpack.decode(self.outcomes)
+        if not places:
+            return ItemColumns(*[()] * len(ItemColumns._fields))
+        statuses, messages, times, file_places, *_ = zip(*outcomes, strict=True)
+        distinct = (statuses, messages, times, [files[place] for place in file_places])
+        own = (list(map(column.__getitem__, places)) for column in distinct)
+        return ItemColumns._make([*zip(*self.names(), strict=True), *own, lines or range(1, len(places) + 1)])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _shared, (self.roster, self.outcomes)

@@ -50,7 +50,7 @@ class Presenter:
             case Panel():
                 return PartView("blocks/panel.html", block, self.table(block.table) if block.table else None)
             case CsvLink():
-                return PartView("blocks/download.html", block, self.download(block.table))
+                return PartView("blocks/download.html", block, self.download(block))
             case _:
                 return PartView(f"blocks/{type(block).__name__.lower()}.html", block)
 
@@ -61,8 +61,8 @@ class Presenter:
         formatted = FormattedTable(shown, self.zone, self.links)
         return replace(self.rows_view(shown, formatted, formatted.select(None)[1]), total=len(rows))
 
-    def download(self, table: Table) -> TableView:
-        return self.table(table)
+    def download(self, link: CsvLink) -> TableView:
+        return self.table(link.table)
 
     def chart(self, chart: Chart) -> ChartView:
         return ChartView(chart, is_interactive=False)

@@ -33,6 +33,7 @@ STYLES = (
     "table",
     "chart",
     "history",
+    "search",
     "detail",
     "print",
     "seal",
@@ -49,6 +50,7 @@ SCRIPTS = (
     "calendar",
     "chart",
     "trace",
+    "search",
     "detail",
     "published",
 )

@@ -330,6 +330,8 @@ class CsvLink:
     """A table that is offered as a CSV file, and not shown."""
 
     table: Table
+    suffix: str = ""
+    """Goes after the page's name in that of the file, if the page offers several."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from generator.records.events import Platform
 from generator.records.notes import Note
 from generator.reports.daily import Daily
 from generator.reports.directory import Directory
+from generator.reports.findable import Findable
 from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Tab, Table
 from generator.request import Request
 from generator.subjects.subject import Subject
@@ -126,6 +127,10 @@ class Report(ABC, Generic[Record]):
         """Yields a lasting name for each record of the period, with its state in words, for a seal to compare."""
         return ()
 
+    def findables(self) -> Iterable[Findable]:
+        """Yields what the site's search finds on the site's days, beside the subjects."""
+        return ()
+
     def ledgers(self) -> Sequence[Ledger]:
         return ()
 
@@ -141,6 +146,8 @@ class Section(ABC):
     """One report for one period and system. Each part is worked out when it is first asked for."""
 
     drives_verdict = True
+    trace_tab = ""
+    """The tab that follows one record by its key, if it has one."""
     environment = ""
     """Tells it from the report's other sections, if there are any."""
 

@@ -40,6 +40,10 @@ class System(SettingsTable, frozen=True):
     targets: SystemTargets = SystemTargets()
 
 
+class Deliveries(SettingsTable, frozen=True):
+    max_items: Count = 500_000
+
+
 class Corrections(SettingsTable, frozen=True):
     fields: dict[
         Literal[
@@ -88,6 +92,7 @@ class Settings(SettingsTable, frozen=True):
     systems: dict[str, System] = {}
     expect: tuple[Expectation, ...] = ()
     targets: Targets = Targets()
+    deliveries: Deliveries = Deliveries()
     corrections: Corrections = Corrections()
     flow_events: FlowEvents = FlowEvents()
     executions: Executions = Executions()

@@ -14,12 +14,15 @@ from generator.reports.corrections.findings import settled
 from generator.reports.corrections.merging import merge_logs
 from generator.reports.corrections.section import CorrectionsSection
 from generator.reports.corrections.still_open import OPEN, Listing, Listings, OpenCorrection, of_open_corrections
-from generator.reports.corrections.tables import TABLES
+from generator.reports.corrections.tables import CORRECTIONS, TABLES
+from generator.reports.findable import Findable, Line
 from generator.reports.frames import number
+from generator.reports.parts import filtered
 from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.settings import SETTINGS_FILE
 from generator.subjects.timeline import HISTORY_DAYS, history_of
-from generator.wording import excerpt, iso_day, listing
+from generator.tones import Tone
+from generator.wording import excerpt, full_day, iso_day, listing, plural
 
 
 class Corrections(Report[Log]):
@@ -80,6 +83,24 @@ class Corrections(Report[Log]):
 
     def sections(self, period: Period, system: str | None) -> list[CorrectionsSection]:
         return [CorrectionsSection(self, period, system, self._figures(period))]
+
+    def findables(self) -> Iterator[Findable]:
+        """Yields each data item with its corrections, each as the latest period that has it shows it."""
+        lines: dict[str, dict[tuple[Day, str], Line]] = {}
+        for period in sorted(self.context.request.periods, key=lambda period: (period.last, len(period.days))):
+            rows = self._figures(period).corrections[["id", "ondate", "status", "system", "group", "day"]]
+            for item, ondate, status, system, group, day in zip(*(rows[key].tolist() for key in rows), strict=True):
+                text = f"For {full_day(ondate)}, in the log of {full_day(day)} · {system} · {group}"
+                link = filtered(f"/{period.name}/{CORRECTIONS.name}.html", id=item, ondate=iso_day(ondate))
+                tone = STATUSES[status][1] if status in STATUSES else Tone.PLAIN
+                lines.setdefault(item, {})[ondate, f"{system} {group}"] = Line(status, tone, text, link)
+        for item, own in lines.items():
+            yield Findable(
+                "corrections",
+                item,
+                plural(len(own), "correction"),
+                lines=[own[key] for key in sorted(own, reverse=True)],
+            )
 
     def record_states(self, period: Period) -> Iterator[tuple[str, str]]:
         rows = self._figures(period).corrections[["system", "group_id", "id", "ondate", "status", "sent_at", "message"]]

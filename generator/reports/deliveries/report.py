@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
+from itertools import groupby
+from operator import attrgetter
 
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
@@ -12,9 +14,11 @@ from generator.records.items import DailyReport, Feed
 from generator.reports.deliveries import tables
 from generator.reports.deliveries.days import FEED, feed_day, report_facts
 from generator.reports.deliveries.figures import Facts, Figures
+from generator.reports.deliveries.items import ITEMS, findable_items, item_rows
 from generator.reports.deliveries.merging import merge_reports
 from generator.reports.deliveries.section import DeliveriesSection
-from generator.reports.parts import Block, CsvLink, DetailPage, Fact, Mark, Panel
+from generator.reports.findable import Findable
+from generator.reports.parts import Block, CsvLink, DetailPage, Fact, Mark, Panel, Remark
 from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.reports.watch.calendar import calendar_row, doubts_of
 from generator.reports.watch.watchlist import Key, Watchlist
@@ -104,6 +108,12 @@ class Deliveries(Report[DailyReport]):
             for day in self.context.days
         ]
 
+    def reports_on(self, days: range) -> list[DailyReport]:
+        return [report for day in days for report in self._reports_by_day.get(day, ())]
+
+    def findables(self) -> Iterable[Findable]:
+        return findable_items(self._facts.reports, self._label, self.context.directory.group_name)
+
     def record_states(self, period: Period) -> Iterator[tuple[str, str]]:
         for report in (each for each in self._reports if each.day in period.days):
             day = f"{' · '.join(report.feed)}, {iso_day(report.day)}"
@@ -170,7 +180,31 @@ class Deliveries(Report[DailyReport]):
         blocks: list[Block] = [*self.context.notes_on(range(day, day + 1), None), *panels]
         if any(panel.table for panel in panels):
             blocks.append(CsvLink(tables.NOT_SENT.of(self._facts.unsent, ("day", day))))
+        if reports := self._reports_by_day.get(day):
+            blocks.append(self._all_items(day, reports))
         return blocks
+
+    def _all_items(self, day: Day, reports: Sequence[DailyReport]) -> Block:
+        if day >= self._items_held_from:
+            return CsvLink(ITEMS.of(item_rows(reports)), ".items")
+        most = self.settings.deliveries.max_items
+        text = f"To stay within {most:,} items, this site has no file of all of this day's. This command gives them:"
+        content = " data/inputs" if self.context.request.seal else ""
+        return Remark(text, f"tallybook items{content} --from {iso_day(day)} --to {iso_day(day)}", site_only=True)
+
+    @cached_property
+    def _items_held_from(self) -> Day:
+        """The site holds all items of whole days, newest first, as long as they stay within the budget."""
+        held = 0
+        for day in reversed(self.context.days):
+            held += sum(sum(report.counts) for report in self._reports_by_day.get(day, ()))
+            if held > self.settings.deliveries.max_items:
+                return day + 1
+        return 0
+
+    @cached_property
+    def _reports_by_day(self) -> dict[Day, list[DailyReport]]:
+        return {day: list(own) for day, own in groupby(self._reports, attrgetter("day"))}
 
     def _panels(self, day: Day, period: Period) -> Iterator[Panel]:
         doubts = doubts_of(self, FEED)

@@ -18,13 +18,15 @@ from generator.reports.executions.section import ExecutionsSection
 from generator.reports.executions.store import RunStore
 from generator.reports.executions.tables import tables_in
 from generator.reports.executions.words import Words, words_of
+from generator.reports.findable import Findable
 from generator.reports.frames import during
 from generator.reports.parts import DetailPage
 from generator.reports.report import Report, state_text
 from generator.reports.watch.watchlist import Watchlist
 from generator.request import Request
 from generator.subjects.shape import Stated, SubjectDay
-from generator.wording import iso_day
+from generator.subjects.subject import Subject
+from generator.wording import full_day, iso_day
 
 Kept = Bundle | SavedLog | Stated
 
@@ -108,6 +110,16 @@ class Executions(Report[Kept]):
         for run in (each for each in self.store.executions if each.day in period.days):
             state = state_text(run.status, run.completed, run.message, self.settings.zone)
             yield f"run {run.id or run.anchor} of {run.job}, {iso_day(run.day)}", state
+
+    def findables(self) -> Iterator[Findable]:
+        rows, names = self._tasks
+        on_site = names.loc[rows.loc[rows["day"].isin(self.context.days), "name"].unique()]
+        for job, task in on_site.itertuples(index=False):
+            yield Findable("task", task, job, Subject(JOB, "", job, job).link)
+        for run, link in zip(self.store.executions, self.store.links, strict=True):
+            if run.id and link:
+                context = f"{run.job} · {full_day(run.day)} · {run.status}"
+                yield Findable("execution", run.id, context, link, is_suggested=False)
 
     def detail_pages(self) -> list[DetailPage]:
         return self.store.detail_pages()

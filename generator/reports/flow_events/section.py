@@ -40,6 +40,7 @@ class FlowEventsSection(Section):
         self.drives_verdict = environment == PRODUCTION
         if not self.drives_verdict:
             self.name, self.title = f"{self.name}_{retention.folder_of[environment]}", f"{self.title}: {environment}"
+        self.trace_tab = f"{self.name}-trace"
 
     @cached_property
     def _gaps(self) -> Mapping[Day, Cover]:
@@ -196,7 +197,7 @@ class FlowEventsSection(Section):
             self._tab("Error reasons", tables.CAUSES, figures.causes),
             Tab(errors.name, "Errors", [errors]),
             Tab(
-                f"{self.name}-trace",
+                self.trace_tab,
                 "Trace a record",
                 [TraceSearch(self.environment), self._retention.remark(self.environment)],
             ),

@@ -1,4 +1,28 @@
 // The trace search. A key's hash names the one small file of the index that holds its events.
+function crc32(text) {
+  let crc = ~0;
+  for (const byte of new TextEncoder().encode(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc >>> 0;
+}
+
+async function traceEventsOf(key) {
+  const index = await loadScript(`${ROOT}trace/index.js`);
+  if (!index.files) return [];
+  const hash = crc32(key);
+  const file = await loadScript(`${ROOT}trace/${hash % index.files}.js`);
+  const masked = `${index.masked} ${hash}`;
+  return [...file.keys.keys()]
+    .filter((row) => file.keys[row] === key || file.keys[row] === masked)
+    .map((row) => {
+      const [environment, flow, step, type, code, message] = file.labels[file.labelCodes[row]];
+      const took = file.took[file.tookCodes[row]] ?? "";
+      return { time: file.times[row], took, environment, flow, step, type, code, message };
+    });
+}
+
 for (const section of document.querySelectorAll(".trace")) {
   const MOST_EVENTS = 500;
   const TONES = { error: "bad", ignore: "muted" };
@@ -6,30 +30,6 @@ for (const section of document.querySelectorAll(".trace")) {
   const allButton = section.querySelector(".more");
   section.querySelector(".no-script").hidden = true;
   field.hidden = false;
-
-  function crc32(text) {
-    let crc = ~0;
-    for (const byte of new TextEncoder().encode(text)) {
-      crc ^= byte;
-      for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-    }
-    return ~crc >>> 0;
-  }
-
-  async function eventsOf(key) {
-    const index = await loadScript(`${ROOT}trace/index.js`);
-    if (!index.files) return [];
-    const hash = crc32(key);
-    const file = await loadScript(`${ROOT}trace/${hash % index.files}.js`);
-    const masked = `${index.masked} ${hash}`;
-    return [...file.keys.keys()]
-      .filter((row) => file.keys[row] === key || file.keys[row] === masked)
-      .map((row) => {
-        const [environment, flow, step, type, code, message] = file.labels[file.labelCodes[row]];
-        const took = file.took[file.tookCodes[row]] ?? "";
-        return { time: file.times[row], took, environment, flow, step, type, code, message };
-      });
-  }
 
   /** Times in the index are already on the site's clock. */
   function timeText(time) {
@@ -57,7 +57,7 @@ for (const section of document.querySelectorAll(".trace")) {
   async function search(most) {
     const typed = field.value;
     try {
-      const events = typed.trim() ? await eventsOf(typed.trim()) : [];
+      const events = typed.trim() ? await traceEventsOf(typed.trim()) : [];
       if (field.value !== typed) return;
       const own = events.filter(({ environment }) => environment === section.dataset.environment);
       const listed = own.filter(({ type }, at) => type === "error" || at >= own.length - most);
