@@ -20,6 +20,7 @@ from generator.reports.parts import Block, CsvLink, Remark, Table
 from generator.request import Request
 from generator.service.book import Book, read_book, require_outside_inputs
 from generator.service.reviews import REVIEWS
+from generator.service.scorecard import scorecard
 from generator.service.used_files import source_blocks
 
 # The zip file's comment. A spreadsheet program drops it on saving, so a workbook that was worked in is never replaced.
@@ -84,6 +85,8 @@ def _fill(workbook: Workbook, book: Book) -> None:
             if len(table.rows) or not section.absence:
                 write_table(sheets, table, section.title, zone)
     others = {review.title: review.blocks(overview) for review in REVIEWS}
+    if len(book.systems) > 1:
+        others["Overview"] = [scorecard(book, period)]
     for heading, parts in (*others.items(), ("Sources", source_blocks(book.sources, book.ignored))):
         for table in _tables_among(parts):
             write_table(sheets, table, heading, zone)

@@ -1,12 +1,24 @@
 """A workbook's first sheet: the verdict, the targets, the figures, the sources, and a list of the other sheets."""
 
-import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 
 from generator import __version__
 from generator.masking import mask
-from generator.outputs.workbook_sheets import DATE, DAY_ZERO, HEADER, MUTED, TONES, WRAPPED, Look, Sheets, Value, typed
+from generator.outputs.workbook_sheets import (
+    DATE,
+    DAY_ZERO,
+    HEADER,
+    LINE_HEIGHT,
+    MUTED,
+    TONES,
+    WRAPPED,
+    Look,
+    Sheets,
+    Value,
+    height_for,
+    typed,
+)
 from generator.reports.parts import Remark
 from generator.reports.report import Section
 from generator.service.book import Book
@@ -14,9 +26,7 @@ from generator.service.overview import Overview
 from generator.tones import Tone
 from generator.wording import plural, span
 
-_WIDTHS = (38, 16, 100)
-_LINE_HEIGHT, _TALLEST_ROW = 15, 409
-_MOST_MEASURED = 3000
+_WIDTHS = (44, 16, 100)
 _LEFT: Look = {"align": "left"}
 _LINK: Look = {"font_color": "#3b4fd0", "underline": 1}
 
@@ -26,7 +36,7 @@ class Cover:
 
     def __init__(self, sheets: Sheets) -> None:
         self._sheets, self._sheet, self._row = sheets, sheets.add("Cover"), 0
-        self._lines: dict[int, int] = {}
+        self._heights: dict[int, int] = {}
         self._sheet.hide_gridlines(2)
         for column, width in enumerate(_WIDTHS):
             self._sheet.set_column(column, column, width)
@@ -123,9 +133,7 @@ class Cover:
     def _put(self, column: int, value: Value, *looks: Look) -> None:
         masked = mask(value) if isinstance(value, str) else value
         self._sheets.put(self._sheet, self._row, column, masked, self._sheets.style(*looks))
-        # LibreOffice does not always make room for wrapped text by itself.
-        if isinstance(masked, str) and WRAPPED in looks:
-            lines = len(textwrap.wrap(masked[:_MOST_MEASURED], _WIDTHS[column] * 9 // 10))
-            if lines > self._lines.get(self._row, 1):
-                self._lines[self._row] = lines
-                self._sheet.set_row(self._row, min(lines * _LINE_HEIGHT, _TALLEST_ROW))
+        height = height_for(masked, _WIDTHS[column]) if isinstance(masked, str) and WRAPPED in looks else 0
+        if height > self._heights.get(self._row, LINE_HEIGHT):
+            self._heights[self._row] = height
+            self._sheet.set_row(self._row, height)

@@ -1,5 +1,6 @@
 """The sheets of a workbook: their names, their looks, and cells that stay within the format's limits."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -13,6 +14,8 @@ from generator.tones import Tone
 MOST_ROWS = 1_048_576
 MOST_CHARACTERS = 32_767
 LONGEST_NAME = 31
+LINE_HEIGHT = 15
+_TALLEST_ROW = 409
 LONG_TEXTS = "Long texts"
 DAY_ZERO = date(1899, 12, 30).toordinal()
 """A spreadsheet's dates count days from this one."""
@@ -50,6 +53,12 @@ def typed(text: str) -> tuple[Value, Look]:
     whole, decimals, percent = figure.groups("")
     number = float(whole.replace(",", "") + decimals + ("e-2" if percent else ""))
     return number, {"num_format": "#,##0" + re.sub("[0-9]", "0", decimals) + percent}
+
+
+def height_for(text: str, width: int) -> int:
+    """Estimates the points that wrapped text needs, since LibreOffice does not always make room for it by itself."""
+    lines = sum(math.ceil(len(line) / (width * 0.95)) or 1 for line in text.split("\n"))
+    return min(lines * LINE_HEIGHT, _TALLEST_ROW)
 
 
 class Sheets:

@@ -15,6 +15,7 @@ from generator.outputs.workbook_sheets import (
     DATE,
     DAY_ZERO,
     HEADER,
+    LINE_HEIGHT,
     MUTED,
     TONES,
     WRAPPED,
@@ -22,6 +23,7 @@ from generator.outputs.workbook_sheets import (
     Look,
     Sheets,
     Value,
+    height_for,
     typed,
 )
 from generator.rendering.calendar import LEGEND
@@ -66,6 +68,7 @@ class _Cells(NamedTuple):
     values: list[Value]
     styles: list[Any]
     width: int
+    heights: list[int]
 
 
 def write_table(sheets: Sheets, table: Table, report: str, zone: ZoneInfo) -> None:
@@ -103,6 +106,8 @@ def _write_rows(sheets: Sheets, sheet: Any, columns: Sequence[_Cells], rows: ran
         some = slice(start, min(start + _ROWS_AT_ONCE, rows.stop))
         lines = zip(*(column.codes[some].tolist() for column in columns), strict=True)
         for row, codes in enumerate(lines, start - rows.start + 1):
+            if (height := max(column.heights[code] for code, column in zip(codes, columns, strict=True))) > LINE_HEIGHT:
+                sheet.set_row(row, height)
             for place, (code, column) in enumerate(zip(codes, columns, strict=True)):
                 if (value := column.values[code]) is not None:
                     sheets.put(sheet, row, place, value, column.styles[code])
@@ -122,7 +127,8 @@ def _cells(sheets: Sheets, column: Column, series: "pd.Series[Any]", zone: ZoneI
     by_tone = {tone: sheets.style(look, _alignment(column), TONES.get(tone, {})) for tone in Tone}
     tones = (column.tones.get(text, Tone.PLAIN if text == "0" else column.tone) for text in shown)
     width = max(map(len, shown), default=0) if column.kind in (*TEXT_KINDS, *_TIMES) else 10
-    return _Cells(codes, [*values, None], [by_tone[tone] for tone in tones], width)
+    heights = [height_for(text, _WIDEST) if column.kind is Kind.PROSE else 0 for text in shown]
+    return _Cells(codes, [*values, None], [by_tone[tone] for tone in tones], width, [*heights, 0])
 
 
 def _numbers(kind: Kind, values: Any, zone: ZoneInfo) -> list[float]:

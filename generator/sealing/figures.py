@@ -11,7 +11,7 @@ Figure = bool | int | float | None
 
 # Findings and headlines are drawn from the other figures, by rules that each release may extend.
 _NOT_FIGURES = {"format", "findings", "headlines"}
-_IDENTIFYING_KEYS = ("file", "key", "system")
+_IDENTIFYING_KEYS = ("file", "key", "system", "id")
 
 
 class FigureChange(msgspec.Struct, frozen=True):
