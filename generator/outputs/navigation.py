@@ -112,7 +112,7 @@ class Navigation:
         of_all_systems = replace(links, system="")
         current = self._siblings[place.section][0].name if place.section in self._siblings else place.section
         entries = [(OVERVIEW, "Overview", True)]
-        entries += [(review.name, review.title, True) for review in REVIEWS if self._has_subjects]
+        entries += [(review.name, review.title, not self.has_system_lists) for review in REVIEWS if self._has_subjects]
         entries += [(s.name, s.report.title, s.report.has_systems) for s in self._reports if self.shows(s)]
         return [
             MenuItem(tab, text, (links if has_systems else of_all_systems)(tab), tab == current, has_systems)

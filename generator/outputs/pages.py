@@ -50,16 +50,16 @@ class Pages:
             scripts.finish()
 
     def review(self, period: Period, review: Review) -> None:
-        """Writes it for every system."""
+        """Writes it for every system, or in a site with many only for all together: each feed has a page of its own."""
+        has_systems = not self._navigation.has_system_lists
         scripts = TableScripts(self._folder, f"{period.name}/")
-        for system in self._views(has_systems=True):
-            place = Place(period, review.name, review.name, system, has_systems=True)
+        for system in self._views(has_systems):
+            place = Place(period, review.name, review.name, system, has_systems)
             overview, presenter = self._book.overview(period, system), self._tab_presenter(place, scripts)
             path = f"{period.name}/{page_name(review.name, presenter.system)}"
             views = [presenter.view(block) for block in review.blocks(overview)]
             cards = review.cards(overview)
             self._write(path, "review.html", place, review=review, cards=cards, views=views, newest=overview.newest)
-        self._system_list(Place(period, review.name, review.name, has_systems=True), review.title)
         scripts.finish()
 
     def subjects(self, profiles: Sequence[Profile]) -> None:
