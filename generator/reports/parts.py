@@ -300,6 +300,7 @@ class Panel:
     cell: Cell
     facts: Sequence[Fact]
     table: Table | None
+    link: str = ""
 
 
 class Branch(NamedTuple):

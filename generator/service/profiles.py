@@ -167,7 +167,9 @@ class Profile:
 
 def profiles_of(book: Book) -> list[Profile]:
     """Returns one for each subject that any period knows."""
-    periods, latest, longest = book.request.periods, {}, {}
+    periods = book.request.periods
+    latest: dict[Subject, tuple[Period, Timeline, list[Finding]]] = {}
+    longest: dict[Subject, Section] = {}
     for period in sorted(periods, key=lambda period: len(period.days)):
         for section in book.sections(period, book.system):
             longest |= {timeline.subject: section for timeline in section.timelines}

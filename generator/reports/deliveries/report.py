@@ -220,8 +220,7 @@ class Deliveries(Report[DailyReport]):
             facts = list(report_facts(report, timeline.zone)) if report else [why]
             if absent := timeline.unreported_items.get(day):
                 facts.append(Fact("Declared, and never reported", listing(absent, 20)))
-            facts.append(Fact("Feed", "History", subject.link))
-            yield Panel(safe_name(subject.name), subject.name, cell, facts, table)
+            yield Panel(safe_name(subject.name), subject.name, cell, facts, table, subject.link)
 
 
 def _labels(feeds: Sequence[Key]) -> dict[Key, str]:
