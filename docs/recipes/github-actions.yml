@@ -11,7 +11,7 @@ jobs:
     runs-on: [self-hosted, reports]
     steps:
       - uses: actions/checkout@v4
-      - name: Build, publish and mail
+      - name: Build, publish, notify and mail
         run: PATH="$REPORTS_HOME/venv/bin:$PATH" sh nightly.sh
         env:
           REPORTS_HOME: /srv/reports
@@ -22,3 +22,4 @@ jobs:
           ODSL_API_KEY: ${{ secrets.ODSL_API_KEY }}
           CELIGO_TOKEN: ${{ secrets.CELIGO_TOKEN }}
           TALLYBOOK_SMTP_PASSWORD: ${{ secrets.TALLYBOOK_SMTP_PASSWORD }}
+          OPERATIONS_WEBHOOK_URL: ${{ secrets.OPERATIONS_WEBHOOK_URL }}

@@ -1,5 +1,5 @@
-# Add ODSL_EMAIL, ODSL_API_KEY, CELIGO_TOKEN and TALLYBOOK_SMTP_PASSWORD as masked CI/CD variables,
-# and make a pipeline schedule.
+# Add ODSL_EMAIL, ODSL_API_KEY, CELIGO_TOKEN, TALLYBOOK_SMTP_PASSWORD and OPERATIONS_WEBHOOK_URL
+# as masked CI/CD variables, and make a pipeline schedule.
 reports:
   tags: [reports]
   resource_group: reports

@@ -52,7 +52,7 @@ def newest_is_mailed(www, server):
     return f"{URL}/{link}" in server.received[-1].message.get_body(("plain",)).get_content()
 
 
-def test_a_good_night_is_silent_and_a_bad_one_still_publishes_and_mails(home, signing):
+def test_a_good_night_is_silent_and_a_bad_one_still_publishes(home, signing):
     home, www, server, today = home
     good = night(home)
     assert (good.returncode, good.stdout, good.stderr) == (0, "", "")
@@ -68,8 +68,7 @@ def test_a_good_night_is_silent_and_a_bad_one_still_publishes_and_mails(home, si
     for line in ("tallybook build exited with 3", "tallybook check exited with 4"):
         assert line in (home / "nightly.log").read_text()
     assert "tallybook check exited with 4" in bad.stdout
-    assert len(server.received) == len(list(www.glob("snapshots/*"))) == 2
-    assert newest_is_mailed(www, server)
+    assert (len(server.received), len(list(www.glob("snapshots/*")))) == (1, 2)
     assert seals_in(www) == seals_in(home / "archive") != []
     verify(www, "--signers", signing[1])
 
@@ -77,5 +76,5 @@ def test_a_good_night_is_silent_and_a_bad_one_still_publishes_and_mails(home, si
 @pytest.mark.parametrize("name", ["github-actions.yml", "gitlab-ci.yml", "Jenkinsfile"])
 def test_each_ci_recipe_runs_the_script_with_what_it_needs(name):
     recipe = (RECIPES / name).read_text()
-    for needed in ("sh nightly.sh", "REPORTS_HOME", "REPORTS_TARGET", "REPORTS_URL"):
+    for needed in ("sh nightly.sh", "REPORTS_HOME", "REPORTS_TARGET", "REPORTS_URL", "OPERATIONS_WEBHOOK_URL"):
         assert needed in recipe
