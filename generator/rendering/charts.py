@@ -1,6 +1,7 @@
 """A chart as plain SVG, and as the data from which the page's script draws it again."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -72,9 +73,9 @@ class ChartView:
 
     @property
     def unknown_path(self) -> str:
-        """Full-height bars for the labels whose figures are not known, or only in part."""
-        labels = enumerate(self.chart.labels)
-        return "".join(self._bar(at, self.top, self.top) for at, label in labels if label in self.chart.unknown)
+        """A band behind each run of bars whose figures are not known, or only in part."""
+        marks = "".join("?" if label in self.chart.unknown else " " for label in self.chart.labels)
+        return "".join(f"M{run.start()} 0H{run.end()}V{self.top}H{run.start()}z" for run in re.finditer(r"\?+", marks))
 
     @property
     def unknown_label(self) -> str:

@@ -1,5 +1,7 @@
 """A custom period, and the choice of one flow or job. Each is held against what Python builds."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -203,8 +205,6 @@ def test_cards_and_calendar_follow_the_choice_of_a_job(page, site):
 def test_a_day_that_was_not_downloaded_is_marked_in_the_chart(new_page, odd_site):
     page = visit(new_page(java_script_enabled=False), odd_site, "last-30-days/flow-events.html")
     expect(page.locator(".chart .legend")).to_contain_text("Not downloaded")
-    assert (
-        page.get_attribute(".plot path.unknown", "d").count("M")
-        >= column(page, "Coverage").count("not downloaded")
-        == 29
-    )
+    # One band for the 28 days before the one download, and one for the day after it.
+    assert column(page, "Coverage").count("not downloaded") == 29
+    assert re.findall(r"M(\d+) 0H(\d+)", page.get_attribute(".plot path.unknown", "d")) == [("0", "28"), ("29", "30")]

@@ -154,7 +154,7 @@ class DeliveriesSection(WatchedSection):
                 count(figures["days_all_sent"]),
                 "Report days on which something was expected and all of it was sent.",
                 f"of {plural(figures['report_days'], 'report day')}",
-                link=tables.BY_DAY.name,
+                link=filtered(tables.BY_DAY.name, share=share(100)),
                 total=Total("days_all_sent", note="of {report_days:report day}"),
             ),
             *map(self._fault_card, (FAILED, NO_DATA, HELD_BACK)),

@@ -46,7 +46,8 @@ function drawPlain(figure, chart) {
   const { labels, ticks, series, unknown } = chart;
   const { step, top, gap, tickPlaces } = measuresOf(chart);
   const bar = (at, floor, height) => `M${at + gap / 2} ${floor}h${1 - gap}v-${height}h-${1 - gap}z`;
-  const marks = labels.map((label, at) => (unknown[label] ? bar(at, top, top) : ""));
+  const runs = labels.map((label) => (unknown[label] ? "?" : " ")).join("").matchAll(/\?+/g);
+  const marks = [...runs].map((run) => `M${run.index} 0H${run.index + run[0].length}V${top}H${run.index}z`);
   const floors = labels.map(() => top);
   const paths = series.map(({ tone, values }) => {
     const bars = values.map((value, at) => (value ? bar(at, floors[at], value) : ""));
@@ -86,8 +87,9 @@ function drawWithPlotly(figure, canvas, chart) {
   });
   for (const reason of new Set(chart.labels.map((label) => chart.unknown[label]).filter(Boolean))) {
     const y = chart.labels.map((label) => (chart.unknown[label] === reason ? top : null));
-    const marker = { color: "transparent", line: { color: colour("muted"), width: 1 }, pattern: { shape: "/", fgcolor: colour("faint") } };
-    traces.unshift({ type: "bar", name: plainText(reason), x, y, base: 0, marker, hoverinfo: "name", hoverlabel: { namelength: -1 } });
+    const marker = { color: colour("hover"), pattern: { shape: "/", fgcolor: colour("faint"), bgcolor: colour("hover") } };
+    const name = plainText(reason);
+    traces.unshift({ type: "bar", name, x, y, base: 0, width: 1, marker, hovertemplate: `${name}<extra></extra>` });
   }
   const layout = {
     barmode: "stack",
