@@ -3,7 +3,7 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, BinaryIO, Literal
@@ -47,6 +47,22 @@ def _require_signature(path: Path, signature: bytes) -> None:
         if not start or signature in start:
             return
     raise UsageError(f"{path} exists, and Tallybook did not write it. Move it away, or choose another --out.")
+
+
+@contextmanager
+def holding_lock(path: Path, warn: Callable[[str], None]) -> Iterator[None]:
+    """Takes the lock file `path`. If another run has it, this says so and waits."""
+    import filelock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(path)
+    try:
+        held = lock.acquire(blocking=False)
+    except filelock.Timeout:
+        warn(f"Waiting for another run of Tallybook, which holds {path}.")
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def write_temporary(file: IO[bytes], data: bytes) -> None:

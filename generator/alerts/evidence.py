@@ -12,7 +12,8 @@ from generator.reading.discovery import Finder
 from generator.reports.report import Section
 from generator.request import Request
 from generator.service.overview import Overview
-from generator.subjects.timeline import Timeline
+from generator.subjects.incidents import incidents_of
+from generator.subjects.timeline import State, Timeline
 from generator.wording import excerpt, named_day
 
 
@@ -55,11 +56,12 @@ class Evidence:
 
     def good_days(self, timeline: Timeline, told: Trouble) -> list[Day]:
         """Returns the days that show a recovery. Its last bad day does only if that day's record has lost nothing."""
+        recoveries = {each.end for each in incidents_of(timeline) if each.end == each.bad_days[-1]}
         return [
             day
             for day, record in timeline.records.items()
             if day > told.last_day or (day == told.last_day and record.expected >= told.last_count)
-            if timeline.is_good(record)
+            if timeline.states.get(day) is State.GOOD or day in recoveries
         ]
 
     def first_sure_day(self, timeline: Timeline, told: Trouble) -> Day | None:

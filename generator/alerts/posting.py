@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import apprise
 
 MOST_CHARACTERS = 4000
+SECONDS_TO_ANSWER = 30
 _STATUS = re.compile(r"error=(\d{3})\b")
 _TEAMS = "NotifyWorkflows"
 """Apprise gives it a limit of 1,000 characters, though Teams takes cards of 28 KB."""
@@ -39,6 +40,8 @@ def service_at(variable: str) -> "apprise.NotifyBase":
         service = None
     if service is None:
         raise UsageError(f"{variable} holds neither a webhook's https:// address nor a URL of Apprise. Paste it again.")
+    # Apprise waits 4 s, and a post that is answered later would arrive again every night.
+    service.socket_read_timeout = max(service.socket_read_timeout, SECONDS_TO_ANSWER)
     return service
 
 

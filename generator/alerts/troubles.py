@@ -10,7 +10,7 @@ from generator.periods import Day
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.records.notes import Note
 from generator.reports.parts import Finding, Severity
-from generator.service.damage import shown
+from generator.service.damage import WITHHELD_FILE, shown
 from generator.service.incidents import is_known, notes_about
 from generator.service.overview import Overview
 from generator.subjects.incidents import Incident, incidents_of
@@ -139,7 +139,7 @@ def _unreadable(overview: Overview) -> Iterator[Trouble]:
             series.setdefault(re.sub(r"\d+", "0", told.file), []).append(problem)
     for name, problems in series.items():
         files, latest = tuple(dict.fromkeys(each.file for each in problems)), shown(problems[-1], context)
-        others = f" and {plural(len(files) - 1, 'more file')}" if files[1:] else ""
+        others = f" and {plural(len(files) - 1, 'more file')}" if files[1:] and latest.file != WITHHELD_FILE else ""
         named, system = f"{excerpt(latest.file, 100)}{others}", problems[-1].system
         yield Trouble(
             key=f"input {name}",

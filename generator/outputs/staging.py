@@ -11,9 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import filelock
-
 from generator.errors import UsageError
+from generator.files import holding_lock
 from generator.outputs.checksums import CHECKSUMS_FILE, digest_file, read_checksums
 
 SITE_FILE = "site.json"
@@ -57,23 +56,16 @@ def replacing_site(out: Path, notify: Notify = lambda message: None) -> Iterator
 @contextmanager
 def workspace(work: Path, notify: Notify) -> Iterator[Path]:
     """Takes the lock in `work`, and yields an empty draft folder there, which is deleted unless it is moved."""
-    work.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(work / "lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        notify(f"Waiting for another run of Tallybook, which holds {lock.lock_file}.")
-        lock.acquire()
-    try:
-        _delete_drafts(work)
-        (work / ".gitignore").write_text("*\n")
-        # A new name each time: a worker that outlived a killed run may still write to the old one.
-        draft = work / f"draft-{secrets.token_hex(4)}"
-        draft.mkdir()
-        yield draft
-    finally:
-        _delete_drafts(work)
-        lock.release()
+    with holding_lock(work / "lock", notify):
+        try:
+            _delete_drafts(work)
+            (work / ".gitignore").write_text("*\n")
+            # A new name each time: a worker that outlived a killed run may still write to the old one.
+            draft = work / f"draft-{secrets.token_hex(4)}"
+            draft.mkdir()
+            yield draft
+        finally:
+            _delete_drafts(work)
 
 
 def is_site(folder: Path) -> bool:

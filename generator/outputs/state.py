@@ -1,15 +1,14 @@
 """The file in which `notify` and `email` remember what they have sent. One file can serve both."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
-import filelock
 import msgspec
 
 from generator.errors import UsageError
-from generator.files import replacing_file
+from generator.files import holding_lock, replacing_file
 from generator.reading.discovery import Finder
 from generator.request import Request
 
@@ -69,17 +68,6 @@ def checked_place(path: Path, request: Request) -> Path:
     return path
 
 
-@contextmanager
-def locked(path: Path, warn: Callable[[str], None]) -> Iterator[None]:
+def locked(path: Path, warn: Callable[[str], None]) -> AbstractContextManager[None]:
     """Waits for any other run that uses this state, since both would send the same."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(path.with_name(f".{path.name}.lock"))
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        warn(f"Waiting for another run of Tallybook, which uses {path}.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+    return holding_lock(path.with_name(f".{path.name}.lock"), warn)

@@ -1,5 +1,10 @@
 """What is called new, worse and resolved, and what is not."""
 
+import random
+from collections import Counter
+
+import pytest
+
 from tests.alerts.conftest import EXPECTED
 from tests.builders import correction, event, execution, item
 
@@ -216,3 +221,33 @@ def test_an_unknown_name_is_resolved_when_it_is_corrected(nights):
     assert nights.verbs(1) == ["New"]
     nights.settings()
     assert nights.verbs(1) == ["Resolved"]
+
+
+@pytest.mark.parametrize("terms", ['schedule = "daily"\ndue = "06:00"', 'schedule = "0 10,20 * * *"'])
+def test_a_job_that_ends_well_but_is_late_or_misses_runs_has_not_recovered(nights, terms):
+    nights.settings(f'[[expect]]\njob = "t-1"\nfrom = 2026-11-01\n{terms}\n', expected=NOTHING_DUE)
+    runs = [execution(f"e{day}", created=f"2026-11-0{day}T10:00:00Z") for day in (1, 2, 3)]
+    for day, verbs in [(1, ["New"]), (2, []), (3, [])]:
+        nights.content.executions(*runs[:day])
+        assert nights.verbs(day + 1) == verbs
+
+
+def test_a_period_with_no_data_is_resolved_by_data(nights):
+    nights.settings(expected='[[expect]]\nsystem = "Alpha"\nschedule = "none"\n')
+    nights.content.executions(execution("old", created="2026-01-05T10:00:00Z"))
+    assert nights.verbs(1) == ["New"]
+    nights.content.executions(execution("new", created="2026-10-31T10:00:00Z"))
+    assert nights.verbs(1) == ["Resolved"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_the_days_and_missed_nights_each_incident_is_announced_and_ended_once(nights, seed):
+    chance, verbs = random.Random(seed), Counter()
+    for day in range(1, 21):
+        if items := GOOD if day == 20 else chance.choice([GOOD, GOOD, GOOD, FAILED, ["waiting"], None]):
+            nights.report(day, *items)
+        if day == 20 or chance.random() < 0.5:
+            verbs.update(nights.verbs(day + 1))
+    incidents = nights.content.figures("--as-of", "2026-11-21")["incidents"]
+    assert verbs["New"] + verbs["Came and went"] == len(incidents) > 0
+    assert verbs["Resolved"] == verbs["New"]

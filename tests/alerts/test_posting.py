@@ -203,3 +203,16 @@ def test_a_second_run_waits_for_the_first(nights):
     second.join()
     assert "Waiting for another run" in results[0].output
     assert "New: Alpha" in nights.text()
+
+
+def test_a_service_that_is_down_is_told_by_the_next_run(nights, webhooks, monkeypatch):
+    stopped = webhooks()
+    stopped.shutdown()
+    stopped.server_close()
+    nights.report(1, item("failed", "P", message="Odd \u202e text \U0001f4a5\x1b[2J"))
+    with monkeypatch.context() as patch:
+        patch.setenv("OPS_URL", stopped.url)
+        assert "could not be reached" in nights.run(2, expect=1).output
+    (line,) = nights.lines(2)
+    assert line.isprintable()
+    assert "\U0001f4a5" in line
