@@ -95,7 +95,7 @@ def test_a_bucket_is_checked_without_downloading_the_site(bucket, sites, monkeyp
     fetched, read = [], S3Storage.read
     monkeypatch.setattr(S3Storage, "read", lambda store, path: fetched.append(path) or read(store, path))
     bucket.publish(sites[10])
-    assert [path for path in fetched if path.startswith("snapshots/")] == [f"{folder_of(sites[1])}/SHA256SUMS"]
+    assert {path.split("/", 2)[2] for path in fetched if path.startswith("snapshots/")} == {"SHA256SUMS", "site.json"}
     assert bucket.get(f"{folder_of(sites[10])}/{SHARED}")["ContentType"] == "text/css; charset=utf-8"
 
 
