@@ -11,6 +11,8 @@ from generator import masking
 
 BOM = "\ufeff"
 LINE_END = "\r\n"
+_TEXTS_WORTH_A_SEARCH = 200
+"""Arrow compiles a pattern on each call, which takes as long as Python takes over this many texts."""
 
 # An apostrophe is guarded too, so that removing one from the start always gives the text back.
 _FORMULA = r"^(?:[ \t\r\n]*[-=+@]|['\t\r])"
@@ -32,6 +34,9 @@ def header(labels: Iterable[str]) -> str:
 
 def rewritten(texts: pa.Array, hint: str, rewrite: Callable[[str], str]) -> pa.Array:
     """Calls `rewrite` only for the few texts in which Arrow finds `hint`."""
+    if len(texts) < _TEXTS_WORTH_A_SEARCH:
+        listed = texts.to_pylist()
+        return texts if (changed := list(map(rewrite, listed))) == listed else pa.array(changed, texts.type)
     matches = pc.match_substring_regex(texts, hint)
     if not matches.true_count:
         return texts
