@@ -77,8 +77,11 @@ class Incident:
 
     def _cause_on(self, day: Day) -> str:
         record, state = self.timeline.records.get(day), self.timeline.states[day]
-        if record is None or state is State.MISSING:
-            return f"A {self.timeline.subject.kind.record} was due, and none is stored"
+        noun = self.timeline.subject.kind.record
+        if record is None:
+            return f"A {noun} was due, and none is stored"
+        if state is State.MISSING:
+            return f"Fewer {noun}s are stored than were due"
         if state is State.LATE:
             return "It missed its cutoff" if record.missed_cutoff else "It ended after it was due"
         return record.causes.partition("\n")[0] or record.outcome

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generator.periods import Day
+from generator.subjects.habits import calendar_kept, slips
 from generator.subjects.patterns import Almanac, Family, Marks, Rhythm
 
 # An outage is one event, so its further days cost little.
@@ -34,6 +35,10 @@ class Inferred(NamedTuple):
     """The one that holds at the end of the window, if any does."""
     since: Day | None = None
     """When that rhythm took the place of another."""
+    longest_slip: int = 0
+    """How many days after its day a record has come, if that is a habit."""
+    calendar: str = ""
+    """The calendar whose holidays it takes off, though none is declared."""
 
 
 class _Fit(NamedTuple):
@@ -54,7 +59,7 @@ def _almanac(window: range, holidays: frozenset[Day]) -> Almanac:
 
 @lru_cache(maxsize=1024)
 def infer(days: frozenset[Day], window: range, holidays: frozenset[Day], unknown: frozenset[Day]) -> Inferred:
-    """Returns the days of the window that were due, from the first of `days` on. `unknown` days prove nothing."""
+    """Returns the days of the window on which its rhythm falls. `unknown` days prove nothing."""
     if len(days) < _LEAST_RECORDS:
         return Inferred(frozenset(), None)
     almanac, all_days = _almanac(window, holidays), np.arange(window.start, window.stop)
@@ -64,9 +69,13 @@ def infer(days: frozenset[Day], window: range, holidays: frozenset[Day], unknown
     start, stop = min(days) - window.start, max(days) + 1 - window.start
     early, change, late = evidence.best_story(start, stop)
     due = np.where(np.arange(len(window)) < change, early.due, late.due) & ~almanac.is_holiday
-    due[:start] = False
     since = window.start + change if late.rhythm != early.rhythm else None
-    return Inferred(frozenset(all_days[due].tolist()), late.rhythm, since)
+    owed = frozenset(all_days[due].tolist())
+    instead = slips(owed - unknown, days)
+    owed = owed.difference(instead).union(instead.values())
+    calendar, days_off = calendar_kept(owed - unknown, days, window)
+    longest_slip = max([0, *(came - day for day, came in instead.items())])
+    return Inferred(owed - days_off, late.rhythm, since, longest_slip, calendar)
 
 
 def longest_normal_gap(days: Sequence[Day]) -> int | None:

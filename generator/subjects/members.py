@@ -1,5 +1,6 @@
 """The items and groups of a feed: which declared ones are absent, and which regular ones have stopped appearing."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -13,6 +14,7 @@ from generator.subjects.shape import SubjectDay
 _LEAST_APPEARANCES = 8
 _LEAST_ABSENCES = 2
 _REPORTS_OF_HANDOVER = 5
+_DATE = re.compile(r"(?<!\d)20\d\d([-_./]?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12]\d|3[01])(?:[T_-]?\d{4,6})?(?!\d)")
 
 Member = tuple[str, str]
 """A group's id and an item's."""
@@ -21,13 +23,16 @@ Member = tuple[str, str]
 class Vanished(NamedTuple):
     group: str
     items: tuple[str, ...]
+    """Empty if the whole group is gone."""
     last_seen: Day
-    is_whole_group: bool
+    names: Sequence[str]
+    """As they follow "It no longer reports"."""
 
     def is_back_in(self, records: Sequence[SubjectDay]) -> bool:
         """Says whether the latest of these later reports has all of it again."""
-        members = records[-1].members if records else ""
-        return f"\t{self.group}\t" in members if self.is_whole_group else not declared_but_absent(self.items, members)
+        members = _members(_undated(records[-1].members)) if records else ()
+        own = {item for group, item in members if group == self.group}
+        return bool(own) and own.issuperset(self.items)
 
 
 @lru_cache(maxsize=256)
@@ -42,35 +47,50 @@ def declared_but_absent(items: tuple[str, ...], members: str) -> list[str]:
     return [item for item in items if item.casefold() not in present]
 
 
-def items_in(members: str) -> list[str]:
-    return sorted({item for _, item in _members(members)})
+@lru_cache(maxsize=256)
+def _undated(members: str) -> str:
+    """Makes one item of those whose names differ only in a date, such as each day's file."""
+    return _DATE.sub("{date}", members)
+
+
+def undated_items_in(members: str) -> list[str]:
+    return sorted({item for _, item in _members(members) if not _DATE.search(item)})
 
 
 def vanished(records: Sequence[SubjectDay]) -> Iterator[Vanished]:
     """Yields what appeared regularly in these reports and then stopped, with nothing new in its place."""
     if not records:
         return
+    records = [record._replace(members=_undated(record.members)) for record in records]
     spans, end = _spans(records), len(records)
     groups = _group_spans(spans)
-    present = set(items_in(records[-1].members))  # An item that has moved to another group is not gone.
+    joined = dict(sorted((item, spans[group, item][0].start) for group, item in _members(records[-1].members)))
 
-    new_groups = Counter(own[0].start for own in groups.values())
+    def has_moved(item: str, stop: int) -> bool:
+        """It is now in a group that it joined about when it left its own."""
+        return joined.get(item, 0) >= max(stop - _REPORTS_OF_HANDOVER, 1)
+
+    new_groups = Counter(own[0].start for own in groups.values() if _has_recurred(own))
     for group, own in sorted(groups.items()):
         stop = own[-1].stop
         if not _has_stopped(own, end) or _take_heirs(new_groups, stop, 1):
             continue
-        if not present.issuperset(item for each, item in _members(records[stop - 1].members) if each == group):
-            yield Vanished(_group_name(records[stop - 1].members, group), (), records[stop - 1].day, True)
+        if not all(has_moved(item, stop) for each, item in _members(records[stop - 1].members) if each == group):
+            name = _group_name(records[stop - 1].members, group)
+            yield Vanished(group, (), records[stop - 1].day, [f"the group {name}"])
 
     new_items: dict[str, Counter[int]] = {group: Counter() for group in groups}
     gone: dict[tuple[int, str], list[str]] = {}
     for (group, item), own in spans.items():
-        new_items[group][own[0].start] += 1
-        if groups[group][-1].stop == end and item not in present and _has_stopped(own, end):
+        if _has_recurred(own):
+            new_items[group][own[0].start] += 1
+        if groups[group][-1].stop == end and _has_stopped(own, end) and not has_moved(item, own[-1].stop):
             gone.setdefault((own[-1].stop, group), []).append(item)
     for (stop, group), items in sorted(gone.items()):
         if _take_heirs(new_items[group], stop, len(items)) < len(items):
-            yield Vanished(group, tuple(sorted(items)), records[stop - 1].day, False)
+            name = _group_name(records[stop - 1].members, group)
+            names = [f"{item} in {name}" if name and item in joined else item for item in sorted(items)]
+            yield Vanished(group, tuple(sorted(items)), records[stop - 1].day, names)
 
 
 def _take_heirs(newcomers: Counter[int], stop: int, wanted: int) -> int:
@@ -107,6 +127,11 @@ def _group_spans(spans: dict[Member, list[range]]) -> dict[str, list[range]]:
         else:
             own.append(range(start, stop))
     return merged
+
+
+def _has_recurred(spans: Sequence[range]) -> bool:
+    """What came only once, such as a numbered invoice, takes nobody's place."""
+    return sum(map(len, spans)) > 1
 
 
 def _has_stopped(spans: Sequence[range], end: int) -> bool:

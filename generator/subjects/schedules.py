@@ -75,17 +75,25 @@ def _cron_slots(line: str, line_zone: ZoneInfo, window: range, zone: ZoneInfo) -
     minutes, hours, *day_fields = line.split()
     times = _cron_times(f"{minutes} {hours} * * *", range(window.start, window.start + 1))
     by_hour = [list(own) for _, own in groupby((each.time() for each in times), lambda each: each.hour)]
-    # By instant, so that an hour that the clocks skip is not owed beside the one that takes its place.
+    # Cron makes up for a fixed time that the clocks skip, and not for a repeating one.
+    repeats = minutes.startswith("*") or hours.startswith("*")
+    # By instant, so that a skipped hour is not owed beside the one that takes its place.
     instants = {
-        datetime.combine(day.date(), own[0], line_zone).timestamp() * 1000: len(own)
+        when.timestamp() * 1000: len(own)
         for day in _cron_times(f"0 0 {' '.join(day_fields)}", range(window.start - 1, window.stop + 1))
         for own in by_hour
+        for when in [datetime.combine(day.date(), own[0], line_zone)]
+        if not (repeats and _is_skipped(when))
     }
     slots: Counter[Day] = Counter()
     for instant, count in instants.items():
         if (day := local(instant, zone).toordinal()) in window:
             slots[day] += count
     return slots
+
+
+def _is_skipped(when: datetime) -> bool:
+    return when.replace(fold=1).timestamp() < when.timestamp()
 
 
 def _cron_times(line: str, days: range) -> Iterator[datetime]:

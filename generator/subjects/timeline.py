@@ -13,19 +13,17 @@ from zoneinfo import ZoneInfo
 
 from generator.periods import MOST_DAYS, Day
 from generator.reading.times import minutes_into
+from generator.subjects.clockwork import deadline_of, slipped_past_midnight
 from generator.subjects.inference import Inferred, infer, longest_normal_gap
 from generator.subjects.members import declared_but_absent
-from generator.subjects.schedules import declared_slots, is_working_day, working_days_after
+from generator.subjects.schedules import declared_slots
 from generator.subjects.shape import SubjectDay
 from generator.subjects.subject import Subject
 from generator.subjects.terms import Terms
-from generator.wording import count, local, percent_of, plural
+from generator.wording import count, percent_of, plural
 
 HISTORY_DAYS = MOST_DAYS
 _RECENT_RECORDS = 20
-_LONGEST_LAG = 5
-_MINUTES_A_DAY = 24 * 60
-_SMALL_HOURS, _LATE_EVENING = 3 * 60, 21 * 60
 
 
 class State(StrEnum):
@@ -155,6 +153,8 @@ class Timeline:
         owed: Iterable[Day] = self.slots
         if not self.has_schedule:
             owed = (day for day in self.stored if day not in self.planned and day not in self.terms.holidays)
+        elif self.inferred.longest_slip:
+            owed = (day for day in self.slots if not self._may_yet_come(day))
         return frozenset(day for day in owed if day <= self.last_due and day not in self.unreadable)
 
     @cached_property
@@ -185,8 +185,10 @@ class Timeline:
 
     @cached_property
     def states(self) -> dict[Day, State]:
-        """In order of day."""
+        """In order of day. A planned day is never bad, but a good one ends earlier trouble."""
         states = {day: self._state(record) for day, record in self.records.items() if day not in self.planned}
+        planned = (self.records[day] for day in self.planned.intersection(self.records))
+        states |= {record.day: State.GOOD for record in planned if self.is_good(record)}
         for day in (*self.missed, *self.silence):
             if states.get(day) is not State.SHORT:
                 states[day] = State.MISSING
@@ -278,41 +280,20 @@ class Timeline:
         if not self.subject.kind.counts_runs:
             return dict.fromkeys(self.stored, 1)
         runs = Counter({day: max(record.expected, 1) for day, record in self.stored.items()})
-        if self._runs_around_midnight():
-            for day, record in self.stored.items():
-                if (
-                    record.began
-                    and minutes_into(day, record.began, self.zone) < _SMALL_HOURS
-                    and day > self.window.start
-                ):
-                    runs.update({day: -1, day - 1: 1})
+        morning_after = [record for record in self.later[:1] if record.day == self.window.stop]
+        for day in slipped_past_midnight(self.terms, [*self.stored.values(), *morning_after], self.zone):
+            if day > self.window.start:
+                runs.update({day: -1, day - 1: 1})
         return +runs
 
-    def _runs_around_midnight(self) -> bool:
-        recent = [record for record in list(self.stored.values())[-3 * _RECENT_RECORDS :] if record.began]
-        starts = [minutes_into(record.day, record.began or 0, self.zone) for record in recent]
-        by_night = [start for start in starts if 0 <= start < _SMALL_HOURS or _LATE_EVENING <= start < _MINUTES_A_DAY]
-        is_nightly = len(by_night) >= 0.9 * len(starts) and all(record.expected <= 2 for record in recent)
-        return bool(by_night) and is_nightly and min(by_night) < _SMALL_HOURS < max(by_night)
+    def _may_yet_come(self, day: Day) -> bool:
+        """Says whether a subject that often comes a little after its day still has time, or came after the window."""
+        limit = day + self.inferred.longest_slip
+        return day not in self._runs_by_day and (limit > self.last_due or any(r.day <= limit for r in self.later[:1]))
 
     @cached_property
     def _deadline(self) -> Callable[[Day], Day]:
-        """Where none is declared, it is as long after the day as three in four of the latest records took."""
-        holidays = self.terms.holidays
-        if self.terms.days_after is not None or self.terms.due_minutes is not None:
-            return lambda day: working_days_after(day, self.terms.days_after or 0, holidays)
-        recent = list(self.stored.values())[-_RECENT_RECORDS:]
-        arrivals = [(r.day, local(at, self.zone).toordinal()) for r in recent if (at := r.stored or r.ended)]
-        in_days = [max(arrival - day, 0) for day, arrival in arrivals] or [0]
-        in_working_days = [
-            sum(is_working_day(each, holidays) for each in range(day + 1, min(arrival, day + 30) + 1))
-            for day, arrival in arrivals
-        ] or [0]
-        # Whichever way of counting gives the same answer more often is the subject's own.
-        by_working_days = Counter(in_working_days).most_common(1)[0][1] > Counter(in_days).most_common(1)[0][1]
-        lags = sorted(in_working_days if by_working_days else in_days)
-        lag = min(lags[len(lags) * 3 // 4], _LONGEST_LAG)
-        return lambda day: working_days_after(day, lag, holidays) if by_working_days else day + lag
+        return deadline_of(self.terms, list(self.stored.values()), self.zone)
 
 
 def _expecting(record: SubjectDay, items: Sequence[str]) -> SubjectDay:

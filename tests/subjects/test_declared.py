@@ -76,6 +76,7 @@ def test_a_job_owes_a_run_for_each_time_that_its_cron_line_names(content):
     job(content, days("2026-10-01", "2026-11-04", lambda day: day.day != 20), at=("12:00",))
     content.settings('[targets]\nmax_missed_runs = 0\n[[expect]]\njob = "load"\nschedule = "0 6,12,18 * * *"')
     assert content.findings() == ["load missed 1 run on Tue 20 Oct."]
+    assert content.figures()["incidents"][0]["cause"] == "Fewer runs are stored than were due"
     assert "MISSED  Runs missed: 1" in run("check", content.path, expect=4).stdout
 
 
@@ -137,3 +138,26 @@ def test_planned_work_on_one_system_excuses_no_other(content):
 def test_a_mistake_is_named_with_its_remedy(content, line, message):
     expect(content, line)
     assert message in run("check", content.path, expect=2).stderr
+
+
+def test_from_counts_for_an_inferred_rhythm_too(content):
+    job(content, days("2026-10-26", "2026-11-04"))
+    expect(content, "from = 2026-10-12", subject='job = "load"')
+    assert content.figures()["executions"]["missed_runs"] == 14
+
+
+def test_a_good_run_during_planned_work_ends_earlier_trouble(content):
+    job(content, days("2026-10-01", "2026-10-31") + days("2026-11-02", "2026-11-04"))
+    job(content, days("2026-11-01", "2026-11-01"), status="failed")
+    note(content, from_="2026-11-02", to="2026-11-08", job='"load"', planned="true")
+    assert content.findings() == ["load had a run that did not complete on Sun 1 Nov."]
+    assert [each["end"] for each in content.figures()["incidents"]] == ["2026-11-02"]
+
+
+def test_a_run_that_is_stuck_since_planned_work_is_in_no_finding_or_target(content):
+    job(content, days("2026-10-01", "2026-11-03"))
+    content.write("executions/stuck.csv", "job,started,status\nload,2026-11-04T02:00,running")
+    content.settings("[targets]\nmax_executions_stuck = 0")
+    run("check", content.path, expect=4)
+    note(content, date="2026-11-04", job='"load"', planned="true")
+    assert "Nothing needs attention" in run("check", content.path).stdout

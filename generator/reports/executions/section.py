@@ -55,18 +55,19 @@ class ExecutionsSection(WatchedSection):
         return number(self._figures.executions["created"].max())
 
     def measures(self) -> Mapping[str, float | None]:
-        rows = self._figures.executions
-        planned = [(each.subject.key, day) for each in self.timelines for day in each.planned]
-        if planned:
-            rows = rows[~pd.MultiIndex.from_frame(rows[["job", "slot_day"]]).isin(planned)]
+        rows = self._unplanned(self._figures.executions)
         complete, running, failed = (int(rows[name].sum()) for name in ("complete", "in_progress", "failed"))
         return {
             **super().measures(),
             "min_complete_percent": percent_of(complete, len(rows) - running),
             "max_executions_failed": failed if self.days_with_data else None,
             "max_missed_runs": self.tally.missed if any(each.has_schedule for each in self.timelines) else None,
-            "max_executions_stuck": self.summary["stuck"] if self.days_with_data else None,
+            "max_executions_stuck": len(self._unplanned(self._figures.stuck)) if self.days_with_data else None,
         }
+
+    def _unplanned(self, runs: pd.DataFrame) -> pd.DataFrame:
+        planned = [(each.subject.key, day) for each in self.timelines for day in each.planned]
+        return runs[~pd.MultiIndex.from_frame(runs[["job", "slot_day"]]).isin(planned)] if planned else runs
 
     def all_well(self) -> str:
         running = self.tally.pending
@@ -187,7 +188,7 @@ class ExecutionsSection(WatchedSection):
         return _matters(runs[runs["status"] != IN_PROGRESS])
 
     def findings(self) -> Iterator[Finding]:
-        if len(stuck := self._figures.stuck):
+        if len(stuck := self._unplanned(self._figures.stuck)):
             oldest = stuck.iloc[-1]
             job, since = excerpt(oldest["job"], 60), day_before(oldest["day"], self.period.days[-1])
             if len(stuck) == 1:
@@ -195,7 +196,7 @@ class ExecutionsSection(WatchedSection):
             else:
                 headline = f"{count(len(stuck))} executions are stuck in progress, the oldest since {since}"
                 link = filtered(HISTORY, status=IN_PROGRESS)
-            others = " and the others" if len(stuck) > 1 else ""
+            others = f" and {count(len(stuck) - 1)} more" if len(stuck) > 1 else ""
             detail = f"No finished record is stored for {excerpt(oldest['id'] or oldest['job'], 60)}{others}."
             yield Finding(
                 "stuck-executions",
@@ -214,7 +215,7 @@ class ExecutionsSection(WatchedSection):
                 latest
                 and latest.pending
                 and latest.day < self.period.days.start
-                and not (timeline.later or timeline.is_retired)
+                and not (timeline.later or timeline.is_retired or latest.day in timeline.planned)
             ):
                 subject, since = timeline.subject, day_before(latest.day, self.period.days[-1])
                 headline = f"An execution of {excerpt(subject.name, 60)} has been stuck in progress since {since}"

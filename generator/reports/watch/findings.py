@@ -31,7 +31,9 @@ def schedule_text(timeline: Timeline) -> str:
         return f"It {verb} {schedule_words(terms, timeline.zone)}, as {terms.schedule_by} says."
     if inferred.rhythm:
         since = f", and has since {full_day(inferred.since)}" if inferred.since else ""
-        return f"It normally {kind.verb} {inferred.rhythm.words}{since}. That is inferred from its {kind.record}s."
+        days_off = f", except on the holidays of {inferred.calendar}" if inferred.calendar else ""
+        habit = f"{kind.verb} {inferred.rhythm.words}{days_off}{since}"
+        return f"It normally {habit}. That is inferred from its {kind.record}s."
     if timeline.is_assumed:
         return f"With no schedule and no {kind.record}, it is taken to be due on weekdays."
     return f"No schedule is declared, and its {kind.record}s show no rhythm."
@@ -82,7 +84,7 @@ class _Reading:
             details = [f"None is stored since at least {start}.", schedule_text(timeline)]
         else:
             headline = f"{self._name} {kind.has_not} since {self._date(timeline.latest)}"
-            details = ["It keeps no rhythm, but it has never been silent for nearly so long."]
+            details = ["It keeps to no fixed days, but none of its earlier gaps was nearly so long."]
             if timeline.has_schedule:
                 owed = plural(sum(timeline.missed[day] for day in days), f"{kind.record} was", f"{kind.record}s were")
                 details = [f"{owed} due since then, on {self._some(days)}.", schedule_text(timeline)]
@@ -207,8 +209,7 @@ class _Reading:
         newer = [*(record for day, record in timeline.stored.items() if day > timeline.last_due), *timeline.later]
         if not (gone := [each for each in vanished(records) if not each.is_back_in(newer)]):
             return
-        names = [f"the group {each.group}" for each in gone if each.is_whole_group]
-        names += [item for each in gone if not each.is_whole_group for item in each.items]
+        names = [name for each in gone for name in each.names]
         first = min(each.last_seen for each in gone)
         when = f"{'the first ' if len({each.last_seen for each in gone}) > 1 else ''}last seen on {self._date(first)}"
         yield Finding(

@@ -3,7 +3,7 @@
 import json
 
 from generator.settings import SETTINGS_FILE
-from generator.subjects.members import items_in
+from generator.subjects.members import undated_items_in
 from generator.subjects.timeline import Timeline
 from generator.wording import iso_day
 
@@ -16,6 +16,8 @@ def to_declare(timeline: Timeline) -> str:
         setting = timeline.inferred.rhythm.setting if timeline.inferred.rhythm else ""
         hint = 'or "none" if it runs on demand' if setting else "or the days on which it is due"
         lines.append(f'schedule = "{setting or "none"}"  # {hint}')
+    if timeline.inferred.calendar:
+        lines.append(f'calendar = "{timeline.inferred.calendar}"')
     return "\n".join(lines)
 
 
@@ -27,7 +29,7 @@ def to_declare_or_retire(timeline: Timeline) -> str:
 
 
 def to_keep_items(timeline: Timeline) -> str:
-    items = items_in(timeline.stored[max(timeline.stored)].members)
+    items = undated_items_in(timeline.stored[max(timeline.stored)].members)
     if len(items) > _ITEMS_LISTED:
         return "\n".join([*_heading(timeline), "items = []  # list those that are due; the others may come and go"])
     return "\n".join([*_heading(timeline), f"items = {_as_toml(items)}  # if only these are due"])
