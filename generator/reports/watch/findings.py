@@ -84,7 +84,7 @@ class _Reading:
             details = [f"None is stored since at least {start}.", schedule_text(timeline)]
         else:
             headline = f"{self._name} {kind.has_not} since {self._date(timeline.latest)}"
-            details = ["It keeps to no fixed days, but none of its earlier gaps was nearly so long."]
+            details = [f"Its {kind.record}s show no rhythm, but none of its earlier gaps was nearly so long."]
             if timeline.has_schedule:
                 owed = plural(sum(timeline.missed[day] for day in days), f"{kind.record} was", f"{kind.record}s were")
                 details = [f"{owed} due since then, on {self._some(days)}.", schedule_text(timeline)]
