@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from generator.cli import COMMANDS, main
-from generator.settings import Settings
+from generator.settings.site import settings_type
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
@@ -59,11 +59,13 @@ def setting_keys(shape):
                 yield from setting_keys(option)
         case msgspec.inspect.DictType():
             yield from setting_keys(shape.value_type)
+        case msgspec.inspect.VarTupleType():
+            yield from setting_keys(shape.item_type)
 
 
 def test_each_setting_is_documented():
-    keys = set(setting_keys(msgspec.inspect.type_info(Settings)))
-    assert {"title", "recipients", "environment"} <= keys
+    keys = set(setting_keys(msgspec.inspect.type_info(settings_type())))
+    assert {"title", "recipients", "environment", "schedule", "max_missed_runs", "max_items"} <= keys
     assert keys - code_words(read(DOCS / "settings.md")) == set()
 
 

@@ -20,6 +20,9 @@ def test_every_example_in_the_starter_is_a_valid_setting(tmp_path):
     path.write_text(re.sub(r"(?m)^#(?=\S)", "", path.read_text()))
     settings = load_settings(tmp_path)
     assert settings.targets.min_sent_percent == 99
+    assert settings.targets.max_missed_runs == 0
+    assert (settings.expect[1].job, settings.tables[0].values) == ("Nightly prices", {"job": "Nightly prices"})
+    assert settings.flow_events.region == "eu"
     assert settings.email.lists["operations"].recipients == ("operations@example.com",)
 
 

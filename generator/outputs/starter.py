@@ -1,17 +1,17 @@
 """A new content folder: empty, or a copy of the sample."""
 
 from pathlib import Path
+from string import Template
 
 from generator.errors import UsageError
 from generator.files import packaged, replacing_file
+from generator.records.notes import NOTES_FOLDER
 from generator.settings import SETTINGS_FILE
+from generator.settings.reports import declarations, target_kinds
 
 FOLDERS = {
-    "deliveries": "daily reports, as JSON, CSV or xlsx",
-    "corrections": "corrections logs",
-    "flow-events/production": "event reports, and the lists that name their ids",
-    "executions": "execution results and logs",
-    "notes": "dated commentary, in Markdown",
+    **{Path(folder, each.subfolder).as_posix(): each.holds for folder, each in declarations().items()},
+    NOTES_FOLDER: "dated commentary, in Markdown",
 }
 
 
@@ -24,8 +24,16 @@ def start_empty(content: Path) -> list[str]:
     for name in FOLDERS:
         (content / name).mkdir(parents=True, exist_ok=True)
     if SETTINGS_FILE in added:
-        _copy(packaged("themes") / "default" / "starter" / SETTINGS_FILE, content / SETTINGS_FILE)
+        _write(content / SETTINGS_FILE, _starter_settings().encode())
     return added
+
+
+def _starter_settings() -> str:
+    """Returns the starter site.toml, with each report's targets and lines filled in."""
+    text = (packaged("themes") / "default" / "starter" / SETTINGS_FILE).read_text(encoding="utf-8")
+    targets = (f"#{kind.key} = {kind.example}".ljust(32) + f"  # {kind.title}" for kind in target_kinds().values())
+    reports = (each.starter.strip() for each in declarations().values() if each.starter)
+    return Template(text).substitute(targets="\n".join(targets), reports="\n\n".join(reports))
 
 
 def copy_sample(content: Path) -> None:
@@ -40,7 +48,7 @@ def copy_sample(content: Path) -> None:
             )
     for name in _files_below(sample):
         if not (content / name).exists():
-            _copy(sample / name, content / name)
+            _write(content / name, (sample / name).read_bytes())
 
 
 def _require_folder(path: Path) -> None:
@@ -53,6 +61,6 @@ def _files_below(folder: Path) -> list[Path]:
     return sorted(name for name in names if not any(part.startswith(".") for part in name.parts))
 
 
-def _copy(source: Path, target: Path) -> None:
+def _write(target: Path, data: bytes) -> None:
     with replacing_file(target) as stream:
-        stream.write(source.read_bytes())
+        stream.write(data)

@@ -19,6 +19,7 @@ from generator.errors import TallybookError
 from generator.files import replacing_file
 from generator.pulling.session import Failure
 from generator.reading.discovery import SUPERSEDED_FOLDER
+from generator.settings.reports import REPORT_FOLDERS
 from generator.text import decode
 from generator.wording import is_device_name
 
@@ -62,14 +63,7 @@ class ContentWriter:
         except filelock.Timeout:
             raise TallybookError(f"Another pull is writing to {self.content}. Wait for it to end.") from None
         with held:
-            for folder in (
-                "deliveries",
-                "corrections",
-                "flow-events",
-                "executions",
-                SUPERSEDED_FOLDER,
-                self.workshop.name,
-            ):
+            for folder in (*REPORT_FOLDERS, SUPERSEDED_FOLDER, self.workshop.name):
                 for left_by_killed_pull in (self.content / folder).rglob(".tallybook-*.partial"):
                     left_by_killed_pull.unlink()
             yield

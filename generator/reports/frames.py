@@ -13,25 +13,37 @@ from generator.wording import full_day, natural_order, short_day
 EVERY_SYSTEM = ""
 """The `scope` of rows that sum over all systems."""
 
-_DTYPES: dict[Any, Any] = {str: "str", int: "int64", bool: "bool", bytes: object}
+_DTYPES: dict[Any, Any] = {
+    str: "str",
+    str | None: "str",
+    int: "int64",
+    bool: "bool",
+    **dict.fromkeys([float, float | None, int | None, bool | None], "float64"),
+}
 
 
 def frame_of(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
-    """Named tuples as a frame, with the right types even when there are none. What may be None becomes a float."""
+    """Returns named tuples as a frame, with the right types even when there are none.
+
+    A number that may be None becomes a float. Whatever is neither text nor a number stays as it is.
+    """
     types = get_type_hints(row_type)
     columns = zip(*rows, strict=True) if rows else [()] * len(types)
     return pd.DataFrame(
         {
-            name: pd.Series(column, dtype=_DTYPES.get(annotation, "float64"))
+            name: pd.Series(column, dtype=_DTYPES.get(annotation, object))
             for (name, annotation), column in zip(types.items(), columns, strict=True)
         }
     )
 
 
 def during(frame: pd.DataFrame, days: range) -> pd.DataFrame:
-    """The rows of these days, from a frame in order of `day`."""
-    start, stop = frame["day"].to_numpy().searchsorted([days.start, days.stop])
-    return frame.iloc[start:stop]
+    """Returns the rows of these days, in the frame's order. If that is by `day`, no row is copied."""
+    day = frame["day"].to_numpy()
+    if (day[:-1] <= day[1:]).all():
+        start, stop = day.searchsorted([days.start, days.stop])
+        return frame.iloc[start:stop]
+    return frame.loc[(days.start <= day) & (day < days.stop)]
 
 
 def scoped(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""What a report is. A new one subclasses these two in a folder of its own, and joins the list in book.py."""
+"""What a report is. A new one subclasses these two in a folder of its own, and is listed in settings/reports.py."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -60,14 +60,17 @@ def with_look_back(period: Period) -> range:
 
 
 class Report(ABC, Generic[Record]):
+    """Takes in the records of one folder, and gives a `Section` for each period. Its module names it `REPORT`."""
+
     folder: ClassVar[str]
     title: ClassVar[str]
     noun: ClassVar[str]
     """What its folder holds, in the plural."""
     how_to_fill: ClassVar[str]
-    about: ClassVar[Sequence[str]]
+    about: ClassVar[Sequence[str]] = ()
     """Paragraphs for Help."""
-    tables: ClassVar[Sequence[Table]]
+    tables: ClassVar[Sequence[Table]] = ()
+    """Those whose columns Help explains."""
     has_systems: ClassVar[bool] = False
     name_slack: ClassVar[int] = 0
     """How many days a file's records may lie from the date in its name."""
@@ -95,16 +98,17 @@ class Report(ABC, Generic[Record]):
         windows = [self.window(period) for period in self.context.request.periods]
         return range(min(days.start for days in windows), max(days.stop for days in windows))
 
-    @abstractmethod
     def keep(self, records: Iterable[Any]) -> Iterable[Record]:
         """Yields what to keep of one file's records. This may run in any process, so it must change nothing."""
+        return (record for record in records if record.day in self.wanted_days)
 
     @abstractmethod
     def combine(self, files: Sequence[ReadFile[Record]]) -> Iterable[Problem]:
         """Takes in all that was read, and returns what is wrong between files."""
 
     @abstractmethod
-    def sections(self, period: Period, system: str | None) -> Sequence["Section"]: ...
+    def sections(self, period: Period, system: str | None) -> Sequence["Section"]:
+        """Returns its one section for a period and system, or one for each environment."""
 
     def daily_facts(self) -> Iterable[Any]:
         """Yields small facts of what `combine` took in, each with a `day` and made from that day's records alone.
@@ -158,34 +162,37 @@ class Section(ABC):
 
     @property
     @abstractmethod
-    def summary(self) -> Mapping[str, Any]:
-        """Its figures in summary.json."""
-
-    @property
-    @abstractmethod
-    def days_with_data(self) -> int: ...
-
-    @abstractmethod
-    def newest(self) -> float | None:
-        """The latest instant in its data."""
-
-    @abstractmethod
-    def cards(self) -> Sequence[Card]: ...
+    def days_with_data(self) -> int:
+        """How many days of the period have a record. With none, its pages say so and show no figure."""
 
     @abstractmethod
     def tabs(self) -> Sequence[Tab]:
-        """The first has the section's own name."""
+        """Returns its pages. The first has the section's own name."""
 
-    @abstractmethod
-    def findings(self) -> Iterable[Finding]: ...
+    @property
+    def summary(self) -> Mapping[str, Any]:
+        """Its figures in summary.json."""
+        return {}
 
-    @abstractmethod
+    def newest(self) -> float | None:
+        """Returns the latest instant in its data."""
+        return None
+
+    def cards(self) -> Sequence[Card]:
+        """Returns its figures: the same cards in every period, so that two periods can be compared."""
+        return ()
+
+    def findings(self) -> Iterable[Finding]:
+        """Yields what needs attention."""
+        return ()
+
     def measures(self) -> Mapping[str, float | None]:
-        """What targets are held against, by their keys in site.toml."""
+        """Returns the figure for each target that its report declares, or None where that is not known."""
+        return {}
 
-    @abstractmethod
     def all_well(self) -> str:
-        """A clause for the verdict, when nothing needs attention."""
+        """Returns a clause for the verdict, when nothing needs attention."""
+        return f"{self.report.noun} are stored"
 
     @property
     def timelines(self) -> Sequence[Timeline]:

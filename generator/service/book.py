@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,11 +19,7 @@ from generator.reading.problems import Problem
 from generator.reading.reader import FolderReading, ReadFile, days_spanned, read_all, read_file, read_files
 from generator.records.groups import GROUPS_FILE
 from generator.records.notes import NOTES_FOLDER
-from generator.reports.corrections.report import Corrections
-from generator.reports.deliveries.report import Deliveries
 from generator.reports.directory import Directory
-from generator.reports.executions.report import Executions
-from generator.reports.flow_events.report import FlowEvents
 from generator.reports.report import Context, Report, Section
 from generator.request import Request
 from generator.service.accounts import Accounts, misplaced
@@ -31,15 +28,17 @@ from generator.service.damage import WITHHELD_FILE, Damage, damage_to, in_order
 from generator.service.history import History, history_for
 from generator.service.overview import Overview
 from generator.settings import SETTINGS_FILE, Settings
+from generator.settings.reports import REPORT_FOLDERS, package_name
 from generator.sources import event_platform, read_records
 
-REPORTS: Sequence[type[Report[Any]]] = (Deliveries, Corrections, FlowEvents, Executions)
-"""In order: corrections ask the directory what the daily reports told it."""
+REPORTS: Sequence[type[Report[Any]]] = [
+    import_module(f"generator.reports.{package_name(folder)}.report").REPORT for folder in REPORT_FOLDERS
+]
 
 
 def require_outside_inputs(path: Path, request: Request, option: str) -> None:
     """Refuses to write where the next run would read. `option` is the one that named the path."""
-    for name in (NOTES_FOLDER, request.settings.theme, *(report.folder for report in REPORTS)):
+    for name in (NOTES_FOLDER, request.settings.theme, *REPORT_FOLDERS):
         folder = (request.content / name).resolve()
         if path.resolve().is_relative_to(folder) and not request.content.resolve().is_relative_to(folder):
             raise UsageError(f"{path} is among the input files, so builds would read it. Choose another {option}.")
@@ -78,7 +77,7 @@ def read_content(request: Request, kinds: Sequence[type[Report[Any]]]) -> "ReadC
     for history, folder, files in zip(histories, folders, report_files, strict=True):
         history.work_out(files, partial(_read_more, folder, settings), day_cache)
 
-    strays = list(misplaced(finder, [kind.folder for kind in REPORTS], settings.theme))
+    strays = list(misplaced(finder, REPORT_FOLDERS, settings.theme))
     read = list(map(_ReadFolder, reports, report_files, histories))
     return ReadContent(context, read, group_files, note_files, carried, strays, finder.ignored)
 

@@ -18,8 +18,8 @@ from generator.service.damage import Damage
 from generator.service.declarations import unknown_names, with_nearest_names
 from generator.service.incidents import Noted, incidents_in, is_known, notes_about
 from generator.service.sparklines import course_of
-from generator.service.targets import Target, held_against, limits_in
-from generator.settings.site import Targets
+from generator.service.targets import Target, held_against
+from generator.settings.reports import target_kinds
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline
 from generator.tones import Tone
@@ -135,14 +135,14 @@ class Overview:
     def targets(self) -> list[Target]:
         settings = self.context.request.settings
         measures = {key for section in self._deciding for key in section.measures()}
-        limits = {key: limit for key, limit in limits_in(settings.targets).items() if self._applies(key, measures)}
+        limits = {key: limit for key, limit in settings.targets.limits.items() if self._applies(key, measures)}
         if self.system:
-            return list(held_against(limits | limits_in(settings.of_system(self.system).targets), self._deciding))
+            return list(held_against(limits | settings.of_system(self.system).targets.limits, self._deciding))
         targets = list(held_against(limits, self._deciding))
         known = {system.casefold(): system for system in self.context.directory.systems}
         for name, own in settings.systems.items():
             system = known.get(name.casefold(), name)
-            if own_limits := limits_in(own.targets):
+            if own_limits := own.targets.limits:
                 targets += held_against(own_limits, self.sections_of(self.period, system), system)
         return targets
 
@@ -280,7 +280,7 @@ class Overview:
 
     def _applies(self, key: str, measures: Container[str]) -> bool:
         """Whether an overall target is held against this view. With no data at all, the default one always is."""
-        if key in limits_in(Targets()):
+        if target_kinds()[key].default is not None:
             return key in measures or not self._has_data
         return key in measures or not self.system
 

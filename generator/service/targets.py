@@ -3,26 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import msgspec
-
 from generator.reports.report import Section
-from generator.settings.site import SystemTargets
+from generator.settings.reports import target_kinds
 from generator.wording import count, percent_of, rounded_percent, share
-
-_SUBJECTS = {
-    "min_sent_percent": "Items delivered",
-    "min_on_time_percent": "Days on time",
-    "max_cutoff_missed": "Cutoffs missed",
-    "max_silent_days": "Due days missed since the latest record",
-    "max_corrections_waiting": "Corrections waiting for approval",
-    "max_corrections_failed": "Corrections failed",
-    "max_event_errors": "Flow errors",
-    "max_event_error_percent": "Flow errors, of events",
-    "min_complete_percent": "Executions complete",
-    "max_executions_failed": "Executions failed",
-    "max_executions_stuck": "Executions stuck",
-    "max_missed_runs": "Runs missed",
-}
 
 
 @dataclass(frozen=True)
@@ -52,7 +35,8 @@ class Target:
 
     @property
     def subject(self) -> str:
-        return f"{self.system}: {_SUBJECTS[self.key].lower()}" if self.system else _SUBJECTS[self.key]
+        title = target_kinds()[self.key].title
+        return f"{self.system}: {title.lower()}" if self.system else title
 
     @property
     def limit_text(self) -> str:
@@ -75,10 +59,6 @@ class Target:
     @property
     def _is_share(self) -> bool:
         return self.key.endswith("percent")
-
-
-def limits_in(table: SystemTargets) -> dict[str, float]:
-    return {key: limit for key, limit in msgspec.structs.asdict(table).items() if limit is not None}
 
 
 def held_against(

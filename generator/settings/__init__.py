@@ -11,7 +11,7 @@ import msgspec.inspect
 
 from generator.errors import UsageError, suggest
 from generator.masking import use_patterns
-from generator.settings.site import Settings
+from generator.settings.site import Settings, settings_type
 from generator.text import decode
 
 __all__ = ["SETTINGS_FILE", "Settings", "load_settings"]
@@ -40,15 +40,15 @@ def _read_settings(content: Path) -> Settings:
     path = content / SETTINGS_FILE
     if not os.path.lexists(path):
         _refuse_near_name(content)
-        return Settings()
+        return settings_type()()
     try:
         if not path.is_file():
             raise ValueError("it is not an ordinary file, or its link is broken")
         if path.stat().st_size > MOST_BYTES:
             raise ValueError("it is larger than the limit of 1 MB")
         table = _parse(decode(path.read_bytes()))
-        _check_names(table, msgspec.inspect.type_info(Settings), "")
-        return msgspec.convert(table, Settings)
+        _check_names(table, msgspec.inspect.type_info(settings_type()), "")
+        return msgspec.convert(table, settings_type())
     except (ValueError, OSError) as error:
         cause = re.sub(r" - at `\$\.?(.*)`", r" (at \1)", str(error)).removesuffix(" (at )")
         raise UsageError(f"{path}: {cause.rstrip('.')}{'' if cause.endswith('?') else '.'} Correct the file.") from None

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from generator.settings.reports import table_folders
 from generator.settings.servers import require_api_address, require_variable_names
 from generator.settings.table import SettingsTable
 
@@ -28,10 +29,9 @@ class Sql(SettingsTable, frozen=True):
 
     def __post_init__(self) -> None:
         require_variable_names(self, "WAREHOUSE_URL", "url_env")
-        if not re.fullmatch(r"(deliveries|corrections|executions)(/\w[\w-]*)*/?", self.into):
-            raise ValueError(
-                "into must be deliveries, corrections or executions, or a folder in one, such as executions/nightly"
-            )
+        *others, last = table_folders()
+        if not re.fullmatch(rf"({'|'.join(table_folders())})(/\w[\w-]*)*/?", self.into):
+            raise ValueError(f"into must be {', '.join(others)} or {last}, or a folder in one, such as {last}/nightly")
         if not all(re.search(rf"(?<![:\w]):{day}\b", self.query) for day in ("first", "last")):
             raise ValueError("query must choose its rows by the days :first and :last")
         if re.search(r":(first|last)::", self.query):

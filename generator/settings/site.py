@@ -1,8 +1,12 @@
 """The keys of site.toml."""
 
+from collections.abc import Iterable
 from datetime import date
-from typing import Literal
+from functools import cache
+from typing import Any, Literal, TypeVar, cast
 from zoneinfo import ZoneInfo
+
+import msgspec
 
 from generator.periods import DEFAULT_PERIODS
 from generator.settings.email import Email
@@ -10,72 +14,27 @@ from generator.settings.expect import Expectation
 from generator.settings.masking import Masking
 from generator.settings.notify import Destination
 from generator.settings.pull import Pull
+from generator.settings.reports import TargetKind, declarations, package_name, target_kinds
+from generator.settings.sources import CeligoAccount, CorrectionsMappings, LocNames
 from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
 from generator.settings.tables import TableRules
 
-
-class SystemTargets(SettingsTable, frozen=True):
-    min_sent_percent: Percent | None = None
-    min_on_time_percent: Percent | None = None
-    max_cutoff_missed: Count | None = None
-    max_silent_days: Count | None = None
-    max_corrections_waiting: Count | None = None
-    max_corrections_failed: Count | None = None
+Table = TypeVar("Table", bound=SettingsTable)
 
 
-class Targets(SystemTargets, frozen=True):
-    # On by default, because a day with no report lowers no share.
-    max_silent_days: Count | None = 0
-    max_event_errors: Count | None = None
-    max_event_error_percent: Percent | None = None
-    min_complete_percent: Percent | None = None
-    max_executions_failed: Count | None = None
-    max_executions_stuck: Count | None = None
-    max_missed_runs: Count | None = None
+class Targets(SettingsTable, frozen=True):
+    """`settings_type` adds the keys, which the reports declare."""
+
+    @property
+    def limits(self) -> dict[str, float]:
+        """The targets that are set, by their keys."""
+        return {key: limit for key, limit in msgspec.structs.asdict(self).items() if limit is not None}
 
 
 class System(SettingsTable, frozen=True):
     holidays: tuple[date, ...] = ()
     owner: str = ""
-    targets: SystemTargets = SystemTargets()
-
-
-class Deliveries(SettingsTable, frozen=True):
-    max_items: Count = 500_000
-
-
-class Corrections(SettingsTable, frozen=True):
-    fields: dict[
-        Literal[
-            "group", "updated", "datasets", "entries", "day", "key", "id",
-            "ondate", "change", "changes", "received", "status", "sent", "message",
-        ],
-        str,
-    ] = {}  # fmt: skip
-    """Our name for a field, and the name that the logs use."""
-    statuses: dict[str, str] = {}
-    """A status as the logs spell it, and ours."""
-    approve_url: str = ""
-
-    def __post_init__(self) -> None:
-        require_web_addresses(self, "approve_url")
-
-
-class FlowEvents(SettingsTable, frozen=True):
-    region: Literal["us", "eu", "au", "ca"] = "us"
-    max_events: Count = 1_000_000
-
-
-class Executions(SettingsTable, frozen=True):
-    triggers: dict[str, str] = {}
-    stuck_after_minutes: Count = 60
-    execution_url: str = ""
-    rerun_url: str = ""
-    process_url: str = ""
-    logic_url: str = ""
-
-    def __post_init__(self) -> None:
-        require_web_addresses(self, "execution_url", "rerun_url", "process_url", "logic_url")
+    targets: Targets = Targets()
 
 
 class Settings(SettingsTable, frozen=True):
@@ -92,10 +51,9 @@ class Settings(SettingsTable, frozen=True):
     systems: dict[str, System] = {}
     expect: tuple[Expectation, ...] = ()
     targets: Targets = Targets()
-    deliveries: Deliveries = Deliveries()
-    corrections: Corrections = Corrections()
-    flow_events: FlowEvents = FlowEvents()
-    executions: Executions = Executions()
+    corrections: CorrectionsMappings = CorrectionsMappings()
+    flow_events: CeligoAccount = CeligoAccount()
+    executions: LocNames = LocNames()
     tables: tuple[TableRules, ...] = ()
     masking: Masking = Masking()
     email: Email = Email()
@@ -115,6 +73,10 @@ class Settings(SettingsTable, frozen=True):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
+    def table(self, kind: type[Table]) -> Table:
+        """Returns the table that a report declared with this type."""
+        return next(value for value in msgspec.structs.astuple(self) if isinstance(value, kind))
+
     def job_named(self, name: str) -> str:
         """Returns a job's name of today, which `was` in [[expect]] may have changed."""
         renamed = (each for each in self.expect if each.job and each.was)
@@ -127,3 +89,25 @@ class Settings(SettingsTable, frozen=True):
 
     def of_system(self, name: str) -> System:
         return next((own for key, own in self.systems.items() if key.casefold() == name.casefold()), System())
+
+
+@cache
+def settings_type() -> type[Settings]:
+    """Returns `Settings` with the targets and tables that the reports declare."""
+    targets = _targets_type(target_kinds().values())
+    own_targets = _targets_type(kind for kind in target_kinds().values() if kind.for_systems)
+    system: Any = _extended(System, [("targets", own_targets, own_targets())])
+    tables = [
+        (package_name(folder), kind, kind()) for folder, each in declarations().items() if (kind := each.settings)
+    ]
+    return _extended(Settings, [("targets", targets, targets()), ("systems", dict[str, system], {}), *tables])
+
+
+def _targets_type(kinds: Iterable[TargetKind]) -> type[Targets]:
+    keys = [(kind.key, (Percent if kind.key.endswith("percent") else Count) | None, kind.default) for kind in kinds]
+    return _extended(Targets, keys)
+
+
+def _extended(base: type[Table], keys: Iterable[tuple[str, Any, Any]]) -> type[Table]:
+    """Returns a subclass with more keys, each given as its name, its type and its default."""
+    return cast("type[Table]", msgspec.defstruct(base.__name__, list(keys), bases=(base,), frozen=True))

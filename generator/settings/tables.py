@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from generator.settings.reports import table_folders
 from generator.settings.table import SettingsTable
 
 ColumnName = Literal[
@@ -15,7 +16,6 @@ ColumnName = Literal[
     "job", "started", "ended", "duration", "task", "url",
     "id", "status", "attempt", "message",
 ]  # fmt: skip
-FOLDERS = ("deliveries", "corrections", "executions")
 
 
 class TableRules(SettingsTable, frozen=True):
@@ -30,8 +30,8 @@ class TableRules(SettingsTable, frozen=True):
     timezone: str = ""
 
     def __post_init__(self) -> None:
-        if not any(fnmatchcase(folder, self.files.partition("/")[0]) for folder in FOLDERS):
-            raise ValueError(f"files must start with one of {'/, '.join(FOLDERS)}/, and use forward slashes")
+        if not any(fnmatchcase(folder, self.files.partition("/")[0]) for folder in table_folders()):
+            raise ValueError(f"files must start with one of {'/, '.join(table_folders())}/, and use forward slashes")
         if not all(self.columns.values()):
             raise ValueError("columns must name a column of the file for each of ours")
         try:

@@ -11,7 +11,7 @@ import pytest
 
 from generator.errors import UsageError
 from generator.reading import scan
-from generator.settings.site import Corrections
+from generator.settings.sources import CorrectionsMappings
 from tests.commands import figures, run
 from tests.reading.samples import (
     CLEAN,
@@ -195,11 +195,11 @@ def test_a_bad_entry_costs_only_itself(tmp_path):
 
 
 def test_a_status_can_be_mapped_only_to_a_known_one(tmp_path):
-    mappings = Corrections(statuses={"failed": "Too Old"})
+    mappings = CorrectionsMappings(statuses={"failed": "Too Old"})
     logs, faults = read(tmp_path, CORRECTIONS, CLEAN[CORRECTIONS], corrections=mappings)
     assert ([entry.status for log in logs for entry in log.entries], faults) == (["too old", "to send"], None)
     with pytest.raises(UsageError, match="'to send' of corrections cannot be 'queued'"):
-        read(tmp_path, CORRECTIONS, CLEAN[CORRECTIONS], corrections=Corrections(statuses={"to send": "queued"}))
+        read(tmp_path, CORRECTIONS, CLEAN[CORRECTIONS], corrections=CorrectionsMappings(statuses={"to send": "queued"}))
 
 
 @pytest.mark.parametrize("data", [b"", gzip.compress(b""), "\r\n".encode("utf-16")], ids=["plain", "gzip", "utf-16"])

@@ -10,6 +10,7 @@ from generator.reports.parts import Table
 from generator.request import Request
 from generator.service.book import REPORTS, read_book
 from generator.settings import load_settings
+from generator.settings.reports import declarations
 from tests.commands import SAMPLE, run
 
 pytestmark = pytest.mark.parametrize("kind", REPORTS, ids=lambda kind: kind.folder)
@@ -34,6 +35,11 @@ def test_it_describes_itself_with_or_without_data(kind, period):
         for table in (block for tab in tabs for block in tab.blocks if isinstance(block, Table)):
             assert any(table.title == declared.title or table.name == declared.name for declared in kind.tables)
             assert all(column.help and column.key in table.rows for column in table.columns)
+
+
+def test_it_measures_the_targets_that_it_declares(kind):
+    measured = {key for section in sections(kind, "last-30-days") for key in section.measures()}
+    assert measured == {target.key for target in declarations()[kind.folder].targets}
 
 
 def test_a_period_with_no_data_says_what_the_content_covers_and_meets_no_target(kind):

@@ -9,6 +9,7 @@ from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.records.corrections import STATUSES, Entry, Log
 from generator.records.groups import GROUPS_FILE, UNKNOWN_SYSTEM, spelling_order
+from generator.reports.corrections import CorrectionsSettings
 from generator.reports.corrections.figures import Figures, all_entries
 from generator.reports.corrections.findings import settled
 from generator.reports.corrections.merging import merge_logs
@@ -49,9 +50,6 @@ class Corrections(Report[Log]):
             if ours not in STATUSES:
                 place = f"{context.request.content / SETTINGS_FILE}: corrections.statuses.{theirs}"
                 raise UsageError(f"{place} cannot be {ours!r}. {suggest(ours, STATUSES)}")
-
-    def keep(self, records: Iterable[Log]) -> Iterable[Log]:
-        return (log for log in records if log.day in self.wanted_days)
 
     def combine(self, files: Sequence[ReadFile[Log]]) -> Iterable[Problem]:
         directory = self.context.directory
@@ -140,9 +138,13 @@ class Corrections(Report[Log]):
             return [each for each in self._history.still_open(days, group_of) if includes(each.system)]
 
         left_open, open_before = open_on(period.days[-1]), partial(open_on, period.days[0] - 1)
-        approve_url, ended = self.settings.corrections.approve_url, partial(settled, self._history.all, group_of)
+        approve_url = self.settings.table(CorrectionsSettings).approve_url
+        ended = partial(settled, self._history.all, group_of)
         return Figures(period.days, self._entries, logs, declared, left_open, open_before, approve_url, ended)
 
 
 def _if_open(entry: Entry) -> tuple[int | None, str]:
     return entry.received, entry.message if entry.status in OPEN else ""
+
+
+REPORT = Corrections

@@ -33,8 +33,8 @@ FEED = Kind(
     failed_before="was short",
     finding_kinds=("silent-feed", "missing-report", "short-feed", "short-days"),
     day_link=lambda day, subject: day_link(day, subject.name),
-    target=lambda settings, subject: (
-        settings.of_system(subject.system).targets.min_sent_percent or settings.targets.min_sent_percent
+    target=lambda settings, subject: (settings.targets.limits | settings.of_system(subject.system).targets.limits).get(
+        "min_sent_percent"
     ),
     share_title="Items delivered",
     short_word="short",

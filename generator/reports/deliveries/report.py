@@ -11,7 +11,7 @@ from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.records.groups import GROUPS_FILE, report_key
 from generator.records.items import DailyReport, Feed
-from generator.reports.deliveries import tables
+from generator.reports.deliveries import DeliveriesSettings, tables
 from generator.reports.deliveries.days import FEED, feed_day, report_facts
 from generator.reports.deliveries.figures import Facts, Figures
 from generator.reports.deliveries.items import ITEMS, findable_items, item_rows
@@ -55,9 +55,6 @@ class Deliveries(Report[DailyReport]):
 
     def window(self, period: Period) -> range:
         return range(min(super().window(period).start, with_look_back(period).start), period.days.stop)
-
-    def keep(self, records: Iterable[DailyReport]) -> Iterable[DailyReport]:
-        return (report for report in records if report.day in self.wanted_days)
 
     def combine(self, files: Sequence[ReadFile[DailyReport]]) -> Iterable[Problem]:
         directory = self.context.directory
@@ -187,7 +184,7 @@ class Deliveries(Report[DailyReport]):
     def _all_items(self, day: Day, reports: Sequence[DailyReport]) -> Block:
         if day >= self._items_held_from:
             return CsvLink(ITEMS.of(item_rows(reports)), ".items")
-        most = self.settings.deliveries.max_items
+        most = self.settings.table(DeliveriesSettings).max_items
         text = f"To stay within {most:,} items, this site has no file of all of this day's. This command gives them:"
         content = " data/inputs" if self.context.request.seal else ""
         return Remark(text, f"tallybook items{content} --from {iso_day(day)} --to {iso_day(day)}", site_only=True)
@@ -198,7 +195,7 @@ class Deliveries(Report[DailyReport]):
         held = 0
         for day in reversed(self.context.days):
             held += sum(sum(report.counts) for report in self._reports_by_day.get(day, ()))
-            if held > self.settings.deliveries.max_items:
+            if held > self.settings.table(DeliveriesSettings).max_items:
                 return day + 1
         return 0
 
@@ -232,3 +229,6 @@ def _labels(feeds: Sequence[Key]) -> dict[Key, str]:
         labels[system, key] = f"{system} · {rest}" if rest and feeds_of_system[system] > 1 else system
     taken = Counter(labels.values())
     return {feed: label if taken[label] == 1 else " · ".join(feed) for feed, label in labels.items()}
+
+
+REPORT = Deliveries

@@ -26,7 +26,7 @@ JOB = Kind(
     failed_before="had a run that did not complete",
     finding_kinds=("silent-job", "missed-runs", "failing-job", "failed-executions"),
     day_link=lambda day, subject: subject.link,
-    target=lambda settings, subject: settings.targets.min_complete_percent,
+    target=lambda settings, subject: settings.targets.limits.get("min_complete_percent"),
     counts_runs=True,
 )
 

@@ -11,6 +11,7 @@ from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.reading.times import midnight
 from generator.records.runs import LONGEST_RUN_DAYS, Run, SavedLog
+from generator.reports.executions import ExecutionsSettings
 from generator.reports.executions.bundles import Bundle, Packer
 from generator.reports.executions.days import JOB, job_days, links_by_day, merged_statements
 from generator.reports.executions.figures import Figures, history
@@ -99,7 +100,7 @@ class Executions(Report[Kept]):
         # No clock is read: the time is at least that of the newest execution, and the start of the as-of day.
         created = during(self._history, period.days)["created"].to_numpy()
         now = max(midnight(self.context.request.as_of.toordinal(), self.settings.zone), created.max(initial=0))
-        stuck_before = now - self.settings.executions.stuck_after_minutes * 60_000
+        stuck_before = now - self.settings.table(ExecutionsSettings).stuck_after_minutes * 60_000
         figures = Figures(self._history, *self._tasks, period, stuck_before)
         words = words_of(self.store.platforms.values())
         return [
@@ -140,3 +141,6 @@ class Executions(Report[Kept]):
             "platform": len(self.store.platforms) > 1,
         }
         return [key for key in is_used if not is_used[key]]
+
+
+REPORT = Executions

@@ -4,13 +4,21 @@ import pandas as pd
 
 from generator.periods import Day
 from generator.reports.flow_events.facts import CAUSE, Facts
+from generator.settings import Settings
 from generator.subjects.shape import SubjectDay
-from generator.subjects.subject import Kind
+from generator.subjects.subject import Kind, Subject
 from generator.wording import excerpt, plural
 
 CAUSES_NAMED = 3
 FAILING_PERCENT, FAILING_ERRORS = 20, 10
 """A flow's day is a bad one from this share and number of errors."""
+
+
+def _least_good_percent(settings: Settings, subject: Subject) -> float | None:
+    most_errors = settings.targets.limits.get("max_event_error_percent")
+    return None if most_errors is None else 100 - most_errors
+
+
 FLOW = Kind(
     noun="flow",
     record="event",
@@ -24,7 +32,7 @@ FLOW = Kind(
     failed_before="had many errors",
     finding_kinds=("", "", "failing-flow", "failing-flow"),
     day_link=lambda day, subject: subject.link,
-    target=lambda settings, subject: None if (most := settings.targets.max_event_error_percent) is None else 100 - most,
+    target=_least_good_percent,
     share_title="Events without error",
     is_bad=lambda day: day.failed >= FAILING_ERRORS and 100 * day.failed >= FAILING_PERCENT * day.expected,
     is_scheduled=False,

@@ -9,6 +9,7 @@ from generator.reading.reader import ReadFile, days_spanned
 from generator.records.downloads import RECORD_SUFFIX, Download
 from generator.records.events import EventRows
 from generator.records.flows import Names, Resource
+from generator.reports.flow_events import FlowEventsSettings
 from generator.reports.flow_events.days import FLOW, flow_days
 from generator.reports.flow_events.facts import DayLine, Facts, reduce_slice
 from generator.reports.flow_events.figures import Figures
@@ -107,7 +108,10 @@ class FlowEvents(Report[Record]):
     @cached_property
     def _retention(self) -> Retention:
         return Retention(
-            self._facts, self.context.days, self.settings.flow_events.max_events, self.context.event_platform
+            self._facts,
+            self.context.days,
+            self.settings.table(FlowEventsSettings).max_events,
+            self.context.event_platform,
         )
 
     def _stored_reports(self, files: Sequence[ReadFile[Record]], problems: list[Problem]) -> Iterator[StoredReport]:
@@ -128,3 +132,6 @@ class FlowEvents(Report[Record]):
             if (record := downloads.get(file.file.name)) or pieces:
                 is_whole = not file.faults and (record is None or record.is_whole)
                 yield StoredReport(file.file.name, file.sha256, pieces, record, is_whole)
+
+
+REPORT = FlowEvents

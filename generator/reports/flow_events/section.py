@@ -82,11 +82,9 @@ class FlowEventsSection(Section):
 
     def measures(self) -> Mapping[str, float | None]:
         errors = self.summary["errors"] if self.days_with_data else None
-        targets = self.report.settings.targets
-        return {
-            "max_event_errors": self._as_far_as_known(errors, targets.max_event_errors),
-            "max_event_error_percent": self._as_far_as_known(self._error_percent, targets.max_event_error_percent),
-        }
+        figures = {"max_event_errors": errors, "max_event_error_percent": self._error_percent}
+        limits = self.report.settings.targets.limits
+        return {key: self._as_far_as_known(figure, limits.get(key)) for key, figure in figures.items()}
 
     def _as_far_as_known(self, figure: float | None, limit: float | None) -> float | None:
         """Days that are not covered may hide errors, so a figure without them can miss a limit but not meet it."""
