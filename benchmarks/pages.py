@@ -8,6 +8,7 @@ A pause is a stretch in which the page cannot answer. Chromium reports none unde
 import csv
 import json
 import statistics
+from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from playwright.sync_api import sync_playwright
 from tests.browser.fixtures import launch
 
 LIMIT_SECONDS, RUNS, LARGEST_TABLES = 0.3, 3, 3
+_DETAIL_FOLDERS = ("days", "executions", "feeds", "jobs", "flows")
+_NARROWED_TABS = ("deliveries-by-day", "corrections", "flow-events", "executions")
 
 # The page keeps the time itself, so that talking to the browser is not counted.
 _CLOCK = """
@@ -46,6 +49,12 @@ _ANSWER = """async ([selector, text, answer]) => {
   else Object.assign(target, { value: text }).dispatchEvent(new Event("input", { bubbles: true }));
   await changed;
   return (await paintTime()) - start;
+}"""
+_CUSTOM_PERIOD = """async (range) => {
+  await paintTime();
+  const start = performance.now();
+  location.hash = range;
+  return (await paintedWith(".narrowed .cards")) - start;
 }"""
 _ROWS_LOADED = "tablesLoaded.then(paintTime)"
 _PLOTLY = """async () => {
@@ -88,7 +97,7 @@ def _cases(site):
     periods = [site / period["name"] for period in json.loads((site / "site.json").read_bytes())["periods"]]
     period = max(periods, key=lambda folder: sum(map(_size, folder.iterdir())))
     largest = sorted(period.glob("*.js"), key=_size)[-LARGEST_TABLES:]
-    details = [max(pages, key=_size) for name in ("days", "executions") if (pages := [*site.glob(f"{name}/*.html")])]
+    details = [max(pages, key=_size) for name in _DETAIL_FOLDERS if (pages := [*site.glob(f"{name}/*.html")])]
     tabs = [path for path in sorted(period.glob("*.html")) if _is_main_tab(path)]
     for path in (*tabs, *details, site / "sources.html", site / "help.html"):
         name = f"`{path.name if path.parent == period else path.relative_to(site).as_posix()}`"
@@ -106,7 +115,32 @@ def _cases(site):
             steps.append((f"{name}: Plotly has drawn, on request", None, _PLOTLY))
         if path.stem == "flow-events-trace" and (key := _trace_key(site)):
             steps.append(_answer(f"{name}: a trace key", ".trace input", key, ".trace [role=status]"))
+        if path.stem in _NARROWED_TABS:
+            steps.append((f"{name}: a custom period", LIMIT_SECONDS, _CUSTOM_PERIOD, _inner_range(period)))
         yield path, steps
+    yield site / "search.html", [("`search.html` usable", LIMIT_SECONDS, "usable")]
+    # Each has a tab of its own, since the first search is the one that loads the index.
+    for kind, text in _searches(site).items():
+        yield site / "search.html", [_answer(f"a search for {kind}", "form.search input", text, ".found")]
+
+
+def _inner_range(period):
+    """Returns the address of all of a period's days but the first."""
+    days = json.loads((period / "summary.json").read_bytes())["period"]
+    return f"from={date.fromisoformat(days['first']) + timedelta(1)}&to={days['last']}"
+
+
+def _searches(site):
+    """Returns texts that the site's search finds, by what they are."""
+    script = (site / "search/0.js").read_text(encoding="utf-8")
+    keys = {kind: key for kind, key, *_ in json.loads(script[script.index("(") + 1 : script.rindex(")")])}
+    texts = {
+        "an item": keys.get("item"),
+        "a part of a name": keys.get("item", "")[:4],
+        "an execution's id": keys.get("execution"),
+        "a trace key": _trace_key(site),
+    }
+    return {kind: text for kind, text in texts.items() if text}
 
 
 def _is_main_tab(path):

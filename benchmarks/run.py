@@ -3,12 +3,14 @@
 Exits with 1 if a command fails or a figure is wrong. A missed limit is only reported.
 """
 
+import compileall
 import json
 import os
 import platform
 import secrets
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -17,16 +19,18 @@ from pathlib import Path
 import click
 import psutil
 
+from benchmarks.job_runs import TASK_WRITERS
 from benchmarks.measure import Cost, measure
 from benchmarks.pages import time_pages
 from benchmarks.shapes import AWKWARD_SHAPES, Data
 from benchmarks.workload import LAST
 from generator.errors import Exit
-from tests.commands import COMMAND, assert_holds
+from generator.workers import process_count
+from tests.commands import COMMAND, ROOT, assert_holds
 from tests.pulling.served_workload import pull_workload
 
 GB = 10**9
-SMALL_SECONDS, SMALL_RUNS = 5, 3
+ENOUGH_SECONDS, MOST_RUNS = 4, 3
 BASELINE = [sys.executable, Path(__file__).with_name("peer_pandas.py")]
 HEADER = "| Work | Time | Peak memory | Compared with | Ratio | Limit | Result |\n|---|--:|--:|---|--:|---|---|"
 OUT = object()
@@ -54,7 +58,7 @@ class Row:
         result = f"**missed** {missed}" if missed else "met" if met else ""
         cells = [
             f"{seconds:.2f} s",
-            f"{gb:.2f} GB" * bool(gb),
+            f"{gb:.2f} GB" if gb else "",
             compared,
             f"{ratio:.3f}" if ratio else "",
             ", ".join(met),
@@ -72,9 +76,9 @@ class Bench:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
     def time(self, *arguments, program=COMMAND, cache=None, suffix="", good_exits=(0,)):
-        """The best of three runs, or one run if it is long. Each has an empty cache unless one is given."""
+        """Returns the best of three runs, or of fewer if they are long. Each has an empty cache unless one is given."""
         costs = []
-        while not costs or (len(costs) < SMALL_RUNS and min(costs).seconds < SMALL_SECONDS):
+        while len(costs) < MOST_RUNS and sum(cost.seconds for cost in costs) < ENOUGH_SECONDS:
             self.output = self.new_folder() / f"out{suffix}"
             command = [*program, *(self.output if argument is OUT else argument for argument in arguments)]
             costs.append(measure(command, {"TALLYBOOK_CACHE": str(cache or self.new_folder())}, good_exits))
@@ -97,8 +101,8 @@ class Bench:
             self.baselines[name] = self.time(self.data.content(name), OUT, *self.span(name), program=BASELINE)
         return f"baseline on `{name}`", self.baselines[name]
 
-    def build(self, name):
-        cost = self.time("build", *self.whole(name), "--out", OUT)
+    def build(self, name, *options):
+        cost = self.time("build", *self.whole(name), *options, "--out", OUT)
         assert_holds(self.summary("-to-".join(self.span(name))), self.data.expected(name))
         return cost
 
@@ -114,6 +118,22 @@ def start_up(bench):
 
 def one_period(name, baseline, bench, **limits):
     yield Row(f"build `{name}`", bench.build(name), baseline and bench.baseline(baseline), **limits)
+
+
+def year(bench):
+    default = process_count()
+    cost = bench.build("year")
+    yield Row(
+        f"build `year`, default `--jobs {default}`", cost, bench.baseline("year"), most_ratio=0.45, most_gb=0.9
+    )
+    for jobs in sorted({1, 2, 4} - {default}):
+        yield Row(f"build `year`, `--jobs {jobs}`", bench.build("year", "--jobs", jobs), bench.baseline("year"))
+
+
+def million_tasks(form, bench):
+    tenth = "a tenth of it", bench.build(f"{form}-100-jobs")
+    cost = bench.build(f"{form}-1000-jobs")
+    yield Row(f"1,000 jobs and a million tasks, as `{form}`", cost, tenth, most_ratio=10, most_gb=1.5)
 
 
 def six_periods(bench):
@@ -153,9 +173,20 @@ def systems(bench):
 def other_commands(name, bench):
     whole = bench.whole(name)
     yield Row(f"events on `{name}`", bench.time("events", *whole, "--out", OUT, suffix=".csv"))
+    yield Row(f"items on `{name}`", bench.time("items", *whole, "--out", OUT, suffix=".csv"))
+    sample = "--sample", 25, "--seed", bench.data.seed, "--out", OUT
+    yield Row(f"items on `{name}`, a sample of 25", bench.time("items", *whole, *sample, suffix=".csv"))
+    yield Row(f"build `{name}`, `--workbook`", bench.time("build", *whole, "--workbook", "--out", OUT, suffix=".xlsx"))
+    yield Row(f"build `{name}`, `--each-system`", bench.time("build", *whole, "--each-system", "--out", OUT))
+    dry_run = bench.time("notify", bench.data.content(name), "--dry-run", "--state", OUT, suffix=".json")
+    yield Row(f"notify on `{name}`, `--dry-run`", dry_run)
     yield Row(f"check on `{name}`", bench.time("check", *whole, good_exits=(Exit.DONE, Exit.TARGET_MISSED)))
     mail = "--recipient", "operations@example.com", "--out", OUT
     yield Row(f"email on `{name}`", bench.time("email", *whole, *mail, suffix=".eml"))
+
+
+def sealing(name, bench):
+    whole = bench.whole(name)
     yield Row(f"seal on `{name}`", bench.time("seal", *whole, "--as-of", LAST + timedelta(1), "--archive", OUT))
     archive = bench.output
     yield Row(f"verify that archive of `{name}`", bench.time("verify", archive))
@@ -169,32 +200,38 @@ def pulling(name, bench):
     yield Row(f"pull `{name}` again, with nothing new", Cost(timings["seconds_with_nothing_new"], 0))
 
 
-def pages(bench):
-    bench.build("year")
+def pages(name, bench):
+    bench.build(name)
     for timing in time_pages(bench.output):
-        yield Row(f"in Chromium: {timing.name}", Cost(timing.seconds, 0), most_seconds=timing.limit)
+        yield Row(f"`{name}` in Chromium: {timing.name}", Cost(timing.seconds, 0), most_seconds=timing.limit)
 
 
 CASES = {
     "help": start_up,
-    "month": partial(one_period, "month", "month", most_ratio=1.0),
-    "year": partial(one_period, "year", "year", most_ratio=0.5, most_gb=1),
+    "month": partial(one_period, "month", "month", most_ratio=0.9),
+    "year": year,
+    "dbt-year": partial(one_period, "dbt-year", "year", most_ratio=0.08),
     "year-deliveries": partial(one_period, "year-deliveries", "year", most_ratio=0.25, most_gb=1),
     "six-periods": six_periods,
     "weekly": weekly,
     "growth": growth,
+    **{f"tasks-{form}": partial(million_tasks, form) for form in TASK_WRITERS},
     "systems": systems,
     "commands-month": partial(other_commands, "month"),
     "commands-year": partial(other_commands, "year"),
+    "sealing-month": partial(sealing, "month"),
+    "sealing-year": partial(sealing, "year"),
     "pull-month": partial(pulling, "month"),
     "pull-quarter": partial(pulling, "quarter"),
-    "pages": pages,
+    "pages-month": partial(pages, "month"),
+    "pages-year": partial(pages, "year"),
     **{shape: partial(one_period, shape, None) for shape in AWKWARD_SHAPES},
 }
 
 
 def run_case(bench, name):
     """Prints its rows, and says whether every command worked and gave the right figures."""
+    start = time.perf_counter()
     with tempfile.TemporaryDirectory(dir=bench.data.folder) as bench.scratch:
         try:
             for row in CASES[name](bench):
@@ -203,6 +240,7 @@ def run_case(bench, name):
             click.echo(f"| {name} | | | | | | **failed** |")
             click.echo(f"{name}: {type(error).__name__}: {error}", err=True)
             return False
+    click.echo(f"{name} took {time.perf_counter() - start:.0f} s, with the making of any data.", err=True)
     return True
 
 
@@ -210,7 +248,9 @@ def run_case(bench, name):
 @click.option("--seed", type=int, help="The workload's seed.  [default: one that --work holds, else a new one]")
 @click.option("--work", type=click.Path(path_type=Path), help="Keep the generated data here, and use it again.")
 @click.option("--only", multiple=True, type=click.Choice(list(CASES)), help="Run this case; may be repeated.")
-def main(seed, work, only):
+@click.option("--skip", multiple=True, type=click.Choice(list(CASES)), help="Leave this case out; may be repeated.")
+def main(seed, work, only, skip):
+    compileall.compile_dir(ROOT / "generator", quiet=1)  # Installing does this, and a checkout may be set not to.
     with tempfile.TemporaryDirectory(prefix="tallybook-bench-") as temporary:
         work = work or Path(temporary)
         if seed is None:
@@ -221,10 +261,11 @@ def main(seed, work, only):
         click.echo(
             f"Seed {seed}. {platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
             f"{psutil.virtual_memory().total / GB:.0f} GB, Python {platform.python_version()}. "
-            f"Best of {SMALL_RUNS} under {SMALL_SECONDS} s. Memory is sampled RSS, summed over all processes.\n"
+            f"Best of {MOST_RUNS} runs, or of as many as start within {ENOUGH_SECONDS} s. "
+            "Memory is sampled RSS, summed over all processes.\n"
         )
         click.echo(HEADER)
-        worked = [run_case(bench, name) for name in only or CASES]
+        worked = [run_case(bench, name) for name in only or CASES if name not in skip]
     sys.exit(not all(worked))
 
 

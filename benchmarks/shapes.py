@@ -9,11 +9,13 @@ from collections import Counter
 from datetime import timedelta
 from functools import partial
 
-from benchmarks import workload
+from benchmarks import job_runs, workload
 from benchmarks.workload import LAST, SIZES
 
 ROWS_A_BATCH = 17_000
 BATCHES_A_GB = 400
+_DESTINATION = '\n[notify.operations]\nurl_env = "OPERATIONS_WEBHOOK_URL"\n'
+"""`notify` needs one, even for a dry run."""
 
 
 class Data:
@@ -32,6 +34,8 @@ class Data:
                 workload.save(unfinished / "expected.json", expected)
             else:
                 workload.main(unfinished, name, self.seed)
+                with (unfinished / "content/site.toml").open("a", encoding="utf-8") as settings:
+                    settings.write(_DESTINATION)
             unfinished.rename(target)
         return target
 
@@ -144,6 +148,11 @@ def many_systems(data, rng, content, *, systems):
     return over(days, deliveries=workload.deliveries(rng, content, days, set(days), systems, 5))
 
 
+def runs_of_jobs(_data, rng, content, *, write_day, day_count, jobs, tasks):
+    days = last_days(day_count)
+    return over(days, executions=job_runs.write_runs(rng, content, days, write_day, jobs=jobs, tasks=tasks))
+
+
 # The same days with ten times the records on each.
 _days, _reports, _items, *_rates = SIZES["quarter"]
 SIZES["quarter-x10"] = (_days, _reports * 10, _items, *(rate * 10 for rate in _rates))
@@ -158,3 +167,9 @@ AWKWARD_SHAPES = {
 }
 SHAPES = AWKWARD_SHAPES | {"year-deliveries": deliveries_only}
 SHAPES |= {f"{systems}-systems": partial(many_systems, systems=systems) for systems in (50, 500)}
+SHAPES["dbt-year"] = partial(runs_of_jobs, write_day=job_runs.write_dbt, day_count=365, jobs=1, tasks=100)
+SHAPES |= {
+    f"{form}-{jobs}-jobs": partial(runs_of_jobs, write_day=write_day, day_count=50, jobs=jobs, tasks=20)
+    for form, write_day in job_runs.TASK_WRITERS.items()
+    for jobs in (100, 1000)
+}

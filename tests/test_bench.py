@@ -1,10 +1,12 @@
 import sys
+from random import Random
 
 import pytest
 
-from benchmarks import peer_pandas, shapes
+from benchmarks import job_runs, peer_pandas, shapes
 from benchmarks.measure import Cost, measure
 from benchmarks.run import GB, Row
+from tests.commands import assert_holds, figures
 
 MB = 10**6
 
@@ -32,5 +34,14 @@ def test_the_baseline_agrees_with_the_figures_of_a_shape(tmp_path, monkeypatch, 
     monkeypatch.setattr(shapes, "ROWS_A_BATCH", 20)
     data = shapes.Data(tmp_path, seed=1)
     expected = data.expected(shape)
-    figures, _, _ = peer_pandas.events(data.content(shape) / "flow-events/production", *expected["period"].values())
-    assert figures.items() <= expected["flow_events"]["production"].items()
+    counted, _, _ = peer_pandas.events(data.content(shape) / "flow-events/production", *expected["period"].values())
+    assert counted.items() <= expected["flow_events"]["production"].items()
+
+
+@pytest.mark.parametrize("write_day", [job_runs.write_dbt, *job_runs.TASK_WRITERS.values()])
+def test_runs_of_jobs_have_their_known_figures_in_every_form(tmp_path, monkeypatch, write_day):
+    monkeypatch.setattr(job_runs, "FAILING_SHARE", 0.3)
+    jobs = 1 if write_day is job_runs.write_dbt else 3
+    expected = job_runs.write_runs(Random(1), tmp_path, shapes.last_days(12), write_day, jobs=jobs, tasks=4)
+    assert 0 < expected["failed"] < expected["executions"]
+    assert_holds(figures(tmp_path), {"complete": True, "executions": expected})
