@@ -1,6 +1,7 @@
 """Delimited text to rows. Arrow parses a block that is well formed; any other is read one record at a time."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -21,6 +22,8 @@ _REREADS = 8
 """How many times over a block may be read in search of closing quotes."""
 _STRAY_QUOTE = "A quote is out of place. Remove it, or double it if it is inside a quoted field."
 _CUT_OFF = "The file is cut off in the middle of this row. Download it again."
+_DECORATION = re.compile(r"[-+]{3,}|\(\d+ rows?( affected)?\)|\d+ rows? (selected\.|in set .*)|Completion time: .*")
+"""What the clients of databases print around a table."""
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
 
@@ -155,7 +158,7 @@ class Delimited:
 
     def _row_cause(self, row: list[str], lines: list[str]) -> str:
         text = "".join(row)
-        if not text.strip():
+        if not text.strip() or (len(row) == 1 and _DECORATION.fullmatch(text.strip())):
             return ""
         if len(row) < self._width and not lines[-1].endswith("\n"):
             return _CUT_OFF

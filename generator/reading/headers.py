@@ -30,6 +30,8 @@ class Layout:
     """What to take for a column that the file lacks."""
     has_parts: bool = False
     """Whether a repeated header starts a new batch, so that files that were joined can be told apart."""
+    hints: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Columns that only help to read others, each with the headers that it may have, the likeliest first."""
 
     def spelt(self, name: str) -> Sequence[str]:
         spelling = self.spellings.get(name, ())
@@ -48,7 +50,11 @@ class Header:
         if not self.places:  # Values alone must not make a title row pass for the header.
             self.missing = list(layout.required)
         taken = {at for own in self.places.values() for at in own}
-        self.used = [cells[at] for at in sorted(taken)]
+        free = {self._plain[at]: at for at in range(len(cells)) if at not in taken}
+        found = {name: [free[each] for each in headers if each in free] for name, headers in layout.hints.items()}
+        self._hints = {name: own[0] for name, own in found.items() if own}
+        self.hint_names = {name: cells[at].strip() for name, at in self._hints.items()}
+        self.used = [cells[at] for at in sorted(taken.union(self._hints.values()))]
         self.others = [cell for at, cell in enumerate(cells) if at not in taken]
 
     def table_of(self, columns: Mapping[str, pa.Array]) -> pa.Table:
@@ -68,8 +74,9 @@ class Header:
         kept, repeats = self._data_rows(table)
         table = table if kept is None else table.take(kept)
         blank = pa.repeat("", len(table))
-        names = self._layout.required + self._layout.optional
-        return pa.table({name: self._column(table, name, blank) for name in names}), kept, repeats
+        ours = {name: self._column(table, name, blank) for name in self._layout.required + self._layout.optional}
+        hints = {name: table[self._hints[name]] if name in self._hints else blank for name in self._layout.hints}
+        return pa.table(ours | hints), kept, repeats
 
     def _find_places(self) -> dict[str, list[int]]:
         names, mapped = self._layout.required + self._layout.optional, {}

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from generator.reading.json_records import wrapped_list
 from generator.reading.scan import Scan
 
 _BYTES_LOOKED_AT = 1 << 20
 _LINES_LOOKED_AT = 5
 _TOKEN = re.compile(rb'"((?:[^"\\\n]++|\\.)*+)"(\s*:)?|([{}])')
 _RECORD_ON_A_LINE = re.compile(rb"^\[?\{", re.MULTILINE)
-_POWERSHELL_ARRAY = re.compile(rb'\s*\{\s*"value":\s*\[')
 
 
 def first_fields(scan: Scan, *, if_holding: tuple[bytes, ...] = (b"{",)) -> list[str]:
@@ -22,9 +22,15 @@ def first_fields(scan: Scan, *, if_holding: tuple[bytes, ...] = (b"{",)) -> list
     start = scan.opening_text[:_BYTES_LOOKED_AT]
     if not any(text in start for text in if_holding):
         return []
-    wrapper = _POWERSHELL_ARRAY.match(start)
-    places = [wrapper.end() if wrapper else 0]
-    for line in _RECORD_ON_A_LINE.finditer(start, 1):
+    fields = _fields_from(start, 0)
+    if (name := wrapped_list(fields)) and (opening := re.search(rf'"{name}"\s*:\s*\['.encode(), start)):
+        return _fields_from(start, opening.end())
+    return fields
+
+
+def _fields_from(start: bytes, first: int) -> list[str]:
+    places = [first]
+    for line in _RECORD_ON_A_LINE.finditer(start, first + 1):
         places.append(line.start())
         if len(places) == _LINES_LOOKED_AT:
             break

@@ -1,7 +1,7 @@
-"""The records of a JSON file: one, an array of them, or one on each line."""
+"""The records of a JSON file: one, an array of them, which may be wrapped, or one on each line."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -17,12 +17,6 @@ Result = TypeVar("Result")
 Text = bytes | msgspec.Raw
 
 
-class _PowerShellArray(msgspec.Struct):
-    """How Windows PowerShell's ConvertTo-Json writes an array that came from Invoke-RestMethod."""
-
-    value: list[msgspec.Raw]
-
-
 class _Malformed(BadRecord):
     def __init__(self, cause: str, lines_down: int) -> None:
         super().__init__(cause)
@@ -34,9 +28,12 @@ _TOO_DEEP = f"The JSON is nested deeper than the limit of {limits.NESTING} level
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _split_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
-_unwrap_array = msgspec.json.Decoder(_PowerShellArray).decode
+_split_object = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _check_syntax = msgspec.json.Decoder(msgspec.Raw).decode
-_is_array = re.compile(rb'\s*(?:\[|(?P<wrapped>\{\s*"value":\s*\[))').match
+_is_array = re.compile(rb"\s*\[").match
+_LISTS = "value|rows|data|items|results|records|runs|workflow_runs"
+_ABOUT_A_LIST = r"count|total\w*|next\w*|previous|pag\w+|has_?more|limit|offset|meta|links|schema|@odata\.\w+"
+_may_be_wrapper = re.compile(rf'\s*\{{\s*"(?:{_LISTS}|{_ABOUT_A_LIST})"'.encode(), re.IGNORECASE).match
 
 
 def read_json(
@@ -75,20 +72,37 @@ def decoded(decode: Callable[[Text], Record], raw: Text) -> Record:
         raise _malformed(str(error), bytes(raw)) from None
 
 
+def wrapped_list(fields: Iterable[str]) -> str | None:
+    """Returns the field with the records, if these are the fields of a wrapper such as APIs and PowerShell write."""
+    others = [name for name in fields if not re.fullmatch(_ABOUT_A_LIST, name, re.IGNORECASE)]
+    return others[0] if len(others) == 1 and re.fullmatch(_LISTS, others[0], re.IGNORECASE) else None
+
+
+def _elements(document: bytes) -> list[msgspec.Raw] | None:
+    """Returns the records of an array or a wrapper, and None for a single record."""
+    if _is_array(document):
+        return decoded(_split_array, document)
+    if _may_be_wrapper(document):
+        fields = decoded(_split_object, document)
+        if (name := wrapped_list(fields)) and _is_array(fields[name]):
+            return decoded(_split_array, fields[name])
+    return None
+
+
 def _records(scan: Scan) -> Iterator[tuple[int, Text]]:
     """Each record's first line, and its text."""
     for line, document in _documents(scan.text_blocks()):
         if len(document) > limits.JSON_VALUES and document.count(b",") > limits.JSON_VALUES:
             raise Unreadable(f"It has more than the limit of {limits.JSON_VALUES:,} values in one piece. Split it.")
-        if not (array := _is_array(document)):
-            yield line, document
-            continue
         try:
-            elements = decoded(_unwrap_array, document).value if array["wrapped"] else decoded(_split_array, document)
+            elements = _elements(document)
         except BadRecord as error:
             _reject(scan, line, error)
             continue
-        counted, end = 0, array.end()
+        if elements is None:
+            yield line, document
+            continue
+        counted, end = 0, document.index(b"[") + 1
         for element in elements:
             start = document.find(memoryview(element)[:64], end)
             line += document.count(b"\n", counted, start)

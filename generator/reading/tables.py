@@ -58,10 +58,11 @@ def read_batches(scan: Scan, layout: Layout, most_rows: int) -> Iterator[Batch]:
             part += 1
         current, lines = header, cache(lines)
         named, kept, repeats = header.select(table)
+        headers = header.names | header.hint_names
         edges = [0, *(repeats if layout.has_parts else ()), len(named)]
         for start, stop in pairwise(edges):
             own_lines = cache(partial(_lines_kept, lines, kept, start, stop))
-            yield Batch(named[start:stop], header.names, header.others, part, own_lines, scan.faults)
+            yield Batch(named[start:stop], headers, header.others, part, own_lines, scan.faults)
             part += 1
         part -= 1
         return_free_memory_at_times()

@@ -28,7 +28,9 @@ _MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,9})[-. /]+(?P<day>\d{1,2})(st|nd|rd|
 _DOTTED_CLOCK = re.compile(r"-\d\d[T ]\d\d(:\d\d)?\.")
 """Python would take 08.30 for three tenths of a second past eight."""
 _SERIAL_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")
-_ORACLE_CLOCK = re.compile(r"(?<=\d )(\d\d)\.(\d\d)\.(\d\d)\b")
+_CLOCK_WITHOUT_COLONS = re.compile(r"(?:(?<=\d) |(?<=^\d{4}-\d\d-\d\d)[_T-])(\d\d)([.-])(\d\d)\2(\d\d)(?!\d)")
+"""As Oracle and Db2 write it, and scripts that also name files by it."""
+_ZONE_NAME = re.compile(r"(.*:\d\d.*) ((?!GMT)[A-Z]{2,3}T|MSK|(?<=[+-]\d{4} )[A-Z]{3})")
 _UNIX_DATE = re.compile(r"(\w{3} \w{3} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})")
 _COMPACT = re.compile(r"(20\d{6})[ _-]?(\d{6})")
 _SINCE_1970 = re.compile(r"(?:/Date\()?(\d{10}|\d{13}|\d{16}|\d{19})(\.\d+)?(?:(?:[+-]\d{4})?\)/)?", re.ASCII)
@@ -112,8 +114,23 @@ class Times:
                 return datetime.fromisoformat(_COMPACT.sub(r"\1T\2", text) if text[:8].isdecimal() else text)
             except ValueError:
                 pass
-        text = _ORACLE_CLOCK.sub(r"\1:\2:\3", " ".join(text[:_LONGEST].split()))
-        return self._loosely(_UNIX_DATE.sub(r"\1 \3 \2", text), on)
+        text = _CLOCK_WITHOUT_COLONS.sub(r" \1:\3:\4", " ".join(text[:_LONGEST].split()))
+        text = _UNIX_DATE.sub(r"\1 \3 \2", text)
+        if named := _ZONE_NAME.fullmatch(text):
+            return self._in_zone_named(self._loosely(named[1], on), named[2])
+        return self._loosely(text, on)
+
+    def _in_zone_named(self, when: datetime, name: str) -> datetime:
+        """Takes a name such as CST only if the file's zone has it, since several zones share one."""
+        if when.tzinfo:
+            return when
+        for fold in (0, 1):
+            if (placed := when.replace(tzinfo=self.written_in, fold=fold)).tzname() == name:
+                return placed
+        raise BadRecord(
+            f"The time is in {name}, which {self.written_in.key} is not on that day. Name its zone with `timezone` "
+            "under [[tables]] in site.toml."
+        )
 
     def _loosely(self, text: str, on: Day | None) -> datetime:
         found = _CLOCK.search(text)
@@ -171,6 +188,8 @@ def _not_a(noun: str, field: str, text: str) -> BadRecord:
         remedy = f"It looks like a spreadsheet's serial number: format the column as {noun}s, and save it again"
     elif text.replace(".", "", 1).isdigit() and noun == "time":
         remedy = f"Write it in milliseconds since 1970, or as {example}"
+    elif _CLOCK.match(text) and noun == "time":
+        remedy = f"It has no day: add a column `date`, or write it as {example}"
     elif _YEAR_LAST.match(text):
         remedy = f"Check date_order in site.toml, or write it as {example}"
     return BadRecord(f"{field} {excerpt(text, 40)!r} is not a {noun}. {remedy}.")

@@ -44,6 +44,8 @@ class Platform(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True,
     task: str = "task"
     is_second_hand: bool = False
     """It reports on the runs of other platforms, so that their own records come first."""
+    is_home_made: bool = False
+    """Its records are rows that anybody may have laid out."""
     definition: str = "definition"
     """What a task is a run of."""
     step: str = "step"

@@ -162,7 +162,6 @@ Backup,20261104,13005,0
 {"pipeline": "Zürich", "ts": 1793757600, "ok": false, "error": "No \\"route\\""}
 """,
     "slip.csv": "job,startd,status\nA,2026-11-03,ok\nA,2026-11-04,error\n",
-    "flags.csv": "job,started,status\nA,2026-11-03,t\nA,2026-11-04,f\n",
     "words.csv": 'job,started,status\nA,2026-11-03,ok\nA,2026-11-04,"it\'s ""odd"" \\ \x1b"\n',
 }
 

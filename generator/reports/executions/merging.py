@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILED, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task
 from generator.reports.executions.bundles import Related
+from generator.reports.executions.home_made import interpret_rows
 from generator.reports.executions.tries import Tries, badness, grouped, in_order, is_finished, try_id_of
 from generator.reports.executions.unnamed import split_into_runs
 
@@ -37,6 +38,8 @@ class MergedRun(msgspec.Struct, array_like=True, gc=False):
 
 def merged_runs(related: Related, times: Times) -> Iterator[MergedRun]:
     records = _with_nested_as_tasks(related)
+    if all(record.platform.is_home_made for record in records):
+        interpret_rows(records, times)
     if records[0].id or records[0].aliases:
         runs = _split_by_id(records)
     else:

@@ -23,7 +23,10 @@ def is_saved_log(scan: Scan) -> bool:
 def read_saved_log(scan: Scan) -> list[SavedLog]:
     place = _LOG_ENDING.sub("", scan.file.name).split("/")
     if len(place) < 4:
-        raise Unreadable("Its lines carry no ids. Save it as executions/EXECUTION_ID/TASK/LOGIC.log.")
+        raise Unreadable(
+            "It is a log, and its lines carry no ids. If it is a job's own, write a row for each run to a CSV file "
+            "with the header job,started,status. If it is LOC's, save it as executions/EXECUTION_ID/TASK/LOGIC.log."
+        )
     written = without_colours(scan.whole_text(limits.LOG_BYTES).decode()).split("\n")
     if not scan.is_blank and not any(_LOG_LINE.match(line.lstrip()) for line in written):
         raise Unreadable("No line starts with a time and a level. Download the log again, or list it under `ignore`.")

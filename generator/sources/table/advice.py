@@ -19,6 +19,7 @@ from generator.wording import excerpt, listing, natural_order
 
 _MOST_WORDS = 20
 _LONGEST_WORD = 100
+_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d:\d\d")
 _NAMED_BY_FILE = ("job", "system", "group", "item")
 """A file that lacks one of these columns is usually about just one such thing."""
 _SQL_AGENT_STATUSES = {"0": "failed", "1": "complete", "2": "failed", "3": "cancelled", "4": "running"}
@@ -36,7 +37,8 @@ def advise_on_columns(scan: Scan, kind: TableKind, layout: Layout, statuses: Sta
     for folder, (noun, *signs) in _TELLTALES.items():
         if noun != kind.noun and any(plain.issuperset(sign) for sign in signs):
             return Unreadable(f"{error.lack} It looks like a table of {noun}. Move it to {folder}/.")
-    if sum(bool(re.search(r"[^\W\d_]", cell)) for cell in error.cells) < 2:
+    is_row_of_data = any(_DATE_OR_TIME.search(cell) for cell in error.cells)
+    if is_row_of_data or sum(bool(re.search(r"[^\W\d_]", cell)) for cell in error.cells) < 2:
         return error
     columns = guess_columns(kind, error.cells, layout)
     lacking = [name for name in error.missing if name not in columns]
@@ -85,8 +87,6 @@ def guess_columns(kind: TableKind, cells: Sequence[str], layout: Layout) -> dict
             if free.keys() >= set(parts := other.split("+")):
                 guesses[name] = [free.pop(part) for part in parts]
                 break
-    if "id" in wanted and "id" not in guesses:  # With no id, nothing says which run a task is of.
-        guesses.pop("task", None)
     return guesses
 
 
@@ -108,8 +108,6 @@ def _statuses_line(kind: TableKind, unknown: Iterable[str], header: str) -> list
     mapping = dict.fromkeys(words, "failed")
     if kind.noun == "runs" and plain_name(header) == "runstatus" and words and set(words) <= set(_SQL_AGENT_STATUSES):
         mapping = _SQL_AGENT_STATUSES
-    elif "t" in words and set(words) <= {"t", "f"}:  # PostgreSQL's true and false.
-        mapping = {"t": kind.meanings["good"].lower(), "f": "failed"}
     choices = "; ".join(status.lower() for status in kind.statuses)
     return _inline("statuses", mapping, f'theirs = "ours", which is one of: {choices}', quote_keys=True)
 

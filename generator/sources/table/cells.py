@@ -15,7 +15,7 @@ from generator.reading.time_columns import iso_instants
 from generator.reading.times import Times
 from generator.records.values import label, whole_number
 from generator.sources.table.words import NO_VALUES, NULLS, Statuses
-from generator.wording import excerpt
+from generator.wording import excerpt, local
 
 NO_STATUS = "no status"
 
@@ -73,6 +73,24 @@ class Cells:
         both = pc.binary_join_element_wise(days, rest, " ")
         return pc.coalesce(known, self.each(both, read, pa.int64()))
 
+    def start_and_end(self) -> tuple[pa.Array, pa.Array]:
+        """Reads a run's times. A time of day alone is on the row's `date`, and such an end follows the start."""
+        days = None
+        if "date" in self._batch.headers:
+            dates = pc.if_else(self._is_time_of_day("started"), self.text("date"), "")
+            days = self.each(dates, lambda date: self._times.day_in_table(date, "date") if date else None, pa.int32())
+        started = self.instants("started", on=days)
+        if not pc.any(is_bare := self._is_time_of_day("ended")).as_py():
+            return started, self.instants("ended")
+        zone = self._times.written_in
+        starts = pc.if_else(is_bare, started, None).to_pylist()
+        days = pa.array([start and local(start, zone).toordinal() for start in starts], pa.int32())
+        is_past_midnight = pc.less(self.instants("ended", on=days), started).fill_null(False)
+        return started, self.instants("ended", on=pc.if_else(is_past_midnight, pc.add(days, 1), days))
+
+    def _is_time_of_day(self, name: str) -> pa.Array:
+        return pc.match_substring_regex(self.text(name), _TIME_OF_DAY)
+
     def numbers(self, name: str) -> pa.Array:
         return self.each(self.text(name), partial(whole_number, field=name), pa.int64())
 
@@ -90,7 +108,12 @@ class Cells:
             raise BadRecord(f"The status {excerpt(written, 40)!r} is not a word that Tallybook knows.")
 
         self.each(column, require_known, pa.null())
-        return self.each(column, lambda word: self._statuses.of(word, header) or word or NO_STATUS, pa.string())
+        stated = self.each(column, lambda word: self._statuses.of(word, header) or word or NO_STATUS, pa.string())
+        if not (beside := self._batch.headers.get("outcome")):
+            return stated
+        is_only_over = self.each(column, self._statuses.says_only_over, pa.bool_())
+        outcomes = pc.if_else(is_only_over, self.text("outcome"), "")
+        return pc.coalesce(self.each(outcomes, partial(self._statuses.of, header=beside), pa.string()), stated)
 
     def required(self, name: str, column: pa.Array) -> pa.Array:
         """Leaves out the rows in which this column is blank."""

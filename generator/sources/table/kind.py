@@ -17,3 +17,5 @@ class TableKind:
     """The status that each meaning of `words.COMMON_STATUSES` has here. One that is left out needs a mapping."""
     other_names: Mapping[str, str] = field(default_factory=dict)
     """What other people call each column, between spaces, the likeliest first. Only advice uses them."""
+    hints: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Columns that only help to read others, each with the headers that it may have."""

@@ -18,7 +18,7 @@ from generator.settings.tables import TableRules, rules_for
 from generator.sources.table.advice import advise_on_columns, advise_on_statuses
 from generator.sources.table.cells import Cells
 from generator.sources.table.kind import TableKind
-from generator.sources.table.words import Statuses
+from generator.sources.table.words import OUTCOME_COLUMNS, Statuses
 from generator.wording import excerpt
 
 Row = tuple[Any, ...]
@@ -105,7 +105,8 @@ def layout_of(kind: TableKind, rules: TableRules) -> Layout:
             raise UsageError(f"{place}, a table of {kind.noun} has no column {name!r}. {suggest(name, ours)}")
     spellings = {str(name): theirs for name, theirs in rules.columns.items()}
     values = {str(name): value for name, value in rules.values.items()}
-    return Layout(kind.required, kind.optional, kind.dates, spellings, values)
+    hints = {"outcome": OUTCOME_COLUMNS, **kind.hints}
+    return Layout(kind.required, kind.optional, kind.dates, spellings, values, hints=hints)
 
 
 def _require_mapped_columns(rules: TableRules | None, headers: Mapping[str, str]) -> None:

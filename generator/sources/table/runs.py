@@ -1,7 +1,7 @@
 """A table of runs: a row for each run or task, and for each attempt at it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,13 +18,13 @@ from generator.sources.table.kind import TableKind
 from generator.sources.table.rows import Row, convert_batches, read_groups
 from generator.wording import excerpt
 
-PLATFORM = Platform("Runs table")
+PLATFORM = Platform("Runs table", is_home_made=True)
 WARNING = "Complete with Warning"
 RUNS = TableKind(
     "runs",
     required=("status", "job", "started"),
     optional=("id", "ended", "duration", "attempt", "task", "message", "url"),
-    dates=("started", "ended"),
+    dates=("started", "ended", "date"),
     statuses=[*runs.STATUSES, WARNING, runs.CANCELLED],
     meanings={
         "good": runs.COMPLETE,
@@ -41,22 +41,28 @@ RUNS = TableKind(
         "job": "jobname pipelinename pipeline workflowname workflow dagid processname process packagename package "
         "scriptname script procedurename procedure name command taskname jobid",
         "started": "startedat starttime startts startdatetime startdate+starttime actualstartdate startdate start "
+        "runstart runstartedat lastruntime "
         "rundate+runtime runts runat rundatetime begintime executedat timestamp ts datetime date+time createdat "
         "logdate rundate date time",
         "status": "runstatus jobstatus state result outcome exitcode returncode exitstatus rc success succeeded "
-        "issuccess ok iserror failed statuscode",
+        "issuccess ok iserror failed statuscode lasttaskresult event",
         "id": "runid executionid batchid jobrunid",
-        "ended": "endedat endtime endts enddatetime enddate end finishedat finishtime finished completedat stoptime",
+        "ended": "endedat endtime endts enddatetime enddate end finishedat finishtime finished completedat stoptime "
+        "runend",
         "duration": "durationseconds durationsec durations elapsedseconds elapsed seconds",
         "attempt": "attemptnumber attemptno trynumber try",
         "task": "taskname taskid stepname step",
         "message": "errormessage returnmessage error errormsg additionalinfo details detail msg",
         "url": "logurl link",
     },
+    hints={"date": ("date", "rundate", "logdate", "day")},
 )
 
 _NAMED_AS_TABLE = re.compile(r"\.(csv|tsv|psv|tab)(\.gz)?$", re.IGNORECASE)
 _DURATION = re.compile(r"(?:(?:(\d{1,3})(?: days?,? |[. ]))?(\d{1,4}):(\d\d):)?(\d{1,7}(?:[.,]\d+)?) ?s?", re.ASCII)
+_UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
+_AMOUNT = re.compile(r"(\d{1,7}(?:\.\d+)?) ?(ms|[smhd])(?:ec|econd|in|inute|r|our|ay)?s?", re.ASCII | re.IGNORECASE)
+_WITH_UNITS = re.compile(rf"(?:PT)?(?:{_AMOUNT.pattern},? ?){{1,5}}", _AMOUNT.flags)
 
 
 def is_table_of_runs(scan: Scan) -> bool:
@@ -67,12 +73,16 @@ def is_table_of_runs(scan: Scan) -> bool:
         return False
     is_covered = rules_for(scan.file.name, scan.settings.tables) is not None
     if scan.kind == "json":
-        fields = {plain_name(name) for name in first_fields(scan)}
-        likely = [fields.intersection([name, *RUNS.other_names[name].split()]) for name in RUNS.required]
-        return "metadata" not in fields and (is_covered or sum(map(bool, likely)) >= 2)
-    first_line = scan.opening_text[:1000].decode(errors="replace").partition("\n")[0]
-    cells = {plain_name(cell) for cell in re.split("[,;\t|]", first_line)}
-    return cells.issuperset(RUNS.required) or (is_covered and not first_line[:4].isdigit())
+        fields = first_fields(scan)
+        return "metadata" not in map(plain_name, fields) and (is_covered or _is_like_header(fields))
+    opening = scan.opening_text[:1000].decode(errors="replace").lstrip("+-\n")  # A border may come first.
+    first_line = opening.partition("\n")[0]
+    return not first_line[:4].isdigit() and (is_covered or _is_like_header(re.split("[,;\t|]", first_line)))
+
+
+def _is_like_header(cells: Iterable[str]) -> bool:
+    names = set(map(plain_name, cells))
+    return sum(not names.isdisjoint([name, *RUNS.other_names[name].split()]) for name in RUNS.required) >= 2
 
 
 def read_runs(scan: Scan) -> Iterator[Run]:
@@ -82,7 +92,9 @@ def read_runs(scan: Scan) -> Iterator[Run]:
         record_instants(scan, min(starts, default=None), max(starts, default=None))
         scan.records[""] += len(rows) - 1
         tasks = [_task(row) for row in rows if row[0]]
-        if tasks:
+        if not run_id:
+            yield from (Run(PLATFORM, job, tasks=[task]) for task in tasks)
+        elif tasks:
             yield Run(PLATFORM, job, run_id, tasks=tasks)
         yield from (_run(job, run_id, row) for row in rows if not row[0])
 
@@ -110,7 +122,7 @@ def _without_warning(status: str) -> tuple[str, bool]:
 
 def _convert(cells: Cells) -> dict[str, pa.Array]:
     job, run_id = cells.names("job", is_required=True), cells.text("id")
-    written, ended = cells.instants("started"), cells.instants("ended")
+    written, ended = cells.start_and_end()
     duration = cells.each(cells.text("duration"), _milliseconds, pa.int64())
     # A run that failed before it began has only an end. A skipped task has neither, and its run's id places it.
     started = pc.coalesce(written, pc.subtract(ended, duration), ended)
@@ -132,10 +144,12 @@ def _convert(cells: Cells) -> dict[str, pa.Array]:
 
 
 def _milliseconds(written: str) -> int | None:
-    """Reads seconds, or hours, minutes and seconds as databases write an interval."""
+    """Reads seconds, an interval as databases write it, or numbers with units."""
     if not written:
         return None
+    if _WITH_UNITS.fullmatch(written):
+        return round(sum(float(number) * _UNITS[unit.lower()] for number, unit in _AMOUNT.findall(written)))
     if not (found := _DURATION.fullmatch(written.removeprefix("+"))):
-        raise BadRecord(f"duration {excerpt(written, 40)!r} is neither seconds nor H:MM:SS. Correct it.")
+        raise BadRecord(f"duration {excerpt(written, 40)!r} is not seconds, H:MM:SS or like 1m 5s. Correct it.")
     days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
     return round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000)
