@@ -34,6 +34,9 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _SPELLINGS = {plain_name(status): status for status in STATUSES}
 _SPELLINGS |= {"success": COMPLETE, "completed": COMPLETE, "error": FAILED, "notexecuted": NOT_EXECUTED}
 
+STREAM = "Stream"
+"""The kind of a run that is meant to go on, and so is never stuck."""
+
 
 class Platform(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, cache_hash=True):
     """What ran a job, and the words that it uses, as they are written inside a sentence."""

@@ -88,3 +88,14 @@ def test_an_invocation_that_dbt_also_recorded_counts_once(content, parent):
     content.write("executions/run_results.json", invocation(node("a"), node("b")))
     expected = [("shop build", 2)] + ([("orders.dbt", 1)] if parent else [])
     assert sorted((run.job, run.tasks) for run in runs_of(content)) == sorted(expected)
+
+
+@pytest.mark.parametrize(("processing", "stuck"), [("STREAMING", 0), ("BATCH", 1)])
+def test_a_stream_that_runs_again_is_neither_stuck_nor_failing(content, processing, stuck):
+    events = [lineage("START", "10:00"), lineage("FAIL", "10:01"), lineage("START", "10:02", "again")]
+    for event in events:
+        event["job"]["facets"] = {"jobType": {"processingType": processing}}
+    content.executions(*events)
+    figures = content.figures()
+    assert [figures["executions"][name] for name in ("failed", "in_progress", "stuck")] == [1, 1, stuck]
+    assert any(finding["kind"] == "failing-job" for finding in figures["findings"]) == bool(stuck)

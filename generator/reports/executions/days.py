@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 
 from generator.periods import Day
-from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED
+from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED, STREAM
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import badness, grouped
 from generator.subjects.shape import Stated, SubjectDay
@@ -54,8 +54,9 @@ def merged_statements(statements: Iterable[Stated]) -> list[Stated]:
 
 def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
     runs = [run for run in every_run if run.status != NOT_EXECUTED]
+    streaming = sum(map(_is_streaming, runs))
     statuses = Counter(run.status for run in runs)
-    good, pending = statuses[COMPLETE], statuses[IN_PROGRESS]
+    good, pending = statuses[COMPLETE], statuses[IN_PROGRESS] - streaming
     failed = sum(statuses[status] for status in FAILURES)
     finished = [run for run in runs if run.status != IN_PROGRESS]
     durations = [run.completed - run.created for run in runs if run.completed and run.completed >= run.created]
@@ -63,6 +64,7 @@ def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
     shortfalls = {
         "failed": failed,
         "in progress": pending,
+        "streaming": streaming,
         "skipped": len(every_run) - len(runs),
         "ended otherwise": len(finished) - good - failed,
     }
@@ -73,7 +75,7 @@ def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
         system="",
         key=every_run[0].job,
         expected=len(runs),
-        good=good,
+        good=good + streaming,
         failed=failed,
         pending=pending,
         outcome=", ".join(outcome),
@@ -81,5 +83,10 @@ def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
         began=every_run[0].created,
         ended=max((run.completed for run in runs if run.completed), default=None),
         took=round(median(durations)) if durations else None,
-        ended_well=bool(finished) and finished[-1].status == COMPLETE,
+        ended_well=(bool(finished) and finished[-1].status == COMPLETE) or _is_streaming(every_run[-1]),
     )
+
+
+def _is_streaming(run: Execution) -> bool:
+    """A stream that is running does what it should."""
+    return run.kind == STREAM and run.status == IN_PROGRESS

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from generator.periods import Period
-from generator.records.runs import FAILURES, IN_PROGRESS, STATUSES
+from generator.records.runs import FAILURES, IN_PROGRESS, STATUSES, STREAM
 from generator.reports.executions.days import JOB
 from generator.reports.executions.paging import page_path
 from generator.reports.executions.rows import Execution
@@ -53,7 +53,7 @@ class Figures:
     @cached_property
     def stuck(self) -> pd.DataFrame:
         rows = self.executions
-        return rows[(rows["status"] == IN_PROGRESS) & (rows["created"] < self.stuck_before)]
+        return rows[(rows["status"] == IN_PROGRESS) & (rows["kind"] != STREAM) & (rows["created"] < self.stuck_before)]
 
     @cached_property
     def by_day(self) -> pd.DataFrame:

@@ -17,9 +17,9 @@ def interpret_rows(records: list[Run], times: Times) -> None:
     """Rewrites the records of one id, or those of one job that have none, so that they merge as any others do."""
     runs = [record for record in records if record.status]
     tasks = [task for record in records for task in record.tasks or ()]
-    for rows in (runs, *grouped(tasks, lambda task: task.name)):
-        if len(rows) > 1:
-            _join_starts_and_ends(rows)
+    _join_starts_and_ends(runs)
+    for namesakes in grouped(tasks, lambda task: task.name):
+        _join_starts_and_ends(namesakes)
     if records[0].id and _is_id_of_job(runs, times) and not tasks:
         for run in runs:
             run.id = ""

@@ -15,6 +15,7 @@ from generator.records.runs import (
     FAILED,
     IN_PROGRESS,
     LONGEST_RUN_DAYS,
+    STREAM,
     Platform,
     Run,
     Task,
@@ -73,6 +74,8 @@ class _Reader:
         # A DAG run is a run of its own, even if a task of another DAG set it off.
         parent = None if facets.airflow_dag_run else facets.parent or facets.parent_run
         run = self._child(task, parent, facets) if parent else self._root(task, event.job, facets)
+        if not parent and event.type_of_job.processing_type in ("STREAMING", "SERVICE"):
+            run.kind = STREAM
         if event_type == "START":
             self._begun.add(run_id)
         if run.slot is None:
@@ -82,7 +85,7 @@ class _Reader:
         invocation = text(facets.dbt_run and facets.dbt_run.invocation_id)
         if invocation and not parent:
             run.id, run.aliases = invocation, (run_id, invocation)
-        elif invocation and event.job_type == "JOB":
+        elif invocation and event.type_of_job.job_type == "JOB":
             # If dbt's own file is stored, the invocation is a run by that, and its nodes count there alone.
             return [run, Run(PLATFORM, text(event.job.name), aliases=(run_id, invocation))]
         return [run]

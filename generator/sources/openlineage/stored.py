@@ -77,6 +77,7 @@ class _Run(_RunId):
 
 class _JobType(_Stored, rename="camel"):
     job_type: str | None = None
+    processing_type: str | None = None
 
 
 class _JobFacets(_Stored, rename="camel"):
@@ -94,5 +95,5 @@ class Event(_Stored, rename="camel"):
     job: _OwnJob | None = None
 
     @property
-    def job_type(self) -> str | None:
-        return self.job.facets.job_type.job_type if self.job and self.job.facets and self.job.facets.job_type else None
+    def type_of_job(self) -> _JobType:
+        return self.job.facets.job_type if self.job and self.job.facets and self.job.facets.job_type else _JobType()

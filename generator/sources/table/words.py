@@ -35,7 +35,7 @@ NULLS = ("null", "\\n", "(null)", "<null>", "[null]", "<na>", "#n/a", "nan")
 NO_VALUES = (*NULLS, "na", "n/a", "nat", "none", "nil", "undefined", "-", "--", "–", "—")
 
 _MEANINGS = {word: meaning for meaning, words in COMMON_STATUSES.items() for word in words.split()}
-_EXIT_CODE = re.compile(r"(last)?((exit|return)(code|status|value)|exit|rc|retcode|errorlevel)")
+_EXIT_CODE = re.compile(r"(last)?((exit|return)(code|status|value)|taskresult|exit|rc|retcode|errorlevel)")
 _BEFORE_A_CAUSE = re.compile(r":| \(| - ")
 _YES, _NO = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
 
