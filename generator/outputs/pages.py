@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from generator.masking import mask
 from generator.outputs.folder import SiteFolder
 from generator.outputs.navigation import OVERVIEW, Navigation, Place, system_list_path
 from generator.outputs.presenters import DetailPresenter, TableScripts, TabPresenter
@@ -130,7 +131,7 @@ class Pages:
         place = Place(book.opening_period, "search", root="")
         links, sections = self._navigation.links(place), book.sections(place.period, book.system)
         write_search_index(book, self._folder, links)
-        traces = [(section.environment, links(section.trace_tab)) for section in sections if section.trace_tab]
+        traces = [(mask(section.environment), links(section.trace_tab)) for section in sections if section.trace_tab]
         self._write("search.html", "search.html", place, places=places_of(book), traces=traces)
 
     def sources_and_help(self) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import jinja2
 
+from generator import __version__
 from generator.masking import mask
 from generator.wording import shortened
 
@@ -23,5 +24,7 @@ class MaskingEnvironment(jinja2.Environment):
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            # Compiling the templates takes a tenth of a small build, so they are kept as Python keeps its modules.
+            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"tallybook-{__version__}-%s.cache"),
         )
         self.filters["shortened"] = shortened

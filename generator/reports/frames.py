@@ -1,9 +1,12 @@
 """Small steps that the figures of every report take."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, get_type_hints
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from generator.periods import Day
 from generator.reports.parts import Chart, Series
@@ -20,6 +23,8 @@ _DTYPES: dict[Any, Any] = {
     bool: "bool",
     **dict.fromkeys([float, float | None, int | None, bool | None], "float64"),
 }
+_TEXT: Any = pd.StringDtype(na_value=np.nan)
+_types_of = cache(get_type_hints)
 
 
 def frame_of(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
@@ -27,14 +32,22 @@ def frame_of(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
 
     A number that may be None becomes a float. Whatever is neither text nor a number stays as it is.
     """
-    types = get_type_hints(row_type)
+    types = _types_of(row_type)
     columns = zip(*rows, strict=True) if rows else [()] * len(types)
-    return pd.DataFrame(
-        {
-            name: pd.Series(column, dtype=_DTYPES.get(annotation, object))
-            for (name, annotation), column in zip(types.items(), columns, strict=True)
-        }
-    )
+    return frame_of_columns(dict(zip(types, columns, strict=True)), types)
+
+
+def frame_of_columns(columns: Mapping[str, Sequence[Any]], types: Mapping[str, Any]) -> pd.DataFrame:
+    """Returns a frame of these columns. `types` gives each one's annotation, such as `int | None`."""
+    return pd.DataFrame({name: _array_of(values, types[name]) for name, values in columns.items()}, copy=False)
+
+
+def _array_of(values: Sequence[Any], annotation: Any) -> Any:
+    """Builds the array itself, since pandas' checks of its input take five times as long on a small frame."""
+    dtype = _DTYPES.get(annotation, object)
+    if dtype == "str":
+        return _TEXT.__from_arrow__(pa.array(values, pa.large_string(), from_pandas=True))
+    return pd.Series(values, dtype=object) if dtype is object else np.array(values, dtype)
 
 
 def during(frame: pd.DataFrame, days: range) -> pd.DataFrame:
@@ -67,8 +80,8 @@ def flags(values: "pd.Series[Any]", wanted: Mapping[str, str]) -> dict[str, "pd.
 def each_of(values: "pd.Series[Any]", text_for: Callable[[Any], str]) -> "pd.Series[str]":
     """Calls `text_for` once for each distinct value."""
     codes, distinct = values.factorize()
-    texts = pd.array([text_for(value) for value in distinct.tolist()], dtype="str")
-    return pd.Series(texts.take(codes), index=values.index)
+    texts = _array_of([text_for(value) for value in distinct.tolist()], str)
+    return pd.Series(texts.take(codes), index=values.index, copy=False)
 
 
 def naturally(texts: "pd.Series[str]") -> "pd.Series[str]":

@@ -11,6 +11,7 @@ import pandas as pd
 
 from generator.records.items import STATUSES, DailyReport, Feed, status_named
 from generator.reports.findable import DayMarks, Findable
+from generator.reports.frames import frame_of_columns
 from generator.reports.parts import Column, Kind, Table
 from generator.wording import iso_day, safe_name
 
@@ -34,7 +35,7 @@ ITEMS = Table(
     ),
     empty="No item is stored.",
 )
-_DTYPES = {"ondate": "int64", "time": "float64", "line": "int64"}
+_TYPES = {"name": str, **{column.key: str for column in ITEMS.columns}, "ondate": int, "time": int | None, "line": int}
 _ITEMS_A_BATCH = 50_000
 _IDENTITY = ("system", "report", "ondate", "group", "item")
 _LEGEND = tuple((status.text, status.tone) for status in STATUSES)
@@ -43,7 +44,7 @@ _CODES = {status: ord("a") + place for place, status in enumerate(STATUSES)}
 
 def item_rows(reports: Iterable[DailyReport]) -> pd.DataFrame:
     """Returns a row for each item, in the order of its report. `name` is not among the columns that are shown."""
-    columns: dict[str, list[object]] = {key: [] for key in (*(column.key for column in ITEMS.columns), "name")}
+    columns: dict[str, list[object]] = {key: [] for key in _TYPES}
     for report in reports:
         items = report.packed.columns()
         shared = {"system": report.feed.system, "report": report.feed.key, "ondate": report.day}
@@ -51,7 +52,7 @@ def item_rows(reports: Iterable[DailyReport]) -> pd.DataFrame:
             columns[key] += repeat(value, len(items.line))
         for key, values in items._asdict().items():
             columns["item" if key == "id" else key] += values
-    return pd.DataFrame({key: pd.Series(values, dtype=_DTYPES.get(key, "str")) for key, values in columns.items()})
+    return frame_of_columns(columns, _TYPES)
 
 
 def item_batches(reports: Sequence[DailyReport], wanted: str | None) -> Iterator[pd.DataFrame]:
