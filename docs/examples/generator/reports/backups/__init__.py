@@ -1,0 +1,17 @@
+"""The backups report."""
+
+from generator.settings.reports import Declaration, TargetKind
+from generator.settings.table import Count, SettingsTable
+
+
+class BackupsSettings(SettingsTable, frozen=True):
+    least_megabytes: Count = 1
+
+
+DECLARATION = Declaration(
+    holds="logs of backups",
+    targets=[TargetKind("max_small_backups", "Backups too small", example=0)],
+    settings=BackupsSettings,
+    starter="# A smaller backup needs attention.\n#[backups]\n#least_megabytes = 100",
+    takes_tables=False,
+)
