@@ -68,7 +68,7 @@ def extended(tmp_path_factory):
     for name in ("generator", "themes"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
-    tock, backups, report = (text for _, text in blocks(EXTENDING) if text.startswith("    "))
+    tock, backups, report = (text.removeprefix("+") for language, text in blocks(EXTENDING) if language == "diff")
     for name, opening, lines in [
         ("sources/__init__.py", "\nSOURCES = (\n", tock + backups),
         ("sources/__init__.py", "import Iterable\n", "from generator.sources import backups, tock\n"),
@@ -101,7 +101,8 @@ def test_the_example_report_reaches_the_other_outputs(extended):
     )
     assert result.returncode == 0, result.stderr
     assert "1 backup was too small" in (folder / "digest.eml").read_text()
-    assert {path.name for path in (folder / "archive").rglob("*")} >= {"backups.html", "november.jsonl", "report.xlsx"}
+    sealed = {path.name for path in (folder / "archive").rglob("*")}
+    assert sealed >= {"backups.html", "november.jsonl", "2026-11-r1.xlsx"}
 
 
 def test_the_example_report_declares_its_folder_and_settings(extended):
