@@ -36,6 +36,7 @@ class CacheFile:
         data = msgspec.json.encode(value)
         with contextlib.suppress(OSError):
             with replacing_file(self._path) as stream:
+                Path(stream.name).chmod(0o600)  # Daily facts hold names and messages from the content.
                 stream.write(hashlib.sha256(data).digest() + data)
             alike = self._path.parent.glob("[0-9a-f]" * 32 + self._path.suffix)
             for path in sorted(alike, key=lambda path: path.stat().st_mtime)[:-FILES_KEPT]:

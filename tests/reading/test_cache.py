@@ -167,3 +167,9 @@ def test_it_keeps_a_bounded_number_of_folders_and_deletes_nothing_else(cache_fol
         figures(write(tmp_path / name, OLD), *WEEK)
     assert len(list(cache_folder.glob("*.days"))) == 3
     assert (cache_folder / "mine.days").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions")
+def test_only_its_owner_can_read_the_cache(content, cache_folder):
+    figures(content, *WEEK)
+    assert {path.stat().st_mode & 0o777 for path in cache_folder.iterdir()} == {0o600}
