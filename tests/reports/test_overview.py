@@ -17,6 +17,16 @@ def test_the_sample_tells_each_of_its_stories_and_no_more():
         "Meter readings had a run that did not complete on 4 days, most recently 4 Nov.",
         "Riskmere stored no report on Wed 14 Oct.",
         "Dealspan · GAS missed its cutoff on Tue 20 Oct.",
+        "positions build had a run that did not complete on Wed 21 Oct.",
+        "settle_invoices had a run that did not complete on Wed 28 Oct.",
+    ]
+
+
+def test_the_sample_shows_owners_and_a_ticket():
+    findings = figures(SAMPLE)["findings"]
+    assert [each["owner"] for each in findings[:2]] == ["Market data", "Finance systems"]
+    assert [(each["system"], each["ticket"]) for each in findings if each["known"]] == [
+        ("Riskmere", "https://changes.example.com/2291")
     ]
 
 
@@ -140,7 +150,7 @@ def test_an_execution_is_stuck_only_after_an_hour(content):
 def test_many_troubles_give_a_short_list_that_keeps_each_kind(content):
     for number in range(30):
         content.report("2026-11-04", "failed", system=f"System{number}")
-    content.log("2026-11-03", correction("waiting for approval"))
+    content.log("2026-11-03", correction("waiting for approval"), group="Of no system")
     listed = [
         line for line in run("check", content.path, "--format", "markdown").stdout.split("\n") if line[:2] == "1."
     ]
@@ -178,3 +188,8 @@ def test_notes_show_on_the_overview_and_their_days_for_their_system(content):
     pages = ["index.html", "last-30-days/index.beta.html", "days/2026-10-21.html"]
     others = ["last-30-days/index.alpha.html", "days/2026-10-22.html"]
     assert ["A <em>planned</em> outage" in content.page(name) for name in pages + others] == [True] * 3 + [False] * 2
+
+
+def test_the_bank_holiday_in_the_sample_raises_no_alarm():
+    findings = figures(SAMPLE, "--period", "2026-08")["findings"]
+    assert [each["text"] for each in findings] == ["Riskmere was short on Wed 12 Aug."]

@@ -7,7 +7,7 @@ Deliveries
   peak" fails for want of a mapping, and "Italian power baseload" has no data. So Dealspan misses its 99.5% target.
 - DEALSPAN_GAS misses its 08:30 cutoff on 20 Oct. "Continental gas" is sent later that morning.
 - Ledgerwick has no report on its holiday, 26 Oct, and a note says why. No system reports on 31 Aug.
-- Riskmere has not confirmed four gas volatilities on 3, 4 and 5 Nov, and a note says why.
+- Riskmere has not confirmed four gas volatilities on 3, 4 and 5 Nov. A note says why, and has a ticket.
 - Riskmere has no report on Wednesday 14 Oct, and nothing says why.
 - Riskmere's "French hourly power shape" is held back on 12 Aug, the only fault before October.
 

@@ -26,12 +26,51 @@ max_corrections_failed = 0
 max_event_error_percent = 2
 min_complete_percent = 90
 
-# A system can have targets and holidays of its own.
+# A system can have an owner, targets and holidays of its own.
+[systems.Riskmere]
+owner = "Risk systems"
+
 [systems.Dealspan.targets]
 min_sent_percent = 99.5
 
 [systems.Ledgerwick]
+owner = "Finance systems"
 holidays = [2026-10-26]
+
+# What is due, and who has it. Other schedules come from Airflow, or are inferred from the records.
+[[expect]]
+system = "Dealspan"
+schedule = "weekdays"
+calendar = "GB-ENG"
+owner = "Market data"
+
+[[expect]]
+job = "Back up position store"
+schedule = "0 2 * * *"
+due = "03:00"
+owner = "Platform"
+
+[[expect]]
+job = "Nightly valuation"
+calendar = "GB-ENG"
+owner = "Risk systems"
+
+[[expect]]
+job = "value_at_risk"
+calendar = "GB-ENG"
+owner = "Risk systems"
+
+[[expect]]
+job = "Price a deal"
+calendar = "GB-ENG"
+
+[[expect]]
+job = "positions build"
+calendar = "GB-ENG"
+
+[[expect]]
+flow = "Deals to Ledgerwick"
+owner = "Finance systems"
 
 # Links to the platforms. Tallybook fills in the names in braces.
 [corrections]
@@ -85,9 +124,11 @@ The finance office in Dublin was closed for the October holiday, so Ledgerwick t
 from = 2026-11-03
 to = 2026-11-06
 system = "Riskmere"
+ticket = "https://changes.example.com/2291"
+known_until = 2026-11-06
 +++
 Riskmere is being upgraded this week, and confirms **gas volatilities** late.
-There is no need to send them again: see the [change record](https://changes.example.com/2291).
+There is no need to send them again.
 """,
 }
 
