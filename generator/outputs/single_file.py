@@ -11,12 +11,13 @@ from generator.outputs.excerpts import FilePresenter, LinksInFile
 from generator.periods import Day
 from generator.rendering.links import anchor_for
 from generator.rendering.theme import Theme, theme_of
-from generator.reports.parts import Block, Mark, Panel, Remark, Tab, TraceSearch
+from generator.reports.parts import Block, Card, Mark, Panel, Remark, Tab, TraceSearch
 from generator.reports.report import Section
 from generator.request import Request
 from generator.service.book import Book, read_book
 from generator.service.reviews import REVIEWS
 from generator.service.used_files import source_blocks
+from generator.tones import Tone
 
 SIGNATURE = b'<meta name="generator" content="Tallybook'
 ROWS_A_TABLE = 40
@@ -44,10 +45,11 @@ def single_file(book: Book, theme: Theme) -> bytes:
     anchors = {"sources", "sources-unreadable", *(tab.name for tab in every_tab)}
     anchors |= {panel.anchor for panel in (*finding_panels, *panels)}
     links, zone = LinksInFile(anchors, [source.file for source in book.sources]), book.settings.zone
-    evidence = [links.add_excerpt(each.link, each.headline, every_tab, zone) for each in overview.findings]
+    about_rows = [each for each in overview.findings if not each.subject or each.link != each.subject.link]
+    evidence = [links.add_excerpt(each.link, each.headline, every_tab, zone) for each in about_rows]
     card_rows = {
         section.name: list(
-            filter(None, (links.add_excerpt(card.link, card.label, own, zone) for card in section.cards()))
+            filter(None, (links.add_excerpt(card.link, card.label, own, zone) for card in _troubled(section)))
         )
         for section, own in tabs
     }
@@ -73,6 +75,15 @@ def single_file(book: Book, theme: Theme) -> bytes:
         panels_left_out=len(by_anchor) - len(panels),
         sources=source_blocks(book.sources, book.ignored),
     ).encode()
+
+
+def _troubled(section: Section) -> list[Card]:
+    return [card for card in section.cards() if card.tone not in (Tone.PLAIN, Tone.GOOD) and not _is_share(card)]
+
+
+def _is_share(card: Card) -> bool:
+    """A share's link leads to the rows that went well, or to a whole tab."""
+    return bool(card.total and card.total.of)
 
 
 def _tabs(section: Section) -> Iterator[Tab]:

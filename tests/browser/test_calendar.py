@@ -71,16 +71,17 @@ def test_the_calendar_works_by_keyboard(page, site):
     visit(page, site, CALENDAR).evaluate("tablesLoaded")
     page.locator(".month .scroller").focus()
     steps = [
-        ("Tab", "Dealspan · GAS, Thu 5 Nov"),
-        ("Tab", "Dealspan · POWER, Thu 5 Nov"),
+        ("Tab Tab", "Dealspan · GAS, Thu 5 Nov"),  # Past the row's name, which is a link too.
+        ("Tab Tab", "Dealspan · POWER, Thu 5 Nov"),
         ("ArrowLeft", "Dealspan · POWER, Wed 4 Nov"),
         ("ArrowDown", "Ledgerwick, Wed 4 Nov"),
         ("ArrowUp", "Dealspan · POWER, Wed 4 Nov"),
         ("ArrowRight", "Dealspan · POWER, Thu 5 Nov"),
         ("Enter", "Dealspan · POWER, Thu 5 Nov"),
     ]
-    for key, reached in steps:
-        page.keyboard.press(key)
+    for keys, reached in steps:
+        for key in keys.split():
+            page.keyboard.press(key)
         expect(cell(page, reached)).to_be_focused()
     expect(page.locator(".drill-down tbody tr")).to_have_count(2)
     page.keyboard.press("Escape")

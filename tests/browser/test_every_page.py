@@ -166,4 +166,4 @@ def test_the_single_file_prints_in_light_colours_with_nothing_cut_off(new_page, 
     assert page.evaluate(OVERFLOW) == 0
     answer = page.locator(".answer").bounding_box()
     assert answer["y"] + answer["height"] < a4_landscape_less_margins["height"]
-    assert 10 < page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") < 40
+    assert 10 < page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") < 50

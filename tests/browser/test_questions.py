@@ -27,17 +27,18 @@ STORIES = {
     "5 corrections for Dealspan are waiting for approval": ("tbody tr", 5, "KQ.GAS.TTF:MA"),
     "Nightly valuation has been stuck in progress since 3 Nov": (":target", 1, "Zs7LwQ5eTi2CvH9xUb4nFA"),
     "Riskmere confirms late": (".panel:target tbody tr", 4, "implied volatility"),
-    "4 executions of Meter readings did not complete": ("tbody tr", 4, "Meter readings"),
-    "Riskmere stored no report on Wed 14 Oct": (".panel:target", 1, "no report stored"),
+    "Meter readings had a run that did not complete": (".tree > .current", 1, "Meter readings"),
+    "Riskmere stored no report on Wed 14 Oct": ("main .findings", 1, "stored no report on Wed 14 Oct"),
     "GAS missed its cutoff on Tue 20 Oct": (".panel:target", 1, "everything was sent by 20 Oct 2026 09:44"),
 }
 
 
 @pytest.mark.parametrize("story", STORIES)
-def test_a_story_is_on_the_first_screen_and_one_click_from_its_rows(new_page, site, story):
+def test_a_story_is_one_click_from_its_rows_and_on_the_first_screen_while_it_lasts(new_page, site, story):
     page = visit(new_page(viewport={"width": 1280, "height": 800}), site, "index.html")
     link = page.locator(".findings").get_by_role("link", name=story)
-    expect(link).to_be_in_viewport(ratio=1)
+    if link.locator("xpath=ancestor::li").locator(".pill").inner_text() != "Earlier":
+        expect(link).to_be_in_viewport(ratio=1)
     link.click()
     selector, count, text = STORIES[story]
     expect(page.locator(selector)).to_have_count(count)

@@ -72,7 +72,8 @@ for (const calendar of document.querySelectorAll(".calendar")) {
   function showDays({ first, last }) {
     for (const month of months) {
       const [names, days, ...rows] = month.querySelector("table").rows;
-      const isHidden = [...days.cells].map((_, at) => Number(month.dataset.first) + at).map((day) => !(first <= day && day <= last));
+      const start = Number(month.dataset.first);
+      const isHidden = [...days.cells].map((_, at) => !(first <= start + at && start + at <= last));
       month.hidden = isHidden.every(Boolean);
       isHidden.forEach((hidden, at) => {
         if (days.cells[at].hidden === hidden) return;
