@@ -150,9 +150,10 @@ class _Evidence(NamedTuple):
         starts_an_outage = is_missed & ~np.concatenate([[False], is_missed[:-1]])
         is_counted = counted[places]
         # Days that it keeps only now and then are a habit, not a schedule.
-        if not rows or is_missed[is_counted].mean() > 0.6 or starts_an_outage[is_counted].mean() > 0.2:
+        kept, outages = (is_counted & ~is_missed).sum(), starts_an_outage[is_counted].sum()
+        if not rows or is_missed[is_counted].mean() > 0.6 or outages > kept / 4:
             return None
-        if due[hits].mean() < 0.75:
+        if due[hits].mean() < 0.5:
             return None
         day_bits = np.where(self.reported & self.is_known & ~due, _BITS_FOR_AN_EXTRA_DAY, 0.0)
         to_prolong = np.minimum(_BITS_A_DAY_OF_OUTAGE * np.diff(places, prepend=places[0]), _BITS_TO_START_AN_OUTAGE)

@@ -1,6 +1,7 @@
 """Habits that are no fault, and faults that a habit must not hide."""
 
 import json
+import random
 import tomllib
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -102,3 +103,17 @@ def test_an_item_of_the_same_name_in_another_group_hides_none_that_stops(content
     for item in goes_on:
         feed(content, days("2026-10-21", "2026-11-05"), items=[item], group="US")
     assert content.findings() == [f"Shop no longer reports {named}, last seen on 20 Oct."]
+
+
+def test_runs_by_hand_hide_no_monthly_rhythm(content):
+    by_hand = {"2025-11-03", "2026-01-27", "2026-03-05", "2026-04-22", "2026-06-30"}
+    job(content, days("2025-10-12", "2026-08-31", lambda day: day.day == 12 or str(day) in by_hand))
+    assert "load has not run since 12 Aug." in content.findings()
+
+
+def test_a_job_that_runs_on_any_half_of_the_weekdays_is_not_due_on_them(content):
+    for seed in range(20):
+        chance = random.Random(seed)
+        weekdays = days("2025-10-02", "2026-11-03", is_weekday)
+        job(content, [*(day for day in weekdays if chance.random() < 0.5), date(2026, 11, 4)], f"job{seed}")
+    assert content.findings() == []
