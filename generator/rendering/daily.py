@@ -15,7 +15,7 @@ from generator.tones import Tone
 def days_data(rows: pd.DataFrame, days: RowDays) -> dict[str, Any]:
     columns = {"first": days.first, "last": days.last, "replaced": days.replaced}
     data: dict[str, Any] = {role: _days_in(rows[key]) for role, key in columns.items() if key}
-    return data | {"hasSums": days.has_sums, "wholePeriod": days.whole_period}
+    return data | {"hasSums": days.has_sums}
 
 
 def regrouping_data(table: Table) -> dict[str, Any] | None:

@@ -60,8 +60,8 @@ def set_range(page, first, last):
     [
         ("deliveries-by-day", []),
         ("deliveries-by-day.dealspan", []),
-        ("corrections", ["Sent repeatedly"]),
-        ("corrections.dealspan", ["Sent repeatedly"]),
+        ("corrections", []),
+        ("corrections.dealspan", []),
         ("flow-events", ["Median time"]),
         ("executions-by-day", ["Usually took"]),
     ],
@@ -121,7 +121,7 @@ def test_a_correction_has_the_status_of_its_last_log_in_the_custom_period(page, 
     own = built(f"custom-{first}", "build", SAMPLE, "--from", first, "--to", last) / f"{first}-to-{last}"
     cards = visit(page, own, "corrections-list.html").locator(".card").evaluate_all(CARDS)
     settle(visit(page, site, f"last-30-days/corrections-list.html#from={first}&to={last}"))
-    expected = [row | {"Steps": "", "History": ""} for row in records((own / "corrections-list.csv").read_bytes())]
+    expected = records((own / "corrections-list.csv").read_bytes())
     assert records(downloaded_csv(page)[1]) == expected
     failed = [own[1:3] for own in cards if own[0] == "Failed"]
     assert [list(card(page, "Failed"))] == failed != [["0", "could not be sent"]]

@@ -1,3 +1,4 @@
+import csv
 import json
 from itertools import permutations
 
@@ -199,6 +200,28 @@ def test_a_correction_that_was_sent_after_the_period_is_resolved_since_except_in
     sealed = json.loads(next((tmp_path / "archive").rglob("summary.json")).read_text())
     assert [finding["resolved"] for finding in of_kind(sealed)] == [None, None]
     run("verify", tmp_path / "archive", "--recompute")
+
+
+def test_a_history_that_began_before_the_period_is_whole_in_a_site_and_in_a_seal(content, tmp_path):
+    wrong, right = {"change": "24 to 240"}, {"change": "240 to 24", "received": "2026-10-20T08:00:00Z"}
+    content.log("2026-02-10", correction("failed", **wrong), correction("failed", "DONE"))
+    content.log("2026-02-11", correction("sent", sent="2026-02-11T09:00:00Z", **wrong), correction("sent", "DONE"))
+    content.log("2026-10-20", correction("sent", sent="2026-10-20T09:00:00Z", **right))
+    content.log("2026-11-02", correction("ignored", **right))
+    for _ in ("cold", "from the cache"):
+        figures = content.figures("--period", "2026-10")["corrections"]
+        assert [figures[name] for name in ("corrections", "failed_at_least_once", "sent_more_than_once")] == [1, 1, 1]
+    run("seal", content.path, "--period", "2026-10", "--archive", tmp_path / "archive")
+    run("verify", tmp_path / "archive", "--recompute")
+    sealed = tmp_path / "archive/2026-10-r1/data"
+    rows = csv.DictReader((sealed / "site/2026-10/corrections-history.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["Step"], row["Status"], row["What changed"], row["File"][-15:-5]) for row in rows] == [
+        ("1", "failed", "24 to 240", "2026-02-10"),
+        ("2", "sent", "24 to 240", "2026-02-11"),
+        ("3", "sent", "240 to 24", "2026-10-20"),
+    ]
+    assert (sealed / "site/2026-10/corrections-history.html").read_text().count("sources.html#file=") == 1
+    assert "DONE" not in (sealed / "inputs/earlier-days.json").read_text()
 
 
 def test_a_correction_opens_into_each_change_of_status_or_value(content):

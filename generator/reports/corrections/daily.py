@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from generator.records.corrections import FAILED, WAITING
-from generator.reports.corrections.changes import CORRECTION
+from generator.reports.corrections.changes import CORRECTION, HISTORY_FIGURES
 from generator.reports.corrections.figures import FIGURES, TOOK_BANDS, Figures, group_key
 from generator.reports.corrections.still_open import OpenCorrection
-from generator.reports.daily import Daily, RowDays, stacked, with_replaced
+from generator.reports.daily import Daily, RowDays, stacked
 from generator.reports.frames import frame_of
 
 _BY = ["day", "replaced", "system", "group_key"]
@@ -18,13 +18,12 @@ def daily_figures(figures: Figures) -> Daily:
     states = figures.states
     bands = pd.cut(states["took"], [-np.inf, *TOOK_BANDS.values()], right=False, labels=list(TOOK_BANDS))
     states = states.assign(band=bands.astype("str").fillna(""), unsent=states["ignored"] | states["too_old"])
-    counts = _summed(states, ["band"], ["corrections", "unsent", *FIGURES])
-    ever_failed = with_replaced(figures.rows[figures.rows["failed"]], CORRECTION).assign(ever_failed=1)
+    counts = _summed(states, ["band"], ["corrections", "unsent", *FIGURES, *HISTORY_FIGURES])
     logs = pd.DataFrame(
         [(log.day, group.system, group_key(group.system, group.id), 1) for log, group in figures.logs.values()],
         columns=["day", "system", "group_key", "logs"],
     ).astype({"day": "int64", "system": "str", "group_key": "str", "logs": "int64"})
-    dated = stacked(counts, _summed(ever_failed, [], ["ever_failed"]), logs)
+    dated = stacked(counts, logs)
     rows = stacked(dated.assign(last=dated["day"]), *_open_from_before(figures))
     return Daily(rows, "logs", days=RowDays(last="last", replaced="replaced"))
 

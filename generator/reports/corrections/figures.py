@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from generator.periods import Day
 from generator.records.corrections import STATUSES, WAITING, Entry, Log, badness
 from generator.records.groups import Group
-from generator.reports.corrections.changes import CORRECTION, changes_in
+from generator.reports.corrections.changes import CORRECTION, HISTORY_FIGURES, with_history
 from generator.reports.corrections.merging import MergedLog
-from generator.reports.corrections.still_open import OpenCorrection
+from generator.reports.corrections.still_open import Listing, OpenCorrection
 from generator.reports.corrections.tables import CHANGES, TROUBLES
 from generator.reports.daily import with_replaced
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
-from generator.reports.parts import filtered, from_pattern
+from generator.reports.parts import filtered, from_pattern, source_link
 from generator.wording import iso_day
 
 FIGURES = [*dict.fromkeys(figure for figure, _ in STATUSES.values()), "other"]
-HISTORY_FIGURES = ["failed_at_least_once", "sent_more_than_once"]
 
 _MINUTE, _HOUR, _DAY = 60_000, 3_600_000, 86_400_000
 TOOK_BANDS = {
@@ -80,6 +80,10 @@ class Figures:
     entries: pd.DataFrame
     logs: Mapping[int, tuple[Log, Group]]
     """Those of the period that are in view, by their places, each with its group."""
+    earlier: Callable[[], Sequence[tuple[Listing, Group]]]
+    """Finds what the logs before the period say of the period's data items and ondates, the oldest first."""
+    first_sourced: Day
+    """The first day whose logs are listed in Sources."""
     declared: Sequence[Group]
     """The groups of groups.json that are in view, with or without a log."""
     left_open: Sequence[OpenCorrection]
@@ -110,14 +114,25 @@ class Figures:
         return rows.sort_values(order, kind="stable", na_position="first")
 
     @cached_property
-    def _changes(self) -> pd.DataFrame:
-        return changes_in(self.rows)
+    def _history(self) -> pd.DataFrame:
+        """What earlier logs say of the period's corrections, followed by `rows`."""
+        listed = self.earlier()
+        earlier = frame_of(Listing, [listing._replace(system=own.system, group=own.name) for listing, own in listed])
+        earlier = earlier.drop(columns="is_table").assign(
+            group_key=pd.array([_key(group) for _, group in listed], dtype="str")
+        )
+        earlier = earlier.merge(self.rows[CORRECTION].drop_duplicates())
+        return with_history(pd.concat([earlier, self.rows[earlier.columns]]))
 
     @cached_property
     def changes(self) -> pd.DataFrame:
         """Each correction's changes together, in order; the correction that changed last comes first."""
-        rows = self._changes.assign(last=self._changes.groupby(CORRECTION)["day"].transform("max"))
-        return rows.sort_values("last", ascending=False, kind="stable")
+        rows = self._history[self._history["what"] != ""]
+        rows = rows.assign(
+            last=rows.groupby(CORRECTION)["day"].transform("max"),
+            source=each_of(rows["file"], source_link).where(rows["day"] >= self.first_sourced, ""),
+        )
+        return rows.sort_values(["last", *CORRECTION, "steps"], ascending=[False, True, True, True, True])
 
     @cached_property
     def corrections(self) -> pd.DataFrame:
@@ -126,16 +141,10 @@ class Figures:
 
     @cached_property
     def states(self) -> pd.DataFrame:
-        """Each correction as each day's log has it."""
-        grouped = self._changes.groupby(CORRECTION)
-        history = pd.DataFrame(
-            {
-                "steps": grouped["step"].max(),
-                "failed_at_least_once": grouped["failed"].any(),
-                "sent_more_than_once": grouped["sendings"].sum() > 1,
-            }
-        )
-        return with_replaced(self.rows, CORRECTION).join(history, on=CORRECTION).reset_index(drop=True)
+        """Each correction as each day's log has it, with its history up to that day."""
+        history = self._history.tail(len(self.rows))
+        rows = self.rows.assign(**{name: history[name].to_numpy() for name in ("steps", *HISTORY_FIGURES)})
+        return with_replaced(rows, CORRECTION).reset_index(drop=True)
 
     @cached_property
     def listed(self) -> pd.DataFrame:

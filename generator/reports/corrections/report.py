@@ -3,21 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
+import pandas as pd
+
 from generator.errors import UsageError, suggest
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.records.corrections import STATUSES, Entry, Log
-from generator.records.groups import GROUPS_FILE, UNKNOWN_SYSTEM, spelling_order
-from generator.reports.corrections import CorrectionsSettings
+from generator.records.groups import GROUPS_FILE, UNKNOWN_SYSTEM, Group, spelling_order
 from generator.reports.corrections.figures import Figures, all_entries
 from generator.reports.corrections.findings import settled
 from generator.reports.corrections.merging import merge_logs
 from generator.reports.corrections.section import CorrectionsSection
-from generator.reports.corrections.still_open import OPEN, Listing, Listings, OpenCorrection, of_open_corrections
+from generator.reports.corrections.still_open import Listing, Listings, OpenCorrection, open_items
 from generator.reports.corrections.tables import CORRECTIONS, TABLES
 from generator.reports.findable import Findable, Line
-from generator.reports.frames import number
+from generator.reports.frames import during, number
 from generator.reports.parts import filtered
 from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.settings import SETTINGS_FILE
@@ -40,7 +41,8 @@ class Corrections(Report[Log]):
         "The period is the days on which corrections were checked. An open correction is carried from log to log; it "
         "is shown once, as the latest log in the period has it. Approving and sending happen on the platform.",
         f"One that waits or has failed stays open until a later log says otherwise, for up to {HISTORY_DAYS} days. "
-        "Findings and targets count those too, while the cards count only the period's logs.",
+        "Findings and targets count those too, while the cards count only the corrections that the period's logs list. "
+        "The history of those goes back as far.",
     )
 
     def __init__(self, context: Context) -> None:
@@ -61,9 +63,10 @@ class Corrections(Report[Log]):
         self._entries = all_entries(merged)
         self._logs = [log._replace(entries=()) for log, _ in merged]  # The frame holds them in far less memory.
         self._listings = [
-            Listing(log.day, log.system, log.group, log.is_table, each.id, each.ondate, each.status, *_if_open(each))
-            for log, _ in merged
-            for each in log.entries
+            _listing(log, entry, counts=counts)
+            for log, replaced in merged
+            for entries, counts in ((replaced, False), (log.entries, True))
+            for entry in entries
         ]
         return [
             *problems,
@@ -74,10 +77,13 @@ class Corrections(Report[Log]):
         return self._listings
 
     def take_facts(self, facts: Sequence[Listing]) -> None:
-        self._history, self._listings = Listings(facts), []
+        self._history, self._listings, listed = Listings(facts), [], _items_in(self._entries)
+        self._steps = [each for each in facts if (each.id, each.ondate) in listed]
 
     def facts_to_carry(self, facts: Sequence[Listing]) -> Sequence[Listing]:
-        return of_open_corrections(facts)
+        """A finding rests on the corrections that are open, and a history on those that a later log lists."""
+        wanted = open_items(facts) | _items_in(self._entries)
+        return [each for each in facts if (each.id, each.ondate) in wanted]
 
     def sections(self, period: Period, system: str | None) -> list[CorrectionsSection]:
         return [CorrectionsSection(self, period, system, self._figures(period))]
@@ -133,18 +139,38 @@ class Corrections(Report[Log]):
         }
         declared = [group for group in directory.groups.values() if includes(group.system)]
 
+        first_day = history_of(period.days[-1]).start
+
         def open_on(day: Day) -> list[OpenCorrection]:
-            days = range(history_of(period.days[-1]).start, day + 1)
+            days = range(first_day, day + 1)
             return [each for each in self._history.still_open(days, group_of) if includes(each.system)]
 
-        left_open, open_before = open_on(period.days[-1]), partial(open_on, period.days[0] - 1)
-        approve_url = self.settings.table(CorrectionsSettings).approve_url
-        ended = partial(settled, self._history.all, group_of)
-        return Figures(period.days, self._entries, logs, declared, left_open, open_before, approve_url, ended)
+        def earlier() -> list[tuple[Listing, Group]]:
+            days, items = range(first_day, period.days.start), _items_in(during(self._entries, period.days))
+            own = (each for each in self._steps if each.day in days and (each.id, each.ondate) in items)
+            return [(each, group_of(each.system, each.group, each.is_table)) for each in own]
+
+        return Figures(
+            days=period.days,
+            entries=self._entries,
+            logs=logs,
+            earlier=earlier,
+            first_sourced=self.wanted_days.start,
+            declared=declared,
+            left_open=open_on(period.days[-1]),
+            open_before=partial(open_on, period.days[0] - 1),
+            approve_url=self.settings.corrections.approve_url,
+            settled=partial(settled, self._history.all, group_of),
+        )
 
 
-def _if_open(entry: Entry) -> tuple[int | None, str]:
-    return entry.received, entry.message if entry.status in OPEN else ""
+def _listing(log: Log, entry: Entry, *, counts: bool) -> Listing:
+    state = (entry.status, entry.received, entry.message, entry.change, entry.changes, entry.sent)
+    return Listing(log.day, log.system, log.group, log.is_table, entry.id, entry.ondate, *state, entry.file, counts)
+
+
+def _items_in(entries: pd.DataFrame) -> set[tuple[str, Day]]:
+    return set(zip(entries["id"].tolist(), entries["ondate"].tolist(), strict=True))
 
 
 REPORT = Corrections

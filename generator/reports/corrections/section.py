@@ -9,8 +9,9 @@ from generator.periods import Period
 from generator.reading.problems import Problem
 from generator.records.corrections import FAILED, WAITING, Log
 from generator.records.groups import Group
+from generator.reports.corrections.changes import HISTORY_FIGURES
 from generator.reports.corrections.daily import daily_figures
-from generator.reports.corrections.figures import FIGURES, HISTORY_FIGURES, TOOK_BANDS, Figures
+from generator.reports.corrections.figures import FIGURES, TOOK_BANDS, Figures
 from generator.reports.corrections.findings import findings_of
 from generator.reports.corrections.still_open import OpenCorrection
 from generator.reports.corrections.tables import BY_GROUP, BY_ITEM, CHANGES, CORRECTIONS, STILL_OPEN, TROUBLES
@@ -159,17 +160,18 @@ class CorrectionsSection(Section):
             Card(
                 "Ever failed",
                 count(self.summary["failed_at_least_once"]),
-                "Corrections that any log of the period lists as failed, whatever became of them.",
+                "Corrections of the period that any log up to its end lists as failed, whatever became of them.",
                 "at least once",
                 link=filtered(CORRECTIONS.name, trouble=[failed, both]),
-                total=Total("ever_failed", note="at least once"),
+                total=Total("failed_at_least_once", note="at least once"),
             ),
             Card(
                 "Sent repeatedly",
                 count(self.summary["sent_more_than_once"]),
-                "Corrections that the period's logs show going out twice or more, as when a value changed again.",
+                "Corrections of the period that had gone out twice or more by its end, as when a value changed again.",
                 "more than once",
                 link=filtered(CORRECTIONS.name, trouble=[sent_again, both]),
+                total=Total("sent_more_than_once", note="more than once"),
             ),
         ]
 
@@ -178,7 +180,7 @@ class CorrectionsSection(Section):
         bands = figures.took_bands.get(self._scope, ())
         series = [Series("Corrections sent", Tone.ACCENT, bands, "sent")] if any(bands) else []
         chart = Chart("How long sending took", list(TOOK_BANDS), list(TOOK_BANDS), series, by="band")
-        days = RowDays(replaced="replaced", whole_period=("steps", "trouble"), states=figures.listed_states)
+        days = RowDays(replaced="replaced", states=figures.listed_states)
         return [
             Tab(self.name, "By group", [BY_GROUP.of(figures.by_group, own), chart]),
             Tab(CORRECTIONS.name, "Corrections", [replace(CORRECTIONS, days=days).of(figures.listed, own)]),

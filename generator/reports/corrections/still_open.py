@@ -25,7 +25,12 @@ class Listing(NamedTuple):
     status: str
     received: int | None
     message: str
-    """Only of an open one."""
+    change: str = ""
+    changes: int | None = None
+    sent_at: int | None = None
+    file: str = ""
+    counts: bool = True
+    """False if a later row of the same day replaces it, so that it is only a step in the correction's history."""
 
 
 class OpenCorrection(NamedTuple):
@@ -48,6 +53,7 @@ class Listings:
 
     def __init__(self, listings: Sequence[Listing]) -> None:
         """`listings` are in order of day."""
+        listings = [each for each in listings if each.counts]
         self._open: list[tuple[Listing, Day]] = []
         """Each open listing, with the day of the next one by the same group, or 0."""
         following: dict[tuple[object, ...], Day] = {}
@@ -93,12 +99,10 @@ def _still_open(
     return sorted(found, key=lambda each: (each.received is None, each.received, each.day, *each[:5]))
 
 
-def of_open_corrections(listings: Iterable[Listing]) -> list[Listing]:
-    """Leaves out all that is said of corrections whose last listing is not open, since no finding rests on that."""
-    listings = list(listings)
+def open_items(listings: Iterable[Listing]) -> set[tuple[str, Day]]:
+    """Returns the data item and ondate of each correction whose last listing is open."""
     last = {(each.system, each.group.casefold(), each.id, each.ondate): each for each in listings}
-    open_items = {(each.group.casefold(), each.id, each.ondate) for each in last.values() if each.status in OPEN}
-    return [each for each in listings if (each.group.casefold(), each.id, each.ondate) in open_items]
+    return {(each.id, each.ondate) for each in last.values() if each.status in OPEN}
 
 
 def _order(listing: Listing) -> tuple[int, ...]:

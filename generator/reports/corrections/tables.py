@@ -50,7 +50,7 @@ CORRECTIONS = Table(
     "corrections-list",
     "Corrections, latest first",
     (
-        replace(_ITEM, help=f"{_ITEM.help} One that changed in the period leads to its history.", link="history"),
+        replace(_ITEM, help=f"{_ITEM.help} One that has changed leads to its history.", link="history"),
         _GROUP,
         _ONDATE,
         Column(
@@ -97,7 +97,7 @@ CHANGES = Table(
         _ITEM,
         _GROUP,
         _ONDATE,
-        Column("step", "Step", Kind.COUNT, "Its place in the correction's history, within the period."),
+        Column("steps", "Step", Kind.COUNT, "Its place in the history, which may begin before the period."),
         Column("day", "Log", Kind.DAY, "The day of the first log that shows it."),
         Column("what", "New", Kind.TEXT, "What differs from the step before.", control=True),
         Column("status", "Status", Kind.STATUS, "As that log has it.", tones=_TONES, control=True),
@@ -107,7 +107,7 @@ CHANGES = Table(
         _SENT,
         _VALUES,
         _SYSTEM,
-        Column("file", "File", Kind.FILE, "That log. It leads to its line in Sources."),
+        Column("file", "File", Kind.FILE, "That log. It leads to its line in Sources, if it has one.", link="source"),
     ),
     empty=_NONE,
 )

@@ -102,12 +102,6 @@ class DataTable {
     return true;
   }
 
-  /** The columns, less those that tell of the whole period if only a part of it is in view. */
-  columnsInView() {
-    const wider = (narrowing().range && this.data.days?.wholePeriod) || [];
-    return this.data.columns.map((column, at) => (wider.includes(this.keys[at]) ? leftOutColumn(column) : column));
-  }
-
   /** Says which columns are left out. Returns false if the address filters by one, since no rows could be right. */
   explainLeftOut() {
     const leftOut = [...this.columns.keys()].filter((at) => this.columns[at].isLeftOut);
@@ -134,7 +128,7 @@ class DataTable {
       this.status.textContent = "Loading the rows";
       if (!(await this.load())) return;
     }
-    if (!this.isRegrouped) this.columns = this.columnsInView();
+    if (!this.isRegrouped) this.columns = this.data.columns;
     else if (!(await this.regroup())) return;
     if (!this.explainLeftOut()) return;
     this.rows = this.narrowedRows();
