@@ -23,8 +23,6 @@ class RowDays:
     """The day on which a later row takes a row's place, or a blank. A period that reaches it leaves the row out."""
     has_sums: bool = False
     """A row's numbers are sums over its days, so a period that has only some of those days shows none."""
-    whole_period: tuple[str, ...] = ()
-    """A table's columns that tell of the whole period, and so are left out of a part of it."""
     states: pd.DataFrame | None = None
     """A table's rows with the earlier ones that they replaced, which only a custom period shows."""
 
