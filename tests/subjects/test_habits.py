@@ -106,7 +106,7 @@ def test_an_item_of_the_same_name_in_another_group_hides_none_that_stops(content
 
 
 def test_runs_by_hand_hide_no_monthly_rhythm(content):
-    by_hand = {"2025-11-03", "2026-01-27", "2026-03-05", "2026-04-22", "2026-06-30"}
+    by_hand = {"2025-11-03", "2025-12-18", "2026-01-27", "2026-03-05", "2026-04-22", "2026-06-30", "2026-07-21"}
     job(content, days("2025-10-12", "2026-08-31", lambda day: day.day == 12 or str(day) in by_hand))
     (finding,) = (each for each in content.figures()["findings"] if each["subject"])
     assert finding["details"][0] == "2 runs were due since then, on Sat 12 Sep and Mon 12 Oct."
