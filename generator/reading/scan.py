@@ -69,7 +69,10 @@ class Scan:
         """Notes records of these days."""
         self.records[owner] += records
         stop = (last or first) + 1
-        self.days = range(min(first, self.days.start), max(stop, self.days.stop)) if self.days else range(first, stop)
+        if not self.days:
+            self.days = range(first, stop)
+        elif first < self.days.start or stop > self.days.stop:
+            self.days = range(min(first, self.days.start), max(stop, self.days.stop))
 
     def reject_record(self, cause: str) -> None:
         self.faults.add(self.record_line, cause)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -38,6 +39,7 @@ _SINCE_1970 = re.compile(r"(?:/Date\()?(\d{10}|\d{13}|\d{16}|\d{19})(\.\d+)?(?:(
 _OLDEST_SHORT_YEAR = 2020
 """`26/11/04` is more likely year first than a day of 2004, on which its row would vanish."""
 _LONGEST = 80
+_QUARTER_HOUR = 15 * 60_000
 
 
 class Times:
@@ -63,6 +65,8 @@ class Times:
         """None for a blank. A time of day alone is on the day `on`."""
         if value is None or (isinstance(value, str) and not value.strip()):
             return None
+        if isinstance(value, str) and not self.time_format and (instant := _standard_instant(value)):
+            return instant
         if not isinstance(value, str) or (len(value) == 13 and value.isdecimal()):
             if not EARLIEST_INSTANT <= (int(value) if isinstance(value, str) else value) <= LATEST_INSTANT:
                 raise _not_a("time", field, str(value).removesuffix(".0"))
@@ -85,7 +89,7 @@ class Times:
         return self.instant(text, field, on)
 
     def day_of(self, instant: float) -> Day:
-        return local(instant, self.zone).toordinal()
+        return _day_of_quarter_hour(instant // _QUARTER_HOUR, self.zone)
 
     def _read(self, text: str, field: str, noun: str, on: Day | None = None) -> datetime:
         try:
@@ -179,6 +183,23 @@ class Times:
                 )
             self._order = "mdy" if month_first else "dmy"
         return self._order
+
+
+def _standard_instant(text: str) -> int | None:
+    """Reads a time with seconds and a zone, as platforms write millions of them. Returns None for any other text."""
+    if text[4:17:3] != "--T::":
+        return None
+    try:
+        when = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return round(when.timestamp() * 1000) if when.tzinfo and FIRST_YEAR <= when.year <= LAST_YEAR else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _day_of_quarter_hour(quarter: float, zone: ZoneInfo) -> Day:
+    """Days begin on a quarter of an hour in every zone."""
+    return local(quarter * _QUARTER_HOUR, zone).toordinal()
 
 
 def _not_a(noun: str, field: str, text: str) -> BadRecord:

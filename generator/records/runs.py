@@ -157,8 +157,8 @@ def without_colours(output: str) -> str:
 
 def record_instants(scan: Scan, *instants: int | None) -> None:
     """Counts one record, and notes the days from the first to the last of its slot and its start."""
-    if known := [instant for instant in instants if instant is not None]:
-        scan.record_days(scan.times.day_of(min(known)), scan.times.day_of(max(known)))
+    if known := sorted(filter(None, instants)):
+        scan.record_days(scan.times.day_of(known[0]), scan.times.day_of(known[-1]))
     else:
         scan.records[""] += 1
 

@@ -2,21 +2,20 @@
 
 import mmap
 import os
+import sys
 import tempfile
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import IO, NamedTuple, TypeVar
+from itertools import accumulate
+from typing import IO, NamedTuple
 
-import msgspec
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from generator import workers
 from generator.files import write_temporary
-
-Record = TypeVar("Record")
 
 _ROWS_A_BATCH = 4096
 """The least that can be unpacked. A shuffled file gives each slice of time only a few rows of each of its tables."""
@@ -56,7 +55,8 @@ class Spill:
         packed = pa.BufferOutputStream()
         with pa.ipc.new_file(packed, table.schema, options=_PACKING) as stream:
             stream.write_table(table.combine_chunks(), _ROWS_A_BATCH)
-        return SpilledRows(self._append(packed.getvalue()), table["time"].to_numpy()[::_ROWS_A_BATCH].copy())
+        place = self._append(packed.getvalue(), mmap.ALLOCATIONGRANULARITY)
+        return SpilledRows(place, table["time"].to_numpy()[::_ROWS_A_BATCH].copy())
 
     def rows(self, spilled: SpilledRows, instants: range) -> pa.Table | None:
         """Returns the spilled rows whose time is in `instants`, or None if there are none."""
@@ -68,17 +68,24 @@ class Spill:
         start, stop = table["time"].to_numpy().searchsorted([instants.start, instants.stop])
         return table[start:stop] or None
 
-    def put_records(self, records: Sequence[object]) -> Spilled:
-        return self._append(msgspec.msgpack.encode(records))
+    def put_each(self, pieces: Sequence[bytes]) -> list[Spilled]:
+        """Sets pieces aside in one write, and returns the place of each, for `piece`."""
+        process, start, _ = self._append(b"".join(pieces))
+        offsets = accumulate(map(len, pieces), initial=start)
+        return [Spilled(process, offset, len(piece)) for piece, offset in zip(pieces, offsets, strict=False)]
 
-    def records(self, spilled: Spilled, kind: type[Record]) -> list[Record]:
-        return msgspec.msgpack.decode(self._mapped(spilled), type=list[kind])  # type: ignore[valid-type]
+    def piece(self, spilled: Spilled) -> bytes:
+        file = self._files[spilled.process]
+        if sys.platform == "win32":  # It has no pread, but nor has it workers that share the file's position.
+            file.seek(spilled.offset)
+            return file.read(spilled.length)
+        return os.pread(file.fileno(), spilled.length, spilled.offset)
 
-    def _append(self, data: bytes) -> Spilled:
+    def _append(self, data: bytes, alignment: int = 1) -> Spilled:
         process = workers.process_number()
         file = self._files[process]
         end = file.seek(0, os.SEEK_END)
-        offset = file.seek(end + -end % mmap.ALLOCATIONGRANULARITY)
+        offset = file.seek(end + -end % alignment)
         write_temporary(file, data)
         return Spilled(process, offset, len(data))
 

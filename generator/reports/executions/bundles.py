@@ -1,15 +1,22 @@
 """Records packed by the run that they tell of, so that a million tasks fit in memory until they are merged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
 
 from generator.records.runs import Run, Task
+from generator.reports.spill import Spill, Spilled
+
+_BYTES_A_BATCH = 2_000_000
+"""Enough to be worth sending to another process."""
+_BUNDLES_A_WRITE = 1000
 
 _encode = msgspec.json.Encoder().encode
 _decode_runs = msgspec.json.Decoder(Run).decode_lines
 _decode_tasks = msgspec.json.Decoder(Task).decode_lines
+_decode_texts = msgspec.json.Decoder(str).decode_lines
 
 
 class Bundle(msgspec.Struct, array_like=True, gc=False):
@@ -17,25 +24,30 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
 
     keys: tuple[str, ...]
     is_first_hand: bool
-    runs: bytearray = msgspec.field(default_factory=bytearray)
-    """This and the next are JSON Lines."""
-    tasks: bytearray = msgspec.field(default_factory=bytearray)
-    """Those of records that told of nothing else. They belong to the first of `runs`."""
-    has_task_aliases: bool = False
+    records: Spilled
+    """`_Lines.runs`, an empty line, and `_Lines.tasks`."""
+    task_aliases: Spilled | None
     file: str = ""
 
-    def unpacked(self) -> list[Run]:
-        runs = _decode_runs(self.runs)
-        if self.tasks:
-            runs[0].tasks = [*(runs[0].tasks or ()), *_decode_tasks(self.tasks)]
+    def unpacked(self, spill: Spill) -> list[Run]:
+        own, _, tasks = spill.piece(self.records).partition(b"\n\n")
+        runs = _decode_runs(own)
+        if tasks:
+            runs[0].tasks = [*(runs[0].tasks or ()), *_decode_tasks(tasks)]
         for run in runs:
             run.file = self.file
         return runs
 
-    def task_aliases(self) -> set[str]:
-        if not self.has_task_aliases:
-            return set()
-        return {task.alias for run in self.unpacked() for task in run.tasks or ()}
+
+class _Lines(msgspec.Struct, gc=False):
+    """A bundle that is still being filled, as JSON Lines."""
+
+    keys: tuple[str, ...]
+    is_first_hand: bool
+    runs: bytearray = msgspec.field(default_factory=bytearray)
+    tasks: bytearray = msgspec.field(default_factory=bytearray)
+    """Those of records that told of nothing else. They belong to the first of `runs`."""
+    task_aliases: bytearray = msgspec.field(default_factory=bytearray)
 
 
 class Packer:
@@ -44,26 +56,35 @@ class Packer:
     def __init__(self, instants: range) -> None:
         """Records that lie wholly outside these instants are left out."""
         self._instants = instants
-        self._bundles: dict[tuple[object, ...], Bundle] = {}
+        self._lines: dict[tuple[object, ...], _Lines] = {}
 
     def add(self, run: Run) -> None:
         if not self._is_needed(run):
             return
         key = run.platform, run.job, run.id, run.aliases, run.slot
-        if (bundle := self._bundles.get(key)) is None:
-            bundle = self._bundles[key] = Bundle(_keys_of(run), not run.platform.is_second_hand)
-        if bundle.runs and run.tasks and not run.status and (run.id or run.aliases):
+        if (lines := self._lines.get(key)) is None:
+            lines = self._lines[key] = _Lines(_keys_of(run), not run.platform.is_second_hand)
+        if lines.runs and run.tasks and not run.status and (run.id or run.aliases):
             for task in run.tasks:
-                bundle.tasks += _encode(task) + b"\n"
+                lines.tasks += _encode(task) + b"\n"
         else:
-            bundle.runs += _encode(run) + b"\n"
-        if run.tasks and any(task.alias for task in run.tasks):
-            bundle.has_task_aliases = True
+            lines.runs += _encode(run) + b"\n"
+        for task in run.tasks or ():
+            if task.alias:
+                lines.task_aliases += _encode(task.alias) + b"\n"
 
-    def bundles(self) -> Iterable[Bundle]:
-        return self._bundles.values()
+    def bundles(self, spill: Spill) -> Iterator[Bundle]:
+        gathered = iter(self._lines.values())
+        while some := list(islice(gathered, _BUNDLES_A_WRITE)):
+            records = spill.put_each([b"\n".join((lines.runs, lines.tasks)) for lines in some])
+            for lines, place in zip(some, records, strict=True):
+                aliases = spill.put_each([bytes(lines.task_aliases)])[0] if lines.task_aliases else None
+                yield Bundle(lines.keys, lines.is_first_hand, place, aliases)
 
     def _is_needed(self, run: Run) -> bool:
+        timed = run.tasks[0] if run.tasks and not run.started else run
+        if (timed.started or timed.ended or 0) in self._instants:
+            return True
         times = [task.started or task.ended for task in run.tasks or ()]
         known = [time for time in (run.started, run.ended, run.slot, *times) if time]
         if not known:
@@ -74,15 +95,15 @@ class Packer:
 
 
 class Related(NamedTuple):
-    """The records of one run, or of all the runs of a job that have no id."""
+    """The bundles of one run, or of all the runs of a job that have no id."""
 
-    records: list[Run]
+    bundles: list[Bundle]
     nested: set[str]
-    """The aliases of records that turned out to tell of its tasks, at any depth."""
+    """The aliases of records that turned out to tell of tasks, at any depth."""
 
 
-def related_records(bundles: Sequence[Bundle]) -> Iterator[Related]:
-    """Joins the bundles that share a key, or of which one is a task of another. It empties each once it is read."""
+def related_bundles(bundles: Sequence[Bundle], spill: Spill) -> list[Related]:
+    """Joins the bundles that share a key, or of which one is a task of another."""
     sets = _DisjointSets(len(bundles))
     place_of: dict[str, int] = {}
     for place, bundle in enumerate(bundles):
@@ -94,7 +115,8 @@ def related_records(bundles: Sequence[Bundle]) -> Iterator[Related]:
     links = [
         (place, alias)
         for place, bundle in enumerate(bundles)
-        for alias in bundle.task_aliases()
+        if bundle.task_aliases
+        for alias in _decode_texts(spill.piece(bundle.task_aliases))
         if alias in place_of and sets.root(place_of[alias]) not in independent
     ]
     for place, alias in links:
@@ -104,11 +126,17 @@ def related_records(bundles: Sequence[Bundle]) -> Iterator[Related]:
     groups: dict[int, list[Bundle]] = {}
     for place, bundle in enumerate(bundles):
         groups.setdefault(sets.root(place), []).append(bundle)
-    for group in groups.values():
-        yield Related([run for bundle in group for run in bundle.unpacked()], nested)
-        for bundle in group:
-            bundle.runs.clear()
-            bundle.tasks.clear()
+    return [Related(group, nested) for group in groups.values()]
+
+
+def in_batches(related: Sequence[Related]) -> list[list[Related]]:
+    """Cuts the runs into batches of about the same size, keeping their order."""
+    batches: dict[int, list[Related]] = {}
+    size = 0
+    for each in related:
+        batches.setdefault(size // _BYTES_A_BATCH, []).append(each)
+        size += sum([bundle.records.length for bundle in each.bundles])
+    return list(batches.values())
 
 
 def _keys_of(run: Run) -> tuple[str, ...]:

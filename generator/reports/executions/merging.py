@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILED, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task
-from generator.reports.executions.bundles import Related
 from generator.reports.executions.home_made import interpret_rows
 from generator.reports.executions.tries import Tries, badness, grouped, in_order, is_finished, try_id_of
 from generator.reports.executions.unnamed import split_into_runs
@@ -36,8 +35,10 @@ class MergedRun(msgspec.Struct, array_like=True, gc=False):
         return next((time for time in times if time is not None), None)
 
 
-def merged_runs(related: Related, times: Times) -> Iterator[MergedRun]:
-    records = _with_nested_as_tasks(related)
+def merged_runs(records: list[Run], nested: set[str], times: Times) -> Iterator[MergedRun]:
+    """Merges related records. `nested` has the aliases of those that turned out to tell of tasks."""
+    if nested:
+        records = _with_nested_as_tasks(records, nested)
     if all(record.platform.is_home_made for record in records):
         interpret_rows(records, times)
     if records[0].id or records[0].aliases:
@@ -57,10 +58,10 @@ def _split_by_id(records: list[Run]) -> list[list[Run]]:
     return grouped(records, lambda run: run.id or next(filter(None, map(id_of.get, run.aliases)), ids[-1]))
 
 
-def _with_nested_as_tasks(related: Related) -> list[Run]:
+def _with_nested_as_tasks(records: list[Run], nested: set[str]) -> list[Run]:
     """Moves what was taken for a run, but is a task of another, into that other."""
-    outer = [run for run in related.records if related.nested.isdisjoint(run.aliases)]
-    inner = [run for run in related.records if not related.nested.isdisjoint(run.aliases)]
+    outer = [run for run in records if nested.isdisjoint(run.aliases)]
+    inner = [run for run in records if not nested.isdisjoint(run.aliases)]
     if not inner:
         return outer
     tasks = [task for run in inner for task in run.tasks or ()]

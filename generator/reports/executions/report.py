@@ -22,7 +22,8 @@ from generator.reports.executions.words import Words, words_of
 from generator.reports.findable import Findable
 from generator.reports.frames import during
 from generator.reports.parts import DetailPage
-from generator.reports.report import Report, state_text
+from generator.reports.report import Context, Report, state_text
+from generator.reports.spill import Spill
 from generator.reports.watch.watchlist import Watchlist
 from generator.request import Request
 from generator.subjects.shape import Stated, SubjectDay
@@ -57,6 +58,10 @@ class Executions(Report[Kept]):
         "unless show_payloads is on. Running a task again happens on the platform.",
     )
 
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._spill = Spill()
+
     @classmethod
     def is_in(cls, request: Request) -> bool:
         return super().is_in(request) or any(entry.job for entry in request.settings.expect)
@@ -70,7 +75,7 @@ class Executions(Report[Kept]):
                 packer.add(record)
             else:
                 yield record
-        yield from packer.bundles()
+        yield from packer.bundles(self._spill)
 
     def combine(self, files: Sequence[ReadFile[Kept]]) -> Iterable[Problem]:
         bundles, saved_logs, statements = [], [], []
@@ -85,7 +90,7 @@ class Executions(Report[Kept]):
                     statements.append(record._replace(key=self.settings.job_named(record.key)))
         self.stated = merged_statements(statements)
         """What the platforms themselves say of their jobs."""
-        self.store = RunStore(self.settings, self.wanted_days, set(self.context.days))
+        self.store = RunStore(self.settings, self.wanted_days, set(self.context.days), self._spill)
         return self.store.fill(bundles, saved_logs)
 
     def daily_facts(self) -> Iterable[SubjectDay]:

@@ -96,6 +96,12 @@ class TaskRows:
                 retries.append(retries_of(tries))
                 self._took.append(_took(task))
 
+    def extend(self, other: "TaskRows") -> None:
+        numbers = [self._names.setdefault(name, len(self._names)) for name in other._names]
+        for column, values in other._columns.items():
+            self._columns[column].extend([numbers[number] for number in values] if column == "name" else values)
+        self._took.extend(other._took)
+
     def names(self) -> pd.DataFrame:
         """Returns the job and task that each number in the column `name` stands for."""
         return pd.DataFrame(list(self._names), columns=["job", "task"], dtype="str")

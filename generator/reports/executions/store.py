@@ -1,6 +1,7 @@
 """Every execution that was read: rows for the figures in memory, and the detail for its page on disk."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import msgspec
@@ -9,7 +10,7 @@ from generator.periods import Day, overlap
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.reading.times import Times
 from generator.records.runs import IN_PROGRESS, NOT_EXECUTED, Platform, SavedLog
-from generator.reports.executions.bundles import Bundle, related_records
+from generator.reports.executions.bundles import Bundle, Related, in_batches, related_bundles
 from generator.reports.executions.merging import MergedRun, merged_runs
 from generator.reports.executions.paging import Page, pages_of
 from generator.reports.executions.rows import Execution, TaskRows, execution_of
@@ -19,18 +20,34 @@ from generator.reports.parts import Block, DetailPage, Fact, Tree
 from generator.reports.spill import Spill, Spilled
 from generator.settings import Settings
 from generator.wording import excerpt, local, moment
+from generator.workers import spread
 
 _encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(MergedRun).decode
+
+
+@dataclass
+class _Merged:
+    """What a batch of runs leaves, in whichever process merged it."""
+
+    executions: list[Execution] = field(default_factory=list)
+    details: list[Spilled] = field(default_factory=list)
+    """Of each execution; empty on a day that is not shown."""
+    tasks: TaskRows = field(default_factory=TaskRows)
+    platforms: dict[str, Platform] = field(default_factory=dict)
+    log_files: dict[str, list[str]] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
 
 
 class RunStore:
-    def __init__(self, settings: Settings, wanted_days: range, shown_days: Container[Day]) -> None:
+    def __init__(self, settings: Settings, wanted_days: range, shown_days: Container[Day], spill: Spill) -> None:
         """Tasks are counted on `wanted_days`, and pages are kept for `shown_days`."""
         self._settings, self._wanted_days, self._shown_days = settings, wanted_days, shown_days
         self._times = Times(settings.zone, settings.date_order)
         self._log_files: dict[str, list[str]] = {}
-        self._pages: list[tuple[Page, Spilled | None]] = []
-        self._spill = Spill()
+        self._pages: list[Page] = []
+        self._details: list[Spilled] = []
+        self._spill = spill
         self.executions: list[Execution] = []
         """In order of time."""
         self.links: list[str] = []
@@ -44,56 +61,76 @@ class RunStore:
         for log in saved_logs:
             logs_by_run.setdefault(log.run, []).append(log)
         problems: list[Problem] = []
-        detailed: list[tuple[Execution, bytes]] = []
-        for run in (run for related in related_records(bundles) for run in merged_runs(related, self._times)):
-            if (created := run.created) is None:
-                problems += _timeless(run)
-                continue
-            for log in (log for alias in run.last.aliases for log in logs_by_run.pop(alias, ())):
-                add_saved_log(run, log)
-                self._log_files.setdefault(log.run, []).append(log.file)
-            execution = execution_of(run, created, self._settings.job_named(run.last.job), self._times)
-            if execution.day not in self._wanted_days and execution.slot_day not in self._wanted_days:
-                continue
-            problems += self._conflicts(execution, run)
-            if execution.day in self._wanted_days:
-                self.tasks.add(execution, run)
-                self.platforms[execution.platform] = run.last.platform
-            detailed.append((execution, _encode(run) if execution.day in self._shown_days else b""))
+        detailed: list[tuple[Execution, Spilled]] = []
+        batches = in_batches(related_bundles(bundles, self._spill))
+        for merged in spread("Merging runs", partial(self._merge, logs_by_run), batches):
+            detailed += zip(merged.executions, merged.details, strict=True)
+            problems += merged.problems
+            self.tasks.extend(merged.tasks)
+            self.platforms |= merged.platforms
+            self._log_files |= merged.log_files
         detailed.sort(key=lambda pair: pair[0][:5])
         self.executions = [execution for execution, _ in detailed]
-        self._make_pages([detail for _, detail in detailed])
-        return [*problems, *self._unplaced([log for logs in logs_by_run.values() for log in logs])]
+        self._details = [detail for _, detail in detailed]
+        self._make_pages()
+        unplaced = [log for run, logs in logs_by_run.items() if run not in self._log_files for log in logs]
+        return [*problems, *self._unplaced(unplaced)]
 
     def detail_pages(self) -> list[DetailPage]:
         builder = TreeBuilder(self._settings.zone)
         return [
-            DetailPage(page.path, page.title, page.day, partial(self._blocks, builder, page, spilled))
-            for page, spilled in self._pages
+            DetailPage(each.path, each.title, each.day, partial(self._blocks, builder, each)) for each in self._pages
         ]
 
-    def _make_pages(self, details: Sequence[bytes]) -> None:
-        self.links = [""] * len(details)
-        for page in pages_of(self.executions, [len(detail) for detail in details], self._settings.zone):
-            if page.day not in self._shown_days:
+    def _merge(self, logs_by_run: dict[str, list[SavedLog]], batch: Sequence[Related]) -> _Merged:
+        merged, details = _Merged(), []
+        for run in self._runs_in(batch):
+            if (created := run.created) is None:
+                merged.problems += _timeless(run)
                 continue
-            if page.is_split:
-                self._pages.append((page, None))
+            for alias in run.last.aliases:
+                if alias in logs_by_run and alias not in merged.log_files:
+                    merged.log_files[alias] = [log.file for log in logs_by_run[alias]]
+                    for log in logs_by_run[alias]:
+                        add_saved_log(run, log)
+            execution = execution_of(run, created, self._settings.job_named(run.last.job), self._times)
+            if execution.day not in self._wanted_days and execution.slot_day not in self._wanted_days:
                 continue
-            self._pages.append((page, self._spill.put_records([msgspec.Raw(details[at]) for at in page.members])))
-            path = page.path
-            for place in page.members:
-                self.links[place] = f"/{path}#{self.executions[place].anchor}"
+            if run.conflicts:
+                merged.problems += self._conflicts(execution, run)
+            if execution.day in self._wanted_days:
+                merged.tasks.add(execution, run)
+                merged.platforms[execution.platform] = run.last.platform
+            merged.executions.append(execution)
+            details.append(_encode(run) if execution.day in self._shown_days else b"")
+        merged.details = self._spill.put_each(details)
+        return merged
 
-    def _blocks(self, builder: TreeBuilder, page: Page, spilled: Spilled | None) -> list[Block]:
+    def _runs_in(self, batch: Sequence[Related]) -> Iterator[MergedRun]:
+        for bundles, nested in batch:
+            records = [run for bundle in bundles for run in bundle.unpacked(self._spill)]
+            yield from merged_runs(records, nested, self._times)
+
+    def _make_pages(self) -> None:
+        pages = pages_of(self.executions, [detail.length for detail in self._details], self._settings.zone)
+        self._pages = [page for page in pages if page.day in self._shown_days]
+        self.links = [""] * len(self.executions)
+        for page in self._pages:
+            if not page.is_split:
+                path = page.path
+                for place in page.members:
+                    self.links[place] = f"/{path}#{self.executions[place].anchor}"
+
+    def _blocks(self, builder: TreeBuilder, page: Page) -> list[Block]:
         executions = [self.executions[place] for place in page.members]
-        if spilled is None:
+        if page.is_split:
             onward = [(Fact("Details", "On a page of their own", self.links[place]),) for place in page.members]
             branches = [
                 builder.heading(each)._replace(facts=facts) for each, facts in zip(executions, onward, strict=True)
             ]
         else:
-            runs = zip(executions, self._spill.records(spilled, MergedRun), strict=True)
+            details = (_decode(self._spill.piece(self._details[place])) for place in page.members)
+            runs = zip(executions, details, strict=True)
             branches = [builder.branch(each, run, self._log_files.get(each.id, ())) for each, run in runs]
         return [Tree(branches)]
 

@@ -75,7 +75,7 @@ _DECODER = msgspec.json.Decoder(_Record)
 
 def is_airflow_file(scan: Scan) -> bool:
     """Recognises a reply, or its records, unless site.toml says how to read those as a table."""
-    fields = set(first_fields(scan, if_holding=(b'"dag_id"', *(f'"{name}"'.encode() for name in _LISTS))))
+    fields = set(first_fields(scan, if_holding=(b'"dag', b'"task_instances')))
     if "dag_id" in fields and not fields.isdisjoint(_FIELDS_OF_RECORDS):
         return rules_for(scan.file.name, scan.settings.tables) is None
     return not fields.isdisjoint(_LISTS)
@@ -154,8 +154,8 @@ class _Reader:
             text(record.task_id)
             + ("" if record.loop_iteration is None else f" (round {record.loop_iteration.iteration})"),
             status_of_state(state),
-            self._instant(record.start_date, "start_date"),
-            self._instant(record.end_date, "end_date"),
+            self._scan.times.instant(record.start_date, "start_date"),
+            self._scan.times.instant(record.end_date, "end_date"),
             _number(record.try_number, "try_number", 0, _MOST_TRIES),
             place=_number(record.map_index, "map_index", -1, _MOST_PLACES),
             remark=remark_on(state),

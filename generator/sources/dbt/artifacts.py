@@ -92,7 +92,7 @@ def read_artifact(scan: Scan) -> Iterator[Run]:
             f"It is dbt's {excerpt(kind, 40)}.json, which tells of no run. Store only run_results.json and "
             "sources.json, or list the file under `ignore` in site.toml."
         )
-    return read_json(scan, _DECODER, partial(_invocation, scan))
+    return read_json(scan, _DECODER, partial(_invocation, scan), is_flat=not scan.settings.show_payloads)
 
 
 def _invocation(scan: Scan, artifact: _Artifact) -> Run:
