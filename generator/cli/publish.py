@@ -59,6 +59,11 @@ def publish(
         warn(f"{'Would prune' if dry_run else 'Pruned'} {folder}.")
     for title in done.other_titles:
         warn(f"Note: the target also holds snapshots of {title!r}. They share {LATEST_PAGE}, and are never pruned.")
+    if done.namesakes:
+        warn(
+            f"Note: kept {plural(len(done.namesakes), 'old snapshot')} with this title and none of its feeds, jobs or "
+            f"flows, such as {done.namesakes[0]}. Give each site its own folder."
+        )
     if entry.published_early:
         warn(f"Note: the as-of day {entry.as_of} is in the future, so {LATEST_PAGE} prefers any other report.")
     elif not entry.seal and done.latest.folder != entry.folder:

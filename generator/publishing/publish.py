@@ -27,6 +27,8 @@ class Publication:
     latest: Entry
     other_titles: list[str]
     """Of the snapshots of other sites that the target holds."""
+    namesakes: list[str]
+    """The old snapshots that were not pruned, because they are of another site with the same title."""
 
 
 def publish(parcels: Sequence[Parcel], store: Storage, keep_days: int | None, *, dry_run: bool) -> Publication:
@@ -56,7 +58,9 @@ def publish(parcels: Sequence[Parcel], store: Storage, keep_days: int | None, *,
         entries[entry.folder] = entry
 
     published = {parcel.entry.folder for parcel in parcels}
-    expired = {} if keep_days is None else expired_snapshots(store, entries, title, keep_days, published)
+    expired, namesakes = (
+        ({}, []) if keep_days is None else expired_snapshots(store, entries, parcels[-1], keep_days, published)
+    )
     if not dry_run:
         if expired:
             catalogue.withdraw(expired)
@@ -65,7 +69,9 @@ def publish(parcels: Sequence[Parcel], store: Storage, keep_days: int | None, *,
             delete_snapshot(store, folder, listed)
         delete_abandoned_partials(store)
     repaired = sorted(path for transfer in transfers for path in transfer.repairs)
-    return Publication(uploaded, reused, repaired, list(expired), entry, newest(entries.values()), other_titles)
+    return Publication(
+        uploaded, reused, repaired, list(expired), entry, newest(entries.values()), other_titles, namesakes
+    )
 
 
 def _require_same_audience(entry: Entry, entries: Collection[Entry], store: Storage) -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from generator.publishing.s3 import S3Storage
 from generator.sealing.index import catalogue_path
+from tests.builders import Content
 from tests.commands import tree
 from tests.publishing.servers import Sftp, ssh_server
 from tests.publishing.test_publish import folder_of, latest, snapshots
@@ -37,6 +38,22 @@ def test_pruning_in_another_sites_target_is_refused(target, sites, other_site):
     before = target.files()
     assert "'Harbourview Energy'" in target.publish(other_site, "--keep-days", 1, expect=2).output
     assert target.files() == before
+
+
+def test_two_sites_with_the_default_title_prune_only_their_own(folder, tmp_path):
+    def published(system, day, *options):
+        content = Content(tmp_path / system)
+        content.report("2020-10-02", "sent", system=system)
+        site = build(content.path, tmp_path / f"{system}-{day}", f"2020-11-{day:02}")
+        return folder.publish(site, *options).output
+
+    published("North", 3)
+    published("South", 4)
+    published("North", 19)
+    published("South", 29)
+    output = published("North", 20, "--keep-days", 2)
+    assert "kept 1 old snapshot with this title" in output
+    assert sorted(path.name[8:10] for path in folder.folder.glob("snapshots/*")) == ["04", "19", "20", "29"]
 
 
 def test_sites_that_share_a_target_prune_only_their_own(folder, sites, other_site):
