@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
@@ -8,6 +8,9 @@ from generator.cli.options import PATH, PeriodChoice, content_argument, make_req
 from generator.cli.outcome import finish
 from generator.cli.terminal import warn, write_csv
 from generator.errors import UsageError
+
+if TYPE_CHECKING:
+    from generator.request import Request
 
 
 @click.command()
@@ -28,10 +31,13 @@ def items(
     out: Path | None,
     **choice: Unpack[PeriodChoice],
 ) -> None:
-    """List every delivery item as CSV, sent ones included."""
+    """List every delivery item as CSV, sent ones included.
+
+    CONTENT may be a seal, whose period is then the default.
+    """
     if (sample is None) != (seed is None):
         raise UsageError("Give --sample and --seed together, such as --sample 25 --seed 2026.")
-    request = make_request(content, "last-30-days", system, **choice)
+    request = _request_for(content, system, choice)
 
     from generator.outputs.item_stream import SIGNATURE, ItemStream
     from generator.service.book import require_outside_inputs
@@ -43,3 +49,14 @@ def items(
     for remark in stream.remarks():
         warn(remark)
     finish(stream.book.unreadable())
+
+
+def _request_for(content: Path, system: str | None, choice: PeriodChoice) -> "Request":
+    from generator.periods import between
+    from generator.sealing.opening import as_sealed, seal_at, sealed_content
+
+    if not (seal := seal_at(content)):
+        return make_request(content, "last-30-days", system, **choice)
+    inputs = click.get_current_context().with_resource(sealed_content(seal))
+    period = between(seal.record.period.first, seal.record.period.last)
+    return as_sealed(make_request(inputs, lambda _: period, system, **choice), seal)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.builders import Content, correction, execution, item, weekdays
-from tests.commands import tree
+from tests.commands import run, tree
 from tests.sealing.support import flip, seal, seals_in, verify
 
 TODAY = "2026-11-05"
@@ -103,3 +103,15 @@ def test_a_revision_names_the_records_that_changed_and_no_others(records, tmp_pa
     for line, pieces in zip(lines, expected, strict=True):
         assert all(piece in line for piece in pieces), line
         assert "hunter2" not in line
+
+
+def test_items_of_a_seal_are_those_of_its_content_and_of_its_days_alone(stopped, tmp_path):
+    stopped.write("deliveries/100% done.csv", "system,ondate,item,status\nShop,2026-10-05,orders,sent\n")
+    sealed(stopped, tmp_path / "archive")
+    folder, live = tmp_path / "archive/2026-10-r1", run("items", stopped.path, "--period", "2026-10", "--as-of", TODAY)
+    assert "deliveries/100% done.csv,2" in live.stdout
+    for place in (folder, folder / "data/inputs"):
+        assert run("items", place).stdout == live.stdout
+    assert "only of 1 Oct to 31 Oct 2026" in run("items", folder, "--period", "2026-Q4", expect=2).stderr
+    run("publish", tmp_path / "archive", tmp_path / "www")
+    assert "a published copy" in run("items", tmp_path / "www/2026-10-r1", expect=2).stderr
