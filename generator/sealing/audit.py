@@ -7,10 +7,10 @@ from generator import __version__
 from generator.errors import UsageError
 from generator.sealing import old_rules
 from generator.sealing.archive import newest_revisions
-from generator.sealing.bag import INPUTS, Seal
+from generator.sealing.bag import Seal
 from generator.sealing.changes import changes_since
 from generator.sealing.figures import compare_figures, show
-from generator.sealing.inputs import make_content, sealed_inputs
+from generator.sealing.opening import sealed_content
 from generator.sealing.reading import Reading, request_for
 from generator.sealing.verify import Outcome
 
@@ -29,10 +29,15 @@ def audit(outcomes: list[Outcome], *, recompute: bool, against: Path | None) -> 
         if outcome.problems:
             outcome.facts.append("The figures were not compared, because the seal failed the checks above.")
             continue
-        with TemporaryDirectory(prefix="tallybook-") as scratch:
-            if recompute:
-                _recompute(seal, outcome, Path(scratch))
-            if against and seal in current:
+        if recompute and seal.is_withheld:
+            outcome.problems.append(
+                "not recomputed: the inputs are withheld; ask the archive's owner for the whole seal"
+            )
+        elif recompute:
+            with sealed_content(seal) as content:
+                _recompute(seal, _reading(seal, content), outcome)
+        if against and seal in current:
+            with TemporaryDirectory(prefix="tallybook-") as scratch:
                 _compare(seal, against, outcome, Path(scratch))
 
 
@@ -41,25 +46,14 @@ def _reading(seal: Seal, content: Path) -> Reading:
     return Reading(request_for(content, period.first, period.last, record.as_of, has_ended=record.ended))
 
 
-def _sealed_reading(seal: Seal, scratch: Path) -> Reading:
-    record, content = seal.record, seal.folder / INPUTS
-    # Git and zip files drop empty folders, and an empty folder still puts its report in the site.
-    if record.renamed_inputs or not all((content / folder).is_dir() for folder in ("", *record.input_folders)):
-        make_content(content := scratch / "inputs", sealed_inputs(seal), record.input_folders)
-    return _reading(seal, content)
-
-
-def _recompute(seal: Seal, outcome: Outcome, scratch: Path) -> None:
-    if seal.is_withheld:
-        outcome.problems.append("not recomputed: the inputs are withheld; ask the archive's owner for the whole seal")
-        return
-    record, reading = seal.record, _sealed_reading(seal, scratch)
-    changes = compare_figures(seal.summary, reading.summary, with_new=False)
-    lacking = [each for each in compare_figures(seal.summary, reading.summary, with_new=True) if each not in changes]
+def _recompute(seal: Seal, reading: Reading, outcome: Outcome) -> None:
+    record, sealed = seal.record, old_rules.comparable_summary(seal, reading.summary)
+    changes = compare_figures(sealed, reading.summary, with_new=False)
+    lacking = [each for each in compare_figures(sealed, reading.summary, with_new=True) if each not in changes]
     reasons: dict[str, str] = {}
     if record.format == 1:
         changes += [each for each in lacking if old_rules.was_always_written(each.figure, seal)]
-        reasons = old_rules.reasons_for(changes, seal, reading.request) if changes else {}
+        reasons = old_rules.reasons_for(changes, seal, sealed, reading.request) if changes else {}
     elif record.version == __version__:
         changes += lacking
 

@@ -18,6 +18,7 @@ from generator.sealing.bag import FORMAT, Changes, Seal
 from generator.sealing.figures import compare_figures
 from generator.sealing.inputs import digest_inputs, make_content, sealed_inputs, stored_name
 from generator.sealing.integrity import compare_files
+from generator.sealing.old_rules import comparable_summary
 from generator.sealing.reading import Reading, record_states
 from generator.service.carried import CARRIED_FILE
 from generator.service.used_files import SOURCES
@@ -41,7 +42,9 @@ def changes_since(seal: Seal, live: Reading, scratch: Path) -> Difference:
     """
     files = compare_files(seal.inputs, digest_inputs(live.files))
     is_same_release = (seal.record.format, seal.record.version) == (FORMAT, __version__)
-    figures = compare_figures(seal.summary, live.summary, with_new=bool(files) and is_same_release)
+    figures = compare_figures(
+        comparable_summary(seal, live.summary), live.summary, with_new=bool(files) and is_same_release
+    )
     borrowed = _names_and_looks(live) | _history_not_sealed(seal, live)
     changed = {change.file for change in files} - set(map(stored_name, borrowed))
     if seal.is_withheld or not (changed or (figures and not is_same_release)):

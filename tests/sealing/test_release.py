@@ -101,6 +101,24 @@ def test_a_small_forgery_fails_beside_figures_that_are_excused(stored, forgery, 
     assert failures(verify(folder, "--recompute", expect=1)) == {figure}
 
 
+@pytest.mark.parametrize(("forged", "failing"), [({}, 0), ({"actual": 75.0}, 1)])
+def test_a_system_whose_name_is_now_masked_otherwise_keeps_its_target(stored, tmp_path, forged, failing):
+    """0.1.0 wrote an e-mail address as [masked], with no tag."""
+    folder = old_seal(stored, "an_item_that_was_retried", tmp_path)
+    for path in ("site.toml", "deliveries/plain.csv", "deliveries/table.csv"):
+        forge(folder, f"data/inputs/{path}", lambda text: text.replace("Shop", '"ops@shop.example"'))
+
+    def as_0_1_0_wrote_it(text):
+        summary = json.loads(text)
+        summary["targets"][-1] |= {"system": "[masked]"} | forged
+        return json.dumps(summary)
+
+    forge(folder, SUMMARY, as_0_1_0_wrote_it)
+    output = verify(folder, "--recompute", expect=failing)
+    assert re.search(r"\[masked\]#\w+\].actual: sealed as", output)
+    assert len(failures(output)) == failing
+
+
 def test_an_input_that_was_damaged_afterwards_is_not_excused(stored, tmp_path):
     folder = old_seal(stored, "nothing_that_changed", tmp_path)
     forge(folder, "data/inputs/executions/results.jsonl", lambda text: text + '{"_metadata": ')

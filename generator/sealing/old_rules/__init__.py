@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 from generator.request import Request
 from generator.sealing.bag import Seal
-from generator.sealing.figures import FigureChange
+from generator.sealing.figures import FigureChange, Summary
 from generator.sealing.old_rules.corrections import OldCorrections
 from generator.sealing.old_rules.damage import damage_figures
 from generator.sealing.old_rules.deliveries import OldDeliveries
 from generator.sealing.old_rules.evidence import Evidence, OldFigure
+from generator.sealing.old_rules.names import with_todays_names
 from generator.sealing.old_rules.others import event_figures, execution_figures
 from generator.sealing.old_rules.targets import target_figures
 
@@ -23,6 +24,11 @@ _TARGETS = """min_sent_percent max_cutoff_missed max_corrections_waiting max_cor
     max_event_error_percent min_complete_percent max_executions_failed max_executions_stuck"""
 
 
+def comparable_summary(seal: Seal, today: Summary) -> Summary:
+    """Returns a seal's summary with its figures under the names that they have in today's."""
+    return with_todays_names(seal.summary, today) if seal.record.format == 1 else seal.summary
+
+
 def was_always_written(figure: str, seal: Seal) -> bool:
     """Says whether release 0.1.0 wrote this figure, so that a seal which lacks it has been altered."""
     if figure.startswith("targets["):
@@ -32,9 +38,9 @@ def was_always_written(figure: str, seal: Seal) -> bool:
     return figure.rpartition(".")[2] in _FIGURES.split() and figure.count(".") <= 1 + figure.startswith("flow_events")
 
 
-def reasons_for(changes: Sequence[FigureChange], seal: Seal, request: Request) -> dict[str, str]:
+def reasons_for(changes: Sequence[FigureChange], seal: Seal, summary: Summary, request: Request) -> dict[str, str]:
     """Returns why each of these figures differs, leaving out those that no change of rule explains."""
-    evidence = Evidence(seal, request)
+    evidence = Evidence(seal, summary, request)
     deliveries, corrections = OldDeliveries(evidence), OldCorrections(evidence)
     old: list[OldFigure] = [
         *damage_figures(evidence),

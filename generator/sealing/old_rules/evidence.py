@@ -11,7 +11,8 @@ from generator.reading.discovery import Finder
 from generator.reading.reader import ReadFile, read_file
 from generator.request import Request
 from generator.sealing.bag import Seal
-from generator.sealing.figures import Figure
+from generator.sealing.figures import Figure, Summary
+from generator.sealing.old_rules.names import may_stand_for
 from generator.service.book import Book, read_book
 from generator.sources import read_records
 
@@ -35,6 +36,8 @@ class OldFigure(NamedTuple):
 @dataclass(frozen=True)
 class Evidence:
     seal: Seal
+    summary: Summary
+    """The seal's, with its systems masked as they are today."""
     request: Request
 
     @property
@@ -44,6 +47,11 @@ class Evidence:
     @cached_property
     def book(self) -> Book:
         return read_book(self.request)
+
+    def system_shown_as(self, shown: str) -> str:
+        """Returns the name of a system as it is before masking."""
+        systems = [*self.book.context.directory.systems, *self.request.settings.systems]
+        return next((system for system in systems if mask(system) == shown), shown)
 
     def files(self, folder: str) -> Iterator[ReadFile[Any]]:
         """Reads each file of a folder as it is read today, but for those of which the seal could read nothing."""
@@ -60,7 +68,7 @@ class Evidence:
         return any(map(_is_about_a_copy, self._problems_of(file)))
 
     def _problems_of(self, file: str) -> Iterable[dict[str, Any]]:
-        return [each for each in self.seal.summary["unreadable"] if each["file"] in (file, mask(file))]
+        return [each for each in self.summary["unreadable"] if may_stand_for(each["file"], file)]
 
 
 def _is_refusal(problem: dict[str, Any]) -> bool:

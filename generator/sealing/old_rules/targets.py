@@ -24,10 +24,11 @@ _FOLLOWS = "a target follows the figure that it is held against, whose rule has 
 
 def target_figures(evidence: Evidence, deliveries: OldDeliveries, corrections: OldCorrections) -> Iterator[OldFigure]:
     """Events and executions are taken as sealed, since each of their figures is checked by itself."""
-    sealed = evidence.seal.summary
+    sealed = evidence.summary
     days_over = evidence.request.as_of.toordinal() - evidence.period.days.start
     for target in sealed["targets"]:
-        key, system, name = target["key"], target["system"], target_name(target)
+        key, name = target["key"], target_name(target)
+        system = target["system"] and evidence.system_shown_as(target["system"])
         measures = _measures(deliveries.summary(system), corrections.summary(system), sealed, days_over)
         actual = deliveries.silent_days(system) if key == "max_silent_days" else measures.get(key)
         is_met = actual is not None and (
