@@ -36,7 +36,7 @@ def sealed_content(seal: Seal) -> Iterator[Path]:
 
 
 def as_sealed(request: Request, seal: Seal) -> Request:
-    """Returns the request as of the seal's day. Refuses other days than the seal's, of which it may hold only a part."""
+    """Returns the request as of the seal's day. Refuses other days, of which a seal may hold only a part."""
     record, (period,) = seal.record, request.periods
     first, last = record.period.first, record.period.last
     if period.first < first or period.last > last:
