@@ -1,4 +1,4 @@
-"""Undoing backslash escapes, HTML entities and percent-encoding, while keeping track of where each character was."""
+"""Undoing backslash escapes, HTML entities, doubled quotes and percent-encoding, while tracking each character."""
 
 import html
 import re
@@ -16,6 +16,8 @@ HINT = r"\\|&#?[0-9a-z]{2,8};|%[0-9a-f]{2}|\+[0-9]{4,6}\+|\+[:=]"
 _NEEDLESS = re.compile(r"\\(?:[\\/]|u00(?:3[cdeCDE]|26|2[bB]))")
 _BACKSLASHED = re.compile(r"""\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})""")
 _ENTITY = re.compile(r"&#?[0-9A-Za-z]{2,8};")
+# As in a CSV field or an SQL string. An empty string has only punctuation around it.
+_DOUBLED_QUOTE = re.compile(r"""(["'])\1(?=[^\s,:;.)}\]"'\\&])|(?<=[^\s:=,(\[{"'])(["'])\2""")
 _PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
 _PERCENT_OR_PLUS = re.compile(rf"{_PERCENT.pattern}|\+")
 _SURELY_A_FORM = re.compile(r"%(?:3A|2C)\+|\+[a-z]{1,20}\+")
@@ -33,7 +35,7 @@ def layers(text: str) -> Iterator[Layer]:
     yield (layer := _undone(layer, _NEEDLESS, _unbackslash_needless) or layer)
     for _ in range(DEEPEST):
         before = layer
-        for escape, undo in ((_BACKSLASHED, _unbackslash), (_ENTITY, html.unescape)):
+        for escape, undo in ((_BACKSLASHED, _unbackslash), (_ENTITY, html.unescape), (_DOUBLED_QUOTE, _undouble)):
             if inner := _undone(layer, escape, undo):
                 yield (layer := inner)
         # A plus is a space in a form, and itself in an address, so where that is in doubt both are tried.
@@ -57,6 +59,10 @@ def _unbackslash(escape: str) -> str:
     if escape[1] in "ux":
         return chr(int(escape[2:], 16))
     return {"n": "\n", "r": "\r", "t": "\t"}.get(escape[1], escape[1])
+
+
+def _undouble(quotes: str) -> str:
+    return quotes[0]
 
 
 def _undone(outer: Layer, escape: re.Pattern[str], undo: Callable[[str], str]) -> Layer | None:

@@ -7,9 +7,11 @@ from generator.masking.rules import Span
 _CLOSING = {'"': '"', "'": "'", "`": "`", "“": "”", "\u2018": "’"}
 _OPENING = re.compile(r"""(?:[bruN]|[A-Za-z]{0,20}(?:Str|String|Secret|bytearray)\(b?)?(["'`“\u2018])""")
 # A quote closes a string only before what can follow one, since not every program escapes the quotes inside.
+# An excerpt in a sentence has lost its closing quote, and ends at its ellipsis.
 _STRINGS = {
     opening: re.compile(
-        rf"""(?s)(?:\\.|{closing}{closing}(?![,}}\])])|{closing}(?![\s,;:.)\]}}>/&\\"'<…]|$)|[^{closing}])*+"""
+        rf"""(?s)(?:\\.|{closing}{closing}(?![,}}\])])|{closing}(?![\s,;:.)\]}}>/&\\"'<…]|$)"""
+        rf"""|(?!(?<=…) )[^{closing}])*+"""
     )
     for opening, closing in _CLOSING.items()
 }

@@ -30,10 +30,11 @@ _KEY_KINDS = (
 )
 _NAME = re.compile(
     rf"""(?xi)
-    (?: (?P<PASSWORD> pass[-_]?(?:word|wd|phrase|code|wort) | pwd | kennwort
+    (?: (?P<PASSWORD> pass[-_]?(?:word|wd|phrase|code|wort) | pwd | auth[._]user[._]info
+            | kennwort | wachtwoord | mot[-_ ]de[-_ ]passe | contrase[nñ]a
             | (?:db|pg|sql|smtp|s?ftp|mail|user|admin|root|proxy|redis|ssh|auth|key|store)[-_.]?(?:pass|pw) )
-      | (?P<KEY> (?:{_KEY_KINDS})[-_. ]?key(?:[-_]?id)? | secret | token | credentials? | signature
-            | (?<![\w.-])(?:pass|pw|sig|creds) )
+      | (?P<KEY> (?:{_KEY_KINDS})[-_. ]?key(?:[-_]?id)? | secret | credentials? | signature
+            | (?<!publickey)(?<!cancellation)token | (?<![\w.-])(?:pass|pw|sig|creds) )
       | (?P<DOUBTFUL> authori[sz]ation | authentication | cookies? | sess(?:ion)?[-_]?id | (?<![a-z])auth
             | (?<=_)pass(?==) | (?<=[?&])(?:key|code|session|sid|appid)(?==) | token[-_]?id | (?<=client_)assertion
             | (?<!primary|foreign)(?<!trace)(?<!partition)(?-i:_KEY)(?==) )
@@ -44,7 +45,8 @@ _NAME = re.compile(
 )
 # API_KEY_STAGING is a key, and API_KEY_FILE is not.
 _QUALIFIER = re.compile(
-    r"(?i)_(?!id|name|file|path|type|ur[il]|arn|ref|version|expir|user|endpoint|method|hint)[a-z0-9]{1,20}+"
+    r"(?i)(?![_.](?:id|name|file|path|type|ur[il]|arn|ref|version|expir|user|endpoint|method|hint))"
+    r"(?:_[a-z0-9]{1,20}+|\.[a-z0-9.-]{1,80}+(?==))"
 )
 _IN_NAMES = string.ascii_letters + string.digits + "_.-"
 
@@ -56,7 +58,7 @@ _ELEMENT = re.compile(
 )
 _LINK = re.compile(
     r"""(?xi)
-      (?P<pair> ["'][^<>{}]{0,60}?value["']?\s{0,8}[:=]\s{0,8}(?=b?["']) | \s{1,40}value:\ ++ | "\r?\n\r?\n )
+      (?P<pair> ["'](?!\s?:)[^<>{}]{0,60}?value["']?\s{0,8}[:=]\s{0,8}(?=b?["']) | \s{1,40}value:\ ++ | "\r?\n\r?\n )
     | (?P<closed>["'`]?[\])]?) (?: (?P<equals>(?<=\))=\(|=(?![=>~])|[ \t]{1,40}+:?=(?![=>])[ \t]{0,8}+)
                                 | \ ?(?:=>|->)\ ?
                                 | [ \t]{0,8}+(?P<colon>:)(?!:|//)(?:\ [|>]-?(?=\s))?(?P<gap>\s{0,40}+) )
@@ -77,6 +79,7 @@ _VALUE_THEN_NAME = re.compile(
     r"""(?i)value["']?\s?[:=]\s?(["'])(?P<secret>(?:\\.|(?!\1).){1,4096}+)\1,?\s{0,40}+"""
     r"""["']?(?:name|key)["']?\s?[:=]\s?["'](?P<name>[\w.-]{1,60}+)"""
 )
+_SETTER = re.compile(r"""\b(?:[Ss]et\w*|[Aa]dd\w*|put|option|config|getenv|environ\.get)\(["']$""")
 _LOOK_BACK = 80
 _MOST_MEMBERS = 32
 _LONGEST_MEMBER = 1000
@@ -100,9 +103,15 @@ class Name:
         return bool(re.search(r"(?:^|[\s\"'>;])[A-Za-z]+ $", self.before))
 
     @property
+    def starts_line(self) -> bool:
+        return bool(re.search(r"\n[ \t]*$", self.before))
+
+    @property
     def takes_any_word(self) -> bool:
         """Says whether even a plain word after a colon is its value, as after `client_secret` in YAML."""
         is_compound = bool(re.fullmatch(r"[\w-]+(?:secret|token|key)", self.text))
+        if self.text in ("pass", "pw"):
+            return self.starts_line
         return self.kind is Kind.PASSWORD or (self.kind is Kind.KEY and is_compound and not self.is_in_sentence)
 
     def accepts(self, value: str) -> bool:
@@ -112,7 +121,10 @@ class Name:
             return False
         if self.kind is Kind.DOUBTFUL:
             return _holds_random(value) or (self.is_header and bool(_HEADER_FIELDS.match(value)))
-        return self.kind is Kind.PASSWORD or not re.fullmatch(r"\d{1,5}\W*", value)
+        if self.text.endswith("tokens") and re.fullmatch(r"\d+\W*", value):
+            return False
+        # A count or a ticker is too short to be a key.
+        return self.kind is Kind.PASSWORD or not re.fullmatch(r"(?:\d{1,5}|[A-Z]{2,4})\W*", value)
 
     @property
     def is_header(self) -> bool:
@@ -190,8 +202,8 @@ def _is_quoted_secret(name: Name, link: re.Match[str], value: str) -> bool:
         return False
     if name.is_option:
         return not value.startswith("--")
-    if link["listed"]:  # A header and its value, or just the names of two columns.
-        return _holds_random(value)
+    if link["listed"]:  # A setting or a header with its value, or just the names of two columns.
+        return bool(_SETTER.search(name.before)) or _holds_random(value)
     if link["spaced"] and name.text == "secret" and re.fullmatch(r"[a-z]+[-/][a-z0-9/-]+", value):
         return False  # The name under which a secret is kept.
     if link["spaced"] or (link["colon"] and not link["closed"] and name.is_in_sentence):
@@ -234,7 +246,7 @@ def _reads_on(name: Name, link: re.Match[str], ahead: str) -> bool:
 
 def _to_line_end(name: Name, text: str, start: int, word: str) -> Span | None:
     """Finds a value with spaces, on a line of its own as in YAML and INI files."""
-    is_own_line = re.search(r"\n[ \t]*$", name.before) or (not name.before and word.isalpha())
+    is_own_line = name.starts_line or (not name.before and word.isalpha())
     return extents.rest_of_line(text, start) if is_own_line and text[start - 1] == " " and name.takes_any_word else None
 
 
@@ -258,5 +270,5 @@ def _find_value_then_name(text: str) -> Iterator[Span]:
             yield Span(*found.span("secret"))
 
 
-_HINT = "pass|pw|kennwort|secret|token|cred|sig|key|auth|cookie|sess|assertion|code=|sid=|appid="
+_HINT = "pass|pw|kennwort|wachtw|contrase|secret|token|cred|sig|key|auth|cookie|sess|assertion|code=|sid=|appid="
 RULES = (rule(_HINT, _find_named), rule("value.?.?[:=]", _find_value_then_name))

@@ -8,8 +8,9 @@ LONGEST_JUDGED = 200
 _STATES = """
     absent accepted approved bad blank cancelled canceled cannot changed declined denied disabled empty enabled error
     exceeded expected expire expired expires failed failure false forbidden incorrect insufficient invalid locked
-    malformed mismatch missing must nil none not null pending refused rejected required revoked should timed timeout too
-    true unauthorized unauthorised unavailable undefined unexpected unknown unset unsupported valid wrong
+    malformed mismatch missing must nil none not null pending queued refused rejected required revoked running should
+    skipped succeeded success timed timeout too true unauthorized unauthorised unavailable unbound undefined unexpected
+    unknown unset unsupported valid wrong
 """
 # Words with which a sentence about a credential goes on.
 _OPENERS = """
@@ -34,6 +35,8 @@ _STAND_IN = re.compile(
     | \{\{\ ?[a-z_.]{1,30}[ (]                                           # A template
     | [~.]?/(?:home|opt|usr|var|etc|tmp|app|root|run|srv|mnt|Users|\.ssh)\b  # Where a secret is kept
     | (?:self|os|cls|conn|config|settings|args|kwargs|response|resp)\.[a-z_]{2} # A line of a traceback
+    | [a-z]{1,20}\.[a-z_]{0,20}(?:password|token|secret|key)(?![^\s,;)"'\\&%+])  # A column or an attribute
+    | [A-Za-z][a-z_]{1,20}\.[a-z_]{3,30}\( | [a-z]{3,20}\(\)
     | [a-z]{0,20}_[a-z_]{1,30}\( | (?:password|token|api_key)[,)]
     """
 )
@@ -46,7 +49,8 @@ _KNOWN_FORM = re.compile(
 )
 _WORD = re.compile(
     r"""(?x)
-      [A-Z]?[a-z]{1,15} | [A-Z]{1,15} | \d{1,13}(?:ms|[smhd])? | \d{1,4}(?:[KMG]B?|KG|ML) | \d\dT\d\d
+      [A-Z]?[a-z]{1,15} | [A-Z]{1,15} | \d{1,13}(?:ms|[smhd])? | \d\dT\d\d
+    | \d{1,6}(?:[KMG]B?|KG|ML|[kMGT]Wh?|MMBtu|[BM]cf|bbl)
     | [a-z]{0,12}(?:[A-Z][a-z]{2,14}+|Of|To|In|Is|No|Id|[A-Z]{2,5}(?=[A-Z][a-z]{3})){1,8}(?:[A-Z]{2,4})?
     | (?i:[a-z]\d\d?|(?:oauth|sha|utf|base|md|[hre]s|tlsv?|http|x|ec|int|cal)\d{1,4})
     """
@@ -62,7 +66,7 @@ def is_stand_in(value: str) -> bool:
 def is_prose(word: str) -> bool:
     """Says whether the word starts a remark on a credential, as `expired` and `invalid_grant` do."""
     word = word.rstrip(",;.:)]}…").lstrip("([")
-    if re.fullmatch(r"[A-Za-z.]{1,60}(?:Error|Exception)|ORA-\d+|AADSTS\d+", word):
+    if re.fullmatch(r"[A-Za-z.]{1,60}(?:Error|Exception)|Traceback|ORA-\d+|AADSTS\d+", word):
         return True
     parts = word.lower().split("_")
     return word.lower() in _PROSE_WORDS or (all(map(str.isalpha, parts)) and not _STATE_WORDS.isdisjoint(parts))
