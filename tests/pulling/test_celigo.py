@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from generator.sources.celigo.stored import DownloadRecord
-from tests.commands import spawn
+from tests.commands import figures, spawn
 from tests.pulling.vendors import Celigo, Reply, span_of
 
 FOLDER = "flow-events/production"
@@ -217,8 +217,6 @@ def test_an_order_that_the_vendor_has_forgotten_is_placed_again(site, celigo):
         (Reply(200, gzip.compress(HEADER * 100, mtime=0)[:-4]), "cut short or damaged"),
         (Reply(200, gzip.compress(HEADER, mtime=0)[:-4], {"Content-Encoding": "gzip"}), "cut short or damaged"),
         (Reply(200, b"<html>Blocked</html>"), "not an event report"),
-        (Reply(200, b""), "the download is empty"),
-        (Reply(200, gzip.compress(b"", mtime=0)), "the download is empty"),
     ],
 )
 def test_a_bad_download_is_never_stored_and_is_tried_with_a_fresh_link(site, celigo, fault, message):
@@ -232,10 +230,35 @@ def test_a_bad_download_is_never_stored_and_is_tried_with_a_fresh_link(site, cel
     assert len({call.query["signature"] for call in celigo.files.calls}) == 5
 
 
-def test_an_empty_download_is_tried_again_at_once(site, celigo):
-    celigo.files.fail("", Reply(200, b""), times=1)
+@pytest.mark.parametrize("times", [1, 5])
+def test_an_empty_download_is_tried_again_at_once_and_then_ordered_again(site, celigo, times):
+    celigo.files.fail("", Reply(200, b""), times=times)
     site.pull()
     assert trace_keys(site) == ["SO-1"]
+
+
+@pytest.mark.parametrize("nothing", [b"", gzip.compress(b"", mtime=0)], ids=["plain", "gzip"])
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_empty_downloads_cover_nothing_while_no_other_gets_through(site, celigo, nothing, earlier):
+    if earlier:
+        site.pull(("2026-11-01", "2026-11-01"))
+    celigo.files.fail("", Reply(200, nothing), times=6 + earlier)
+    assert "the download is empty" in site.pull(expect=3)
+    assert len(downloads(site)) == earlier
+    site.pull()
+    assert trace_keys(site) == ["SO-1"]
+
+
+def test_a_time_whose_reports_have_no_bytes_while_others_arrive_has_no_events(site, celigo, monkeypatch):
+    with_header = celigo._csv
+    monkeypatch.setattr(celigo, "_csv", lambda report: text if (text := with_header(report)).count(b"\n") > 1 else b"")
+    celigo.add_flow("payroll", integration="people")
+    assert "People, 2026-11-02 to 2026-11-04: two reports were empty" in site.pull()
+    ordered = len(celigo.reports)
+    site.pull()
+    assert (len(celigo.reports), trace_keys(site)) == (ordered, ["SO-1"])
+    summary = figures(site.content, "--from", "2026-11-02", "--to", "2026-11-04", "--as-of", "2026-11-05")
+    assert summary["flow_events"]["production"]["days_not_covered"] == 0
 
 
 def test_the_time_of_an_empty_download_that_was_recorded_is_pulled_again(site, celigo):

@@ -83,10 +83,15 @@ def _pull_events(puller: Puller, reports: EventReports, flows: list[Flow], names
         owner = names.get(window.integration_id) or window.integration_id or "Flows without an integration"
         return _Task(window, f"{puller.session.quote(owner)}, {describe_days([window.span], zone)}")
 
+    def pull_again(task: _Task) -> None:
+        if reports.pull_again(task.window):
+            puller.outcome.notes.append(f"{task}: two reports were empty while others arrived, so it had no events.")
+
     period = Span.of_period(puller.request.periods[0], zone)
     integration_of_flow = {flow.id: flow.integration_id or "" for flow in flows}
     windows = plan(period.within(reach(puller.clock())), integration_of_flow, reports.whole_downloads())
     puller.for_each([as_task(window) for window in windows], lambda task: reports.pull(task.window))
+    puller.for_each([as_task(window) for window in sorted(reports.empty_windows)], pull_again)
     _tell_what_is_out_of_reach(puller, period, flows, reports)
 
 
