@@ -67,6 +67,10 @@ class Names:
         resource = self._resources.get(resource_id)
         return not resource or resource.gone_since is None or instant < resource.gone_since
 
+    def is_deleted(self, resource_id: str) -> bool:
+        resource = self._resources.get(resource_id)
+        return resource is not None and resource.gone_since is not None
+
     def lineage(self, flow_id: str) -> list[str]:
         """The ids of a flow's integration and of those above it, the topmost first."""
         flow = self._resources.get(flow_id)

@@ -58,6 +58,19 @@ def test_a_deleted_integration_is_no_longer_expected(content):
     assert not_covered(content.figures(*period)) == 3
 
 
+def test_the_days_between_a_flows_last_download_and_its_deletion_are_not_covered(content):
+    download(content, "both", ["f1", "f2"], "2026-11-02T00", "2026-11-03T00")
+    download(content, "one", ["f1"], "2026-11-03T00", "2026-11-05T00")
+    flows = [flow("f1", "Orders"), flow("f2", "Refunds", goneSince="2026-11-03T23:00:00Z")]
+    content.write("flow-events/flows.json", flows)
+    summary = content.figures(*THREE_DAYS)
+    (finding,) = (each for each in summary["findings"] if each["kind"] == "not-downloaded")
+    assert finding["details"][1:] == [
+        "The downloads of 3 Nov 2026 lack some or all events of Refunds.",
+        "Deleted since, so no pull can fill the gap: Refunds.",
+    ]
+
+
 @pytest.mark.parametrize("with_record", [True, False])
 def test_a_day_of_the_sample_with_one_flows_download_names_the_other_flows(tmp_path, with_record):
     lost = ["events-2026-10-31.*", "events-2026-11-02.*", *([] if with_record else ["deals-*.json"])]

@@ -11,8 +11,6 @@ from generator.reports.flow_events.store import EventStore, StoredReport, Unreco
 from generator.wording import listing, spans
 
 COVERED, PRESUMED, PARTLY, NOT_DOWNLOADED = "covered", "presumed covered", "partly downloaded", "not downloaded"
-_A_DAY = 86_400_000
-"""A nightly pull notices a deletion up to this much later."""
 
 
 class Cover(NamedTuple):
@@ -61,12 +59,15 @@ def gaps_text(covers: Mapping[Day, Cover], names: Names) -> str:
 
 
 def lacking_texts(covers: Mapping[Day, Cover], names: Names) -> list[str]:
-    """Returns a sentence that names the flows which partly downloaded days lack, if there are any."""
+    """Returns sentences that name the flows which partly downloaded days lack, if there are any."""
     partial = {day: cover.lacking for day, cover in covers.items() if cover.lacking}
     if not partial:
         return []
-    flows = flows_text(frozenset().union(*partial.values()), names)
-    return [f"The downloads of {listing(spans(partial))} lack some or all events of {flows}."]
+    lacking = frozenset().union(*partial.values())
+    texts = [f"The downloads of {listing(spans(partial))} lack some or all events of {flows_text(lacking, names)}."]
+    if deleted := list(filter(names.is_deleted, lacking)):
+        texts.append(f"Deleted since, so no pull can fill the gap: {flows_text(deleted, names)}.")
+    return texts
 
 
 def flows_text(flow_ids: Iterable[str], names: Names) -> str:
@@ -128,7 +129,8 @@ def _flows_seen_by_hand(unrecorded: Sequence[Unrecorded], today: range, names: N
 
 
 def _still_there(flows: Iterable[str], today: range, names: Names) -> set[str]:
-    return {flow for flow in flows if names.existed_at(flow, today.stop + _A_DAY)}
+    """A deleted flow may have run until the pull that found it gone, and nobody can download those events."""
+    return {flow for flow in flows if names.existed_at(flow, today.start)}
 
 
 def _fill(spans: Iterable[range], whole: range) -> bool:
