@@ -6,7 +6,9 @@ Each rule looks at the text as it is, and again as each layer of escapes is undo
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+
+import re2
 
 from generator.masking import commands, escapes, named, shapes
 from generator.masking.rules import MASK, Rule, Span, matching
@@ -17,10 +19,8 @@ _TAG_DIGITS = 10
 _MASKED = re.compile(rf"{re.escape(MASK)}(?:#[0-9a-f]{{{_TAG_DIGITS}}})?")
 
 RULES = (*named.RULES, *commands.RULES, *shapes.RULES)
-_HINTS = "|".join([escapes.HINT, *(rule.hint.pattern for rule in RULES)])
-HINT = f"(?i){_HINTS}"
+HINT = "(?i)" + "|".join([escapes.HINT, *(rule.hint.pattern for rule in RULES)])
 """For Arrow to run over a column: text without a match holds nothing that Tallybook's own rules hide."""
-_has_hint = re.compile(_HINTS, re.ASCII).search
 
 _site_rules: list[Rule] = []
 
@@ -40,7 +40,7 @@ def hint() -> str:
 @lru_cache(maxsize=1 << 15)
 def mask(text: str) -> str:
     """Replaces each secret with `MASK`. An e-mail address also gets a tag, so that two of them stay apart."""
-    if not (_site_rules or _has_hint(text.lower())):
+    if not (_site_rules or _hints().Match(text.encode(errors="replace"))):
         return text
     pieces, done = [], 0
     for start, end, is_tagged in _merged(_spans(text)):
@@ -54,6 +54,15 @@ def mask(text: str) -> str:
 def without_tags(masked: str) -> str:
     """Drops the tags from masked text, so that messages which differ only in an address fall together."""
     return _MASKED.sub(MASK, masked)
+
+
+@cache
+def _hints() -> re2.Set:
+    """Compiles `HINT` with Arrow's own engine, which runs it several times as fast as Python's."""
+    hints = re2.Set.SearchSet()
+    hints.Add(HINT)
+    hints.Compile()
+    return hints
 
 
 def _spans(text: str) -> Iterator[Span]:
