@@ -64,7 +64,8 @@ def test_a_huge_message_is_shortened_on_pages_and_whole_in_csv_files(content):
     content.report("2026-11-03", item("failed", message=message))
     content.log("2026-11-03", correction("failed", message=message))
     content.events("a.csv", [event("2026-11-03T12:00:00Z", type="error", message=message)])
-    content.executions(execution("run-1", "Execution Error", errors=[message]))
+    task = {"taskId": "t", "logics": [{"name": "load", "logs": [{"level": "Error", "message": message}] * 2}]}
+    content.executions(execution("run-1", "Execution Error", errors=[message], tasks=[task]))
     content.build()
     run("build", content.path, "--single-file", "--out", content.site / "one.html")
     files = {name: data.decode() for name, data in tree(content.site).items()}

@@ -13,7 +13,7 @@ from generator.reports.executions.tries import badness, retries_of
 from generator.reports.executions.words import capitalised
 from generator.reports.parts import Branch, Fact, from_pattern, source_link
 from generator.tones import Tone
-from generator.wording import count, duration, local, moment, plural
+from generator.wording import count, duration, local, moment, plural, shortened
 
 TASKS_A_RUN = 5000
 """A page with more would be too slow to open."""
@@ -104,7 +104,7 @@ class TreeBuilder:
         return [(run[0].level, "\n".join([self._line(line) for line in run])) for run in runs]
 
     def _line(self, line: LogLine) -> str:
-        return f"{self._clock(line.time)}  {line.level}  {line.message}"
+        return f"{self._clock(line.time)}  {line.level}  {shortened(line.message)}"
 
     def _clock_text(self, time: int | str) -> str:
         return time if isinstance(time, str) else local(time, self._zone).time().isoformat("milliseconds")
