@@ -11,7 +11,7 @@ from datetime import date, timedelta
 import msgspec
 
 from generator.errors import UsageError
-from generator.publishing.shortcuts import shortcut_files
+from generator.publishing.shortcuts import outdated_shortcuts
 from generator.publishing.storage import Storage
 from generator.sealing import index
 from generator.sealing.index import CATALOGUE, SNAPSHOTS, Entry
@@ -71,12 +71,14 @@ class Catalogue:
     def rewrite_pages(self, without: Collection[str] = ()) -> None:
         for _ in range(MOST_REWRITES):
             entries = [entry for folder, entry in self.entries().items() if folder not in without]
-            files = shortcut_files(self._store, index.newest(entries)) | index.index_files(entries, "published")
+            shortcuts = outdated_shortcuts(self._store, index.newest(entries))
+            files = index.index_files(entries, "published")
             stale = {path: data for path, data in files.items() if self._store.read(path) != data}
-            if not stale:
+            if not (stale or shortcuts):
                 return
             for path, data in stale.items():
                 self._store.write(path, data)
+            in_threads("Linking", lambda page: self._store.write(*page), shortcuts.items(), self._store.threads)
 
     def _read_card(self, path: str) -> Entry | None:
         card = self._store.read(path)

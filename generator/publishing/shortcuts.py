@@ -1,45 +1,40 @@
-"""A page for each period at the top of a target, which leads to that period in the newest snapshot.
+"""Pages at the top of a target, each of which leads to the page of its name in the newest snapshot.
 
-A mail cannot tell a target's address from a site's, so its link to a period must work below both.
+A mail cannot tell a target's address from a site's, so its links must work below both.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
 
-import msgspec
-
-from generator.outputs.staging import SITE_FILE
 from generator.periods import DEFAULT_PERIODS
 from generator.publishing.storage import Storage
+from generator.publishing.transfer import snapshot_files
 from generator.sealing import index
-from generator.sealing.index import INDEX_PAGE, Entry
+from generator.sealing.index import INDEX_PAGE, LATEST_PAGE, Entry
+from generator.sealing.integrity import in_threads
 
 
-class _Period(msgspec.Struct):
-    name: str
+def outdated_shortcuts(store: Storage, latest: Entry) -> dict[str, bytes]:
+    """Returns the pages to write, by their paths. One that the newest report lacks leads to its first page."""
+    held = set(filter(index.may_be_shortcut, {} if latest.seal else snapshot_files(store, latest.folder) or {}))
+    wanted = held | {f"{name}/{INDEX_PAGE}" for name in DEFAULT_PERIODS}
+    top = store.listing("")
+    present = set(_present(store, top))
+    # A file of somebody else's may have the name of one of the folders.
+    paths = sorted(path for path in wanted | present if "/" not in path or top.get(path.partition("/")[0]) is None)
+    found = in_threads("Reading", lambda path: store.read(path) if path in present else None, paths, store.threads)
+
+    page_for, fallback, outdated = index.shortcut_maker(), latest.page if latest.seal else LATEST_PAGE, {}
+    for path, old in zip(paths, found, strict=True):
+        # A page that somebody else wrote is left alone, and a zeroed one is what a crash of the host leaves.
+        is_own = index.kind_of(old) == "published" if old and old.strip(b"\0") else path in wanted
+        if is_own and old != (page := page_for(path, f"{latest.folder}/{path}" if path in held else fallback)):
+            outdated[path] = page
+    return outdated
 
 
-class _Site(msgspec.Struct):
-    periods: list[_Period]
-
-
-def shortcut_files(store: Storage, latest: Entry) -> dict[str, bytes]:
-    """Returns the pages by their paths. One whose period the newest report lacks leads to that report's first page."""
-    held = _periods_in(store, latest)
-    present = store.listing("")
-    folders = {name for name, size in present.items() if size is None}
-    wanted = {name for name in (*DEFAULT_PERIODS, *held) if name in folders or name not in present}
-    files = {}
-    for name in sorted(wanted.union(filter(index.may_be_shortcut, folders))):
-        path = f"{name}/{INDEX_PAGE}"
-        page = (store.read(path) or b"").strip(b"\0")
-        # A page that somebody else wrote is left alone.
-        if index.kind_of(page) == "published" or (name in wanted and not page):
-            files[path] = index.shortcut_page(latest, f"{latest.folder}/{path}" if name in held else latest.page)
-    return files
-
-
-def _periods_in(store: Storage, entry: Entry) -> list[str]:
-    with suppress(msgspec.DecodeError):
-        site = msgspec.json.decode(store.read(f"{entry.folder}/{SITE_FILE}") or b"", type=_Site)
-        return [period.name for period in site.periods if index.may_be_shortcut(period.name)]
-    return []
+def _present(store: Storage, top: dict[str, int | None]) -> Iterator[str]:
+    for name, size in top.items():
+        if size is not None:
+            yield from filter(index.may_be_shortcut, [name])
+        elif index.may_be_shortcut(f"{name}/{INDEX_PAGE}"):
+            yield from filter(index.may_be_shortcut, (f"{name}/{inner}" for inner in store.listing(name)))

@@ -1,7 +1,7 @@
 """The pages at the top of an archive or a published folder. They are made from summaries alone."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Literal
@@ -21,7 +21,12 @@ SNAPSHOT_NAME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}-[0-9a-f]{12}")
 
 Kind = Literal["archive", "published"]
 
-_PERIOD_NAME = re.compile(r"(?!.*-r[0-9]+$)(?:last-|this-|yesterday|[0-9]{4}-)[-0-9A-Za-z]*")
+# A period is not named as a seal is. The view of one system has a dot in its name, and no mail links to it.
+_SHORTCUT = re.compile(
+    r"""(?x) sources\.html
+    | (?: (?!.*-r[0-9]+/)(?:last-|this-|yesterday|[0-9]{4}-)[-0-9A-Za-z]* | days | executions | feeds | jobs | flows )
+      /[^/.]+\.html"""
+)
 _STAMP = re.compile(
     rb"<!-- Tallybook (archive|published) page, rewritten on each run\. SHA-256 of the rest: (\w+) -->\n"
 )
@@ -119,16 +124,21 @@ def is_named_by_digest(name: str, data: bytes) -> bool:
     return f".{digest_of(data)[:SHORT_DIGEST]}." in name
 
 
-def may_be_shortcut(folder: str) -> bool:
-    """Says whether a folder at the top of a target is named as a period is, and not as a seal."""
-    return bool(_PERIOD_NAME.fullmatch(folder))
+def may_be_shortcut(path: str) -> bool:
+    """Says whether a path at the top of a target is that of a page to which a mail may link."""
+    return bool(_SHORTCUT.fullmatch(path))
 
 
-def shortcut_page(latest: Entry, page: str) -> bytes:
-    """Returns a page, for a folder at the top of a target, that leads to `page`."""
+def shortcut_maker() -> Callable[[str, str], bytes]:
+    """Returns a function that makes the page for a path at the top of a target, given the page that it leads to."""
     from generator.rendering.theme import Theme
 
-    return _stamped(Theme(None).render("archive/shortcut.html", latest=latest, page=page), "published")
+    theme = Theme(None)
+
+    def shortcut(path: str, page: str) -> bytes:
+        return _stamped(theme.render("archive/shortcut.html", address="../" * path.count("/") + page), "published")
+
+    return shortcut
 
 
 def _stamped(html: str, kind: Kind) -> bytes:

@@ -153,12 +153,12 @@ def _verify_collection(folder: Path, signers: Path | None) -> list[Outcome]:
     page = index.read_page(folder / index.INDEX_PAGE)
     is_published = index.kind_of(page) == "published" or any((folder / index.CATALOGUE).glob("*.json"))
     pages = [index.INDEX_PAGE, index.LATEST_PAGE] if is_published else [index.INDEX_PAGE]
-    shortcuts = _shortcut_folders(folder) if is_published else []
-    links = _check_pages(folder, [*pages, *(f"{name}/{index.INDEX_PAGE}" for name in shortcuts)], whole)
+    shortcuts = _shortcuts(folder) if is_published else []
+    links = _check_pages(folder, [*pages, *shortcuts], whole)
 
     members = [path.relative_to(folder).as_posix() for path in (*seal_folders(folder), *_snapshot_folders(folder))]
     unlisted = [name for name in members if not any(link.startswith(f"{name}/") for link in links)]
-    known = {*pages, *shortcuts, *members, index.CATALOGUE, index.SNAPSHOTS}
+    known = {*pages, *(path.partition("/")[0] for path in shortcuts), *members, index.CATALOGUE, index.SNAPSHOTS}
     present = [
         path.relative_to(folder).as_posix() for path in (*folder.iterdir(), *folder.glob(f"{index.SNAPSHOTS}/*"))
     ]
@@ -185,10 +185,11 @@ def _verify_collection(folder: Path, signers: Path | None) -> list[Outcome]:
     return [*outcomes, whole]
 
 
-def _shortcut_folders(folder: Path) -> list[str]:
-    """Returns the folders that hold nothing but the page which `publish` writes to lead to a period."""
-    named = (path for path in sorted(folder.iterdir()) if path.is_dir() and index.may_be_shortcut(path.name))
-    return [path.name for path in named if [inner.name for inner in path.iterdir()] == [index.INDEX_PAGE]]
+def _shortcuts(folder: Path) -> list[str]:
+    """Returns the pages that `publish` writes to lead into the newest snapshot, unless other files lie among them."""
+    entries = (list(top.iterdir()) if top.is_dir() else [top] for top in sorted(folder.iterdir()))
+    groups = (sorted(path.relative_to(folder).as_posix() for path in paths) for paths in entries)
+    return [path for paths in groups if all(map(index.may_be_shortcut, paths)) for path in paths]
 
 
 def _snapshot_folders(folder: Path) -> list[Path]:

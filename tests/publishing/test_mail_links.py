@@ -1,7 +1,11 @@
 import re
+from email import message_from_bytes
+from email.policy import default
 
 import pytest
 
+from tests.builders import Content, event, execution, item
+from tests.commands import run
 from tests.outputs.test_email import bodies, written
 from tests.sealing.support import verify
 
@@ -27,6 +31,34 @@ def test_the_targets_own_address_opens_the_period_in_the_newest_snapshot(folder,
     period = min(path.parent.name for path in sites[12].glob("*/summary.json"))
     page = opened_by_main_button(folder, original / "content", tmp_path, BASE + ending, "--period", period)
     assert page == newest.strip().replace("index.html", f"{period}/index.html")
+    verify(folder.folder)
+
+
+def test_every_link_of_a_mail_opens_its_own_page_below_the_targets_address(folder, tmp_path):
+    content = Content(tmp_path)
+    content.healthy("2026-10-26", "2026-11-03")
+    content.report("2026-11-04", item("failed"))
+    content.events("a.csv", [event("2026-11-03T12:00:00Z", type="error")])
+    content.executions(execution("run-1", "Execution Error"))
+    content.write("deliveries/broken.json", "{")
+    content.build("--period", "last-7-days", expect=3)
+    snapshot = folder.publish(content.site, "--base-url", BASE).stdout.strip().removeprefix(BASE).rpartition("/")[0]
+    mail = tmp_path / "mail.eml"
+    run("email", content.path, "--period", "last-7-days", "--link", BASE, "--out", mail, expect=3)
+    html, _ = bodies(message_from_bytes(mail.read_bytes(), policy=default))
+    paths = set(re.findall(rf'href="{BASE}/([^"#]+)', html))
+    assert {"days/2026-11-04.html", "last-7-days/index.html"} < paths
+    files = folder.files()
+    assert [path for path in paths if f'{snapshot[1:]}/{path}"'.encode() not in files.get(path, b"")] == []
+
+
+def test_a_link_to_a_page_that_the_newest_snapshot_lacks_opens_its_first_page(folder, tmp_path):
+    content = Content(tmp_path)
+    content.healthy("2026-11-02", "2026-11-04")
+    for period in ("last-7-days", "yesterday"):
+        content.build("--period", period)
+        folder.publish(content.site)
+    assert b'href="../latest.html"' in folder.files()["days/2026-11-02.html"]
     verify(folder.folder)
 
 
