@@ -5,15 +5,17 @@ Each rule looks at the text as it is, and again as each layer of escapes is undo
 
 import hashlib
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from operator import attrgetter
 
 import re2
 
 from generator.masking import commands, escapes, named, shapes
 from generator.masking.rules import MASK, Rule, Span, matching
 
-__all__ = ["HINT", "MASK", "hint", "mask", "use_patterns", "without_tags"]
+__all__ = ["HINT", "MASK", "hint", "mask", "mask_lines", "use_patterns", "without_tags"]
 
 _TAG_DIGITS = 10
 _MASKED = re.compile(rf"{re.escape(MASK)}(?:#[0-9a-f]{{{_TAG_DIGITS}}})?")
@@ -40,20 +42,42 @@ def hint() -> str:
 @lru_cache(maxsize=1 << 15)
 def mask(text: str) -> str:
     """Replaces each secret with `MASK`. An e-mail address also gets a tag, so that two of them stay apart."""
-    if not (_site_rules or _hints().Match(text.encode(errors="replace"))):
-        return text
-    pieces, done = [], 0
-    for start, end, is_tagged in _merged(_spans(text)):
-        hidden = text[start:end]
-        if not _MASKED.fullmatch(hidden):
-            pieces += [text[done:start], f"{MASK}#{_tag(hidden)}" if is_tagged else MASK]
-            done = end
-    return "".join([*pieces, text[done:]])
+    return _hide(text, _merged(_spans(text))) if _may_hold_secret(text) else text
+
+
+def mask_lines(lines: Sequence[str]) -> Sequence[str]:
+    """Masks a log's messages as one text, since a secret may run over several, or lie in the one after its name."""
+    whole = "\n".join(lines)
+    if not _may_hold_secret(whole):
+        return lines
+    spans, masked, start = _merged(_spans(whole)), [], 0
+    for line in lines:
+        end = start + len(line)
+        near = spans[
+            bisect_right(spans, start, key=attrgetter("end")) : bisect_left(spans, end, key=attrgetter("start"))
+        ]
+        masked.append(_hide(line, [Span(max(a, start) - start, min(b, end) - start, tag) for a, b, tag in near]))
+        start = end + 1
+    return masked
 
 
 def without_tags(masked: str) -> str:
     """Drops the tags from masked text, so that messages which differ only in an address fall together."""
     return _MASKED.sub(MASK, masked)
+
+
+def _hide(text: str, spans: Iterable[Span]) -> str:
+    pieces, done = [], 0
+    for start, end, is_tagged in spans:
+        hidden = text[start:end]
+        if hidden and not _MASKED.fullmatch(hidden):
+            pieces += [text[done:start], f"{MASK}#{_tag(hidden)}" if is_tagged else MASK]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _may_hold_secret(text: str) -> bool:
+    return bool(_site_rules or _hints().Match(text.encode(errors="replace")))
 
 
 @cache

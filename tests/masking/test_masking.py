@@ -9,7 +9,7 @@ from generator.masking import HINT, MASK, escapes, mask
 from generator.rendering.spreadsheet import masked_texts
 from generator.reports.reasons import reason_of
 from generator.wording import excerpt
-from tests.builders import event, item
+from tests.builders import event, execution, item
 from tests.commands import run, tree
 from tests.masking.corpus import FORMS, filled, lines, surviving
 
@@ -83,6 +83,16 @@ def test_addresses_stay_apart_and_their_messages_fall_together():
     assert mask(one) != mask(other)
     assert reason_of(one) == reason_of(other) == f"No contact {MASK}"
     assert mask("password=ann@example.com") == f"password={MASK}"
+
+
+def test_a_secret_that_runs_over_several_lines_of_a_log_is_masked_in_each(content):
+    case = filled("§M\nname: DB_PASSWORD\n value: §L\ndone", 0)
+    logs = [{"level": ("Info", "Error")[n % 2], "message": line} for n, line in enumerate(case.text.splitlines())]
+    content.executions(execution("run-1", tasks=[{"taskId": "t", "logics": [{"name": "load", "logs": logs}]}]))
+    content.build()
+    page = content.page("executions/2026-11-03.html")
+    assert [line for line in "\n".join(case.secrets).splitlines() if line in page] == []
+    assert "Info  done" in page
 
 
 def test_a_sites_own_patterns_reach_every_output_and_worker(content):

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import groupby
+from operator import itemgetter
 from zoneinfo import ZoneInfo
 
+from generator.masking import mask_lines
 from generator.records.runs import CANCELLED, FAILURES, IN_PROGRESS, NOT_EXECUTED, STATUSES, LogLine, Run, Task
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.rows import Execution
@@ -100,11 +102,13 @@ class TreeBuilder:
 
     def _log(self, lines: Sequence[LogLine]) -> list[tuple[str, str]]:
         """Returns the first line, and then each run of lines of one level."""
-        runs = [lines[:1], *(list(run) for _, run in groupby(lines[1:], lambda line: line.level))] if lines else []
-        return [(run[0].level, "\n".join([self._line(line) for line in run])) for run in runs]
-
-    def _line(self, line: LogLine) -> str:
-        return f"{self._clock(line.time)}  {line.level}  {shortened(line.message)}"
+        messages = mask_lines([line.message for line in lines])
+        shown = [
+            (line.level, f"{self._clock(line.time)}  {line.level}  {shortened(message)}")
+            for line, message in zip(lines, messages, strict=True)
+        ]
+        runs = groupby(shown[1:], itemgetter(0))
+        return [*shown[:1], *((level, "\n".join([text for _, text in run])) for level, run in runs)]
 
     def _clock_text(self, time: int | str) -> str:
         return time if isinstance(time, str) else local(time, self._zone).time().isoformat("milliseconds")
