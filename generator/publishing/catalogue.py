@@ -31,6 +31,7 @@ class Catalogue:
     def __init__(self, store: Storage) -> None:
         self._store = store
         self._cards: dict[str, Entry | None] = {}
+        self._linked = ""
 
     def require_own_pages(self) -> None:
         for name in (index.INDEX_PAGE, index.LATEST_PAGE):
@@ -71,7 +72,10 @@ class Catalogue:
     def rewrite_pages(self, without: Collection[str] = ()) -> None:
         for _ in range(MOST_REWRITES):
             entries = [entry for folder, entry in self.entries().items() if folder not in without]
-            shortcuts = outdated_shortcuts(self._store, index.newest(entries))
+            latest = index.newest(entries)
+            # There are hundreds of these, so they are read again only if another run has published something newer.
+            shortcuts = {} if latest.folder == self._linked else outdated_shortcuts(self._store, latest)
+            self._linked = latest.folder
             files = index.index_files(entries, "published")
             stale = {path: data for path, data in files.items() if self._store.read(path) != data}
             if not (stale or shortcuts):

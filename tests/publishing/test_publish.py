@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from generator.outputs.checksums import digest_file
+from generator.sealing.index import may_be_shortcut
 from tests.commands import run, tree
 from tests.sealing.support import SECRET, SIGNER, TODAY, build, flip, seal, store_report, verify, write
 
@@ -66,8 +67,8 @@ def test_pruning_takes_only_old_snapshots_and_only_their_own_files(target, sites
         target.put(path, "theirs")
     assert "Pruned" in target.publish(sites[12], "--keep-days", 2).stderr
     files = target.files()
-    kept = (folder_of(sites[10]), folder_of(sites[12]), "catalogue/", "index.html", "latest.html", "last-", "this-")
-    assert {path for path in files if not path.startswith(kept)} == set(theirs)
+    kept = (folder_of(sites[10]), folder_of(sites[12]), "catalogue/", "index.html", "latest.html")
+    assert {path for path in files if not (path.startswith(kept) or may_be_shortcut(path))} == set(theirs)
     assert f"{folder_of(sites[10])}/index.html" in files
     assert folder_of(sites[1]).encode() not in files["index.html"]
 
