@@ -13,6 +13,7 @@ import httpx
 import msgspec
 
 from generator import __version__
+from generator.masking import mask
 from generator.oauth import RenewingToken, TokenRefused, TokenUnavailable
 from generator.pulling.logins import Login
 from generator.settings.pull import Pull
@@ -90,7 +91,7 @@ class Session:
         """Returns a server's own words for one line of a message, without the credentials that it may repeat."""
         for secret in (*(self._token.issued if self._token else ()), *self._login.secrets):
             text = text.replace(secret, "***")
-        return textwrap.shorten(text[:2000], 200, placeholder=" ...")
+        return textwrap.shorten(mask(text[:2000]), 200, placeholder=" ...")
 
     def get(self, target: str, **query: int | str) -> httpx.Response:
         return self.retrying(lambda: self._call("GET", target, params=query or None))

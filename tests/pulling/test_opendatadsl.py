@@ -145,6 +145,11 @@ def test_the_reason_for_a_refusal_is_taken_from_its_header(site, platform, statu
     assert "([4003] No policy grants read)" in site.pull(expect=3)
 
 
+def test_a_secret_in_the_platforms_reason_is_not_printed(site, platform):
+    platform.fail("2026-11-03", Reply(400, b"", {"x-odsl-error": "Cannot reach postgres://etl:hunter2@db01/x"}))
+    assert "(Cannot reach postgres://[masked]@db01/x)" in site.pull(expect=3)
+
+
 @pytest.mark.parametrize(
     ("reply", "answer"),
     [
