@@ -22,7 +22,7 @@ _REREADS = 8
 """How many times over a block may be read in search of closing quotes."""
 _STRAY_QUOTE = "A quote is out of place. Remove it, or double it if it is inside a quoted field."
 _CUT_OFF = "The file is cut off in the middle of this row. Download it again."
-_DECORATION = re.compile(r"[-+]{3,}|\(\d+ rows?( affected)?\)|\d+ rows? (selected\.|in set .*)|Completion time: .*")
+_DECORATION = re.compile(r"[-=+]{3,}|\(\d+ rows?( affected)?\)|\d+ rows? (selected\.|in set .*)|Completion time: .*")
 """What the clients of databases print around a table."""
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from generator.reading.json_records import wrapped_list
+from generator.reading.json_records import may_be_wrapper, wrapped_list
 from generator.reading.scan import Scan
 
 _BYTES_LOOKED_AT = 1 << 20
@@ -25,13 +25,19 @@ def first_fields(scan: Scan, *, if_holding: tuple[bytes, ...] = (b"{",)) -> list
     start = scan.opening_text[:_BYTES_LOOKED_AT]
     if not any(text in start for text in if_holding):
         return []
+    if first := after_wrapper(start):
+        return _fields_from(start, first)
     try:
-        fields = list(_decode_object(scan.opening_text))  # Twenty times quicker, where the file is one sound record.
+        return list(_decode_object(scan.opening_text))  # Twenty times quicker, where the file is one sound record.
     except (msgspec.DecodeError, RecursionError, UnicodeError):
-        fields = _fields_from(start, 0)
-    if (name := wrapped_list(fields)) and (opening := re.search(rf'"{name}"\s*:\s*\['.encode(), start)):
-        return _fields_from(start, opening.end())
-    return fields
+        return _fields_from(start, 0)
+
+
+def after_wrapper(text: bytes) -> int:
+    """Returns where the records of a wrapped array begin, or 0 if there is no wrapper."""
+    name = may_be_wrapper(text) and wrapped_list(_fields(text, 0, _BYTES_LOOKED_AT))
+    opening = re.search(rf'"{name}"\s*:\s*\['.encode(), text) if name else None
+    return opening.end() if opening else 0
 
 
 def _fields_from(start: bytes, first: int) -> list[str]:

@@ -33,7 +33,7 @@ _check_syntax = msgspec.json.Decoder(msgspec.Raw).decode
 _is_array = re.compile(rb"\s*\[").match
 _LISTS = "value|rows|data|items|results|records|runs|workflow_runs"
 _ABOUT_A_LIST = r"count|total\w*|next\w*|previous|pag\w+|has_?more|limit|offset|meta|links|schema|@odata\.\w+"
-_may_be_wrapper = re.compile(rf'\s*\{{\s*"(?:{_LISTS}|{_ABOUT_A_LIST})"'.encode(), re.IGNORECASE).match
+may_be_wrapper = re.compile(rf'\s*\{{\s*"(?:{_LISTS}|{_ABOUT_A_LIST})"'.encode(), re.IGNORECASE).match
 
 
 def read_json(
@@ -82,7 +82,7 @@ def _elements(document: bytes) -> list[msgspec.Raw] | None:
     """Returns the records of an array or a wrapper, and None for a single record."""
     if _is_array(document):
         return decoded(_split_array, document)
-    if _may_be_wrapper(document):
+    if may_be_wrapper(document):
         fields = decoded(_split_object, document)
         if (name := wrapped_list(fields)) and _is_array(fields[name]):
             return decoded(_split_array, fields[name])

@@ -137,6 +137,8 @@ def _from_json(scan: Scan, layout: Layout) -> Iterator[tuple[Header, Rows]]:
     while batch := list(islice(records, _RECORDS_AT_ONCE)):
         lines, rows = zip(*batch, strict=True)
         fields |= dict.fromkeys(chain.from_iterable(rows))
+        if all(isinstance(value, dict) for value in rows[0].values()) and rows[0]:
+            raise Unreadable('Its fields hold no plain values. If pandas wrote it, use to_json(orient="records").')
         header = Header(list(fields), layout)
         if header.missing:
             raise NoHeader([header], layout)

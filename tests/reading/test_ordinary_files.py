@@ -32,8 +32,9 @@ ISO = re.compile(r"2026-\d\d-\d\d(T.*Z)?")
 
 
 def without_digests(site):
-    """Only what names the input's bytes may differ."""
-    return {name: data for name, data in site.items() if not re.search("sources|SHA256SUMS", name)}
+    """Only what names the input's bytes or lines may differ."""
+    kept = {name: data for name, data in site.items() if not re.search("sources|SHA256SUMS", name)}
+    return {name: re.sub(rb"(,deliveries/[^,]+),\d+", rb"\1", data) for name, data in kept.items()}
 
 
 @pytest.fixture(scope="module")

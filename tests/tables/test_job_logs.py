@@ -102,6 +102,32 @@ def test_wrapped_records_are_read(wrapper, indent, tmp_path):
     assert (run.job, run.status, run.started) == ("load", "Execution Error", TWO)
 
 
+@pytest.mark.parametrize("field", ["data", "items"])
+def test_wrapped_deliveries_and_corrections_are_not_taken_for_the_platforms(field, content):
+    row = {"system": "Shop", "group": "Prices", "ondate": "2026-11-03", "status": "failed"}
+    content.write("deliveries/a.json", json.dumps({field: [row | {"item": "x"}]}))
+    content.write("corrections/a.json", json.dumps({field: [row | {"id": "x", "day": "2026-11-04"}], "total": 1}))
+    figures = content.figures()
+    assert (figures["deliveries"]["failed"], figures["corrections"]["failed"], figures["unreadable"]) == (1, 1, [])
+
+
+def test_a_data_frame_saved_by_columns_is_named(content):
+    content.write("executions/log.json", json.dumps({name: {"0": value} for name, value in RUN.items()}))
+    assert 'orient="records"' in reasons(content.figures())
+
+
+@pytest.mark.parametrize(("header", "written"), [("duration_ms", "90000"), ("Took (min)", "1.5"), ("mins", "0:01:30")])
+def test_a_header_may_give_the_unit_of_a_duration(header, written, tmp_path):
+    text = f"job,started,status,{header}\nload,2026-11-03 02:00,ok,{written}\n"
+    (run,) = runs_in(tmp_path, text, columns={"duration": header})
+    assert run.ended == TWO + 90_000
+
+
+def test_a_duration_of_ages_is_reported(content):
+    content.write("executions/log.csv", "job,started,status,duration\nload,2026-11-03 02:00,ok,999999999 days\n")
+    assert "is over a year" in reasons(content.figures())
+
+
 def test_a_record_with_a_list_of_its_own_is_no_wrapper(tmp_path):
     (run,) = runs_in(tmp_path, json.dumps({"items": [{"sku": 1}], **RUN}), "executions/log.json")
     assert run.job == "load"
@@ -139,7 +165,7 @@ def test_times_of_day_are_on_the_date_and_an_end_follows_its_start(tmp_path):
     assert [((run.started - TWO) / 60_000, (run.ended - TWO) / 60_000) for run in found] == [(-130, -110), (0, 10)]
 
 
-@pytest.mark.parametrize("written", ["1m 5s", "PT1M5S", "65 sec", "1 minute 5 seconds", "65000ms", "65s"])
+@pytest.mark.parametrize("written", ["1m 5s", "PT1M5S", "P0DT0H1M5S", "65 sec", "1 minute 5 seconds", "65000ms", "65s"])
 def test_a_duration_may_have_units(written, tmp_path):
     (run,) = runs_in(tmp_path, f"job,started,status,duration\nload,2026-11-03 02:00,ok,{written}\n")
     assert run.ended == TWO + 65_000

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from generator.reading.json_fields import first_fields
+from generator.reading.json_fields import after_wrapper, first_fields
 from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.records.values import Loose, text
@@ -45,7 +45,7 @@ def platform_zone(scan: Scan) -> ZoneInfo:
 
 def is_platform_record(scan: Scan) -> bool:
     """Tells the platform's JSON, even when it is damaged, from the flat records of somebody's table."""
-    if scan.kind != "json" or _NESTED.search(scan.opening_text):
+    if scan.kind != "json" or _NESTED.search(scan.opening_text, after_wrapper(scan.opening_text)):
         return scan.kind == "json"
     fields = first_fields(scan)
     if fields and rules_for(scan.file.name, scan.settings.tables):

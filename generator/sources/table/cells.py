@@ -40,6 +40,10 @@ class Cells:
         self.fields = [*batch.headers, *batch.others]
         """The file's columns, under our names where they have one."""
 
+    def header(self, name: str) -> str:
+        """Returns the file's name for one of our columns, if it has that column."""
+        return self._batch.headers.get(name, "")
+
     def text(self, name: str, blanks: tuple[str, ...] = NO_VALUES) -> pa.Array:
         column = pc.utf8_trim_whitespace(self._batch.table[name]).combine_chunks()
         return pc.if_else(pc.is_in(pc.utf8_lower(column), pa.array(blanks)), "", column)
@@ -76,7 +80,7 @@ class Cells:
     def start_and_end(self) -> tuple[pa.Array, pa.Array]:
         """Reads a run's times. A time of day alone is on the row's `date`, and such an end follows the start."""
         days = None
-        if "date" in self._batch.headers:
+        if self.header("date"):
             dates = pc.if_else(self._is_time_of_day("started"), self.text("date"), "")
             days = self.each(dates, lambda date: self._times.day_in_table(date, "date") if date else None, pa.int32())
         started = self.instants("started", on=days)
@@ -96,7 +100,7 @@ class Cells:
 
     def statuses(self) -> pa.Array:
         """Reads statuses. One that is not known stays as it is written, so that its row still counts."""
-        header = self._batch.headers.get("status", "")
+        header = self.header("status")
         column = self.text("status", NULLS)
 
         def require_known(written: str) -> None:
@@ -109,7 +113,7 @@ class Cells:
 
         self.each(column, require_known, pa.null())
         stated = self.each(column, lambda word: self._statuses.of(word, header) or word or NO_STATUS, pa.string())
-        if not (beside := self._batch.headers.get("outcome")):
+        if not (beside := self.header("outcome")):
             return stated
         is_only_over = self.each(column, self._statuses.says_only_over, pa.bool_())
         outcomes = pc.if_else(is_only_over, self.text("outcome"), "")

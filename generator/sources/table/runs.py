@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -49,7 +50,7 @@ RUNS = TableKind(
         "id": "runid executionid batchid jobrunid",
         "ended": "endedat endtime endts enddatetime enddate end finishedat finishtime finished completedat stoptime "
         "runend",
-        "duration": "durationseconds durationsec durations elapsedseconds elapsed seconds",
+        "duration": "durationseconds durationsec durations durationms durationminutes elapsedseconds elapsed seconds",
         "attempt": "attemptnumber attemptno trynumber try",
         "task": "taskname taskid stepname step",
         "message": "errormessage returnmessage error errormsg additionalinfo details detail msg",
@@ -59,10 +60,12 @@ RUNS = TableKind(
 )
 
 _NAMED_AS_TABLE = re.compile(r"\.(csv|tsv|psv|tab)(\.gz)?$", re.IGNORECASE)
-_DURATION = re.compile(r"(?:(?:(\d{1,3})(?: days?,? |[. ]))?(\d{1,4}):(\d\d):)?(\d{1,7}(?:[.,]\d+)?) ?s?", re.ASCII)
+_DURATION = re.compile(r"(?:(?:(\d{1,3})(?: days?,? |[. ]))?(\d{1,4}):(\d\d):)?(\d{1,9}(?:[.,]\d+)?)", re.ASCII)
 _UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
-_AMOUNT = re.compile(r"(\d{1,7}(?:\.\d+)?) ?(ms|[smhd])(?:ec|econd|in|inute|r|our|ay)?s?", re.ASCII | re.IGNORECASE)
-_WITH_UNITS = re.compile(rf"(?:PT)?(?:{_AMOUNT.pattern},? ?){{1,5}}", _AMOUNT.flags)
+_LONGEST_DURATION = 366 * _UNITS["d"]
+_AMOUNT = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(ms|[smhd])(?:ec|econd|in|inute|r|our|ay)?s?", re.ASCII | re.IGNORECASE)
+_UNIT_IN_HEADER = re.compile(r"(?i:(?P<ms>ms|milli[a-z]*)|(?P<m>min(ute)?s?)|(?P<h>hours))\W*$")
+_WITH_UNITS = re.compile(rf"(?:PT?)?(?:{_AMOUNT.pattern}[,T]? ?){{1,5}}", _AMOUNT.flags)
 
 
 def is_table_of_runs(scan: Scan) -> bool:
@@ -123,7 +126,9 @@ def _without_warning(status: str) -> tuple[str, bool]:
 def _convert(cells: Cells) -> dict[str, pa.Array]:
     job, run_id = cells.names("job", is_required=True), cells.text("id")
     written, ended = cells.start_and_end()
-    duration = cells.each(cells.text("duration"), _milliseconds, pa.int64())
+    unit = _UNIT_IN_HEADER.search(cells.header("duration"))
+    per_number = _UNITS[unit.lastgroup or "s"] if unit else _UNITS["s"]
+    duration = cells.each(cells.text("duration"), partial(_milliseconds, per_number), pa.int64())
     # A run that failed before it began has only an end. A skipped task has neither, and its run's id places it.
     started = pc.coalesce(written, pc.subtract(ended, duration), ended)
     task = cells.names("task")
@@ -143,13 +148,19 @@ def _convert(cells: Cells) -> dict[str, pa.Array]:
     }
 
 
-def _milliseconds(written: str) -> int | None:
-    """Reads seconds, an interval as databases write it, or numbers with units."""
+def _milliseconds(per_number: int, written: str) -> int | None:
     if not written:
         return None
+    if (length := _length(per_number, written)) > _LONGEST_DURATION:
+        raise BadRecord(f"duration {excerpt(written, 40)!r} is over a year. Check its unit.")
+    return length
+
+
+def _length(per_number: int, written: str) -> int:
+    """Reads a bare number in the column's unit, an interval as databases write it, or numbers with units."""
     if _WITH_UNITS.fullmatch(written):
         return round(sum(float(number) * _UNITS[unit.lower()] for number, unit in _AMOUNT.findall(written)))
     if not (found := _DURATION.fullmatch(written.removeprefix("+"))):
         raise BadRecord(f"duration {excerpt(written, 40)!r} is not seconds, H:MM:SS or like 1m 5s. Correct it.")
     days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
-    return round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000)
+    return round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * (1000 if found[3] else per_number))
