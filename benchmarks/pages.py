@@ -108,7 +108,7 @@ def _cases(site):
         if path.stem == "deliveries" and 'class="cell bad' in html and "data-script" in html:
             steps.append((f"{name}: all rows loaded", None, _ROWS_LOADED))
             steps.append(_answer(f"{name}: a click on a cell", ".month a.bad", None, ".drill-down [role=status]"))
-        if path.stem == "deliveries-by-day" and 'class="chart"' in html:
+        if path.stem == "deliveries-by-day" and 'class="chart' in html:
             steps.append(
                 (f"{name}: the longest pause once it is open", LIMIT_SECONDS, f"{_ROWS_LOADED}.then(() => longestTask)")
             )

@@ -102,6 +102,8 @@ def _close(tries: list[Task]) -> None:
 
 
 def _tasks(records: list[Task], merger: Tries) -> list[list[Task]]:
+    if len(records) == len({task.name for task in records if not task.alias and not task.is_summary}):
+        return [[task] for task in sorted(records, key=_by_start)]  # Most often, each task has one record.
     summaries = [task for task in records if task.is_summary]
     records = [
         *(task for task in records if not task.alias and not task.is_summary),

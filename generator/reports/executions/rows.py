@@ -42,6 +42,9 @@ def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execut
     day = times.day_of(created)
     identifier = last.id or next(iter(last.aliases), "")
     counted = [tries for tries in tasks if tries[-1].status]
+    message = "" if last.has_warning else last.message
+    if not message and last.status != COMPLETE:
+        message = " ".join(next(_causes(run), "").split())
     return Execution(
         day,
         created,
@@ -54,11 +57,11 @@ def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execut
         last.platform.name,
         last.kind,
         len(counted) if counted or run.tasks == [] else None,
-        sum(tries[-1].status in FAILURES for tries in counted),
+        sum([tries[-1].status in FAILURES for tries in counted]),
         # A run is tried again by trying its tasks again, so the two counts overlap.
         max(retries_of(run.tries), sum(map(retries_of, counted))),
-        last.has_warning + sum(tries[-1].has_warning for tries in counted),
-        ("" if last.has_warning else last.message) or " ".join(next(_causes(run), "").split()),
+        last.has_warning + sum([tries[-1].has_warning for tries in counted]),
+        message,
         last.file,
     )
 
@@ -70,7 +73,7 @@ def _first_start(run: MergedRun, times: Times) -> str:
 
 def _causes(run: MergedRun) -> Iterator[str]:
     """Yields what may explain a run's status, the likeliest first."""
-    tasks = [] if run.last.status == COMPLETE else [tries[-1] for tries in run.tasks or ()]
+    tasks = [tries[-1] for tries in run.tasks or ()]
     failed = [task for task in tasks if task.status in FAILURES]
     yield from (f"{task.name}: {task.message}" for task in failed if task.message)
     logs = (line for task in tasks for step in (task, *task.steps) for line in step.logs)
@@ -97,9 +100,10 @@ class TaskRows:
                 self._took.append(_took(task))
 
     def extend(self, other: "TaskRows") -> None:
-        numbers = [self._names.setdefault(name, len(self._names)) for name in other._names]
-        for column, values in other._columns.items():
-            self._columns[column].extend([numbers[number] for number in values] if column == "name" else values)
+        numbers = np.array([self._names.setdefault(name, len(self._names)) for name in other._names], np.int64)
+        renumbered = array("q", numbers[np.asarray(other._columns["name"])].tobytes())
+        for column, values in (other._columns | {"name": renumbered}).items():
+            self._columns[column].extend(values)
         self._took.extend(other._took)
 
     def names(self) -> pd.DataFrame:

@@ -71,7 +71,9 @@ class Tries:
         """Merges the records of one try. Finished beats in progress, then later, then worse, then fuller."""
         if len(records) == 1:
             return records[0]
-        first, *others = sorted(records, key=_rank, reverse=True)
+        # Comparing content is slow, and the usual start and end of a try do not need it.
+        is_tied = len(set(map(_progress, records))) < len(records)
+        first, *others = sorted(records, key=_rank if is_tied else _progress, reverse=True)
         best = msgspec.structs.replace(first)
         if best.started is None or not is_finished(best):
             best.started = min((each.started for each in records if each.started is not None), default=None)
@@ -93,7 +95,11 @@ def _last_known(record: Run | Task) -> int:
     return record.ended or record.started or 0
 
 
+def _progress(record: Run | Task) -> tuple[object, ...]:
+    return is_finished(record), _last_known(record), badness(record.status)
+
+
 def _rank(record: Run | Task) -> tuple[object, ...]:
     file = record.file if isinstance(record, Run) else ""
     content = _encode(msgspec.structs.replace(record, file="") if isinstance(record, Run) else record)
-    return is_finished(record), _last_known(record), badness(record.status), len(content), content, -len(file), file
+    return _progress(record), len(content), content, -len(file), file
