@@ -138,7 +138,7 @@ class Pages:
         book = self._book
         place = Place(book.opening_period, "sources", root="")
         presenter = self._tab_presenter(place, TableScripts(self._folder, ""))
-        blocks = source_blocks(book.sources, book.ignored)
+        blocks = source_blocks(book.sources, book.ignored, is_sealed=bool(book.request.seal))
         self._write(
             "sources.html",
             "sources.html",

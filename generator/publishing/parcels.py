@@ -96,7 +96,7 @@ def _snapshot(source: Path) -> Parcel:
 
 def _sealed(seal: Seal) -> Parcel:
     site = {path: digest for path, digest in seal.payload.items() if path.startswith(f"{bag.SITE}/")}
-    in_memory = {bag.TAG_MANIFEST: seal.tag_manifest, bag.WITHHELD: bag.WITHHELD_NOTE}
+    in_memory = {bag.TAG_MANIFEST: seal.tag_manifest, **bag.stand_ins(seal.payload)}
     if seal.record.signed:
         if not check_signature(seal.tag_manifest, seal.folder / bag.SIGNATURE, None):
             raise DamagedError(seal.folder, FileChange("changed", bag.SIGNATURE))

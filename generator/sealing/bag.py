@@ -27,8 +27,9 @@ FORMAT = 2
 SEAL_NAME = re.compile(r"[0-9]{4}-[-0-9WQto]+-r[1-9][0-9]*")
 
 SITE, INPUTS = "data/site", "data/inputs"
-INPUT_LINKS = "data/inputs.js"
-"""Tells the Sources page where each input is. It is withheld with them, so that a published copy has no dead link."""
+INPUT_PAGE, INPUT_LINKS = "data/inputs.html", "data/inputs.js"
+"""The Sources page leads to each input by way of that page or, with scripts, straight there. Both are withheld with the
+inputs, so that a published copy has no dead link."""
 DECLARATION = "bagit.txt"
 MANIFEST = "manifest-sha256.txt"
 TAG_MANIFEST = "tagmanifest-sha256.txt"
@@ -36,10 +37,15 @@ SIGNATURE = f"{TAG_MANIFEST}.sig"
 RECORD = "seal.json"
 CHANGES = "CHANGES.txt"
 WITHHELD = "INPUTS-WITHHELD.txt"
-# Part of the format: `verify` knows a published copy by these very bytes.
+# Part of the format: `verify` knows a published copy by the very bytes of these two.
 WITHHELD_NOTE = (
     b"This is a published copy of a seal. Its raw inputs (data/inputs) are withheld, because they are confidential.\n"
     b"Everything else is as sealed. README.txt says how to check it; the archive's owner has the whole seal.\n"
+)
+_WITHHELD_PAGE = (
+    b'<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8"><title>Inputs withheld</title>\n'
+    b"<main><h1>Inputs withheld</h1><p>This is a published copy of a seal. The archive's owner has its inputs.</p>\n"
+    b'<p><a href="site/sources.html">Back to Sources</a></p></main></html>\n'
 )
 
 
@@ -182,7 +188,12 @@ def is_seal(folder: Path) -> bool:
 
 def is_input(path: str) -> bool:
     """Says whether a file of a seal is one that a published copy withholds."""
-    return path == INPUT_LINKS or path.startswith(f"{INPUTS}/")
+    return path in (INPUT_PAGE, INPUT_LINKS) or path.startswith(f"{INPUTS}/")
+
+
+def stand_ins(payload: Digests) -> dict[str, bytes]:
+    """Returns the files that a published copy has in place of the inputs."""
+    return {WITHHELD: WITHHELD_NOTE} | ({INPUT_PAGE: _WITHHELD_PAGE} if INPUT_PAGE in payload else {})
 
 
 def close_bag(folder: Path, record: Record, changed_records: Sequence[str], key: Path | None) -> None:

@@ -13,8 +13,10 @@ from urllib.parse import quote, unquote
 from generator.masking import mask
 from generator.outputs.checksums import Digests, digest_file, digest_of, stays_inside
 from generator.reading.discovery import Finder
+from generator.request import Request
 from generator.sealing.bag import INPUTS, RECORD, DamagedError, Seal
 from generator.sealing.integrity import FileChange, in_threads
+from generator.service.used_files import input_anchor
 
 Inputs = dict[str, Path | bytes]
 """By name in the content folder: each file, or the bytes of one that is not on the disk."""
@@ -34,6 +36,18 @@ def input_links(names: Iterable[str]) -> bytes:
     shown = Counter(map(mask, names := list(names)))
     pairs = [(mask(name), f"../inputs/{quote(stored_name(name))}") for name in names if shown[mask(name)] == 1]
     return f"tallybookInputs({json.dumps(pairs)});\n".encode()
+
+
+def input_page(names: Iterable[str], request: Request) -> bytes:
+    """Writes the page that links to each input, for readers whose scripts are off."""
+    from generator.rendering.theme import Theme
+
+    inputs = [
+        {"name": mask(name), "anchor": input_anchor(name), "address": f"inputs/{quote(stored_name(name))}"}
+        for name in sorted(names)
+    ]
+    frame = {"latest": {"title": mask(request.settings.title), "system": None}, "stylesheet": "site/assets/site.css"}
+    return Theme(None).render("archive/inputs.html", seal=request.seal, inputs=inputs, **frame).encode()
 
 
 def digest_inputs(files: Inputs) -> Digests:

@@ -21,7 +21,7 @@ from generator.sealing.archive import WORK_FOLDER, newest_revisions, read_seals,
 from generator.sealing.bag import Changes, Link, Record, Seal, SealedPeriod
 from generator.sealing.changes import Difference, changes_since, one_line
 from generator.sealing.figures import compare_figures
-from generator.sealing.inputs import input_links, make_content, rename_awkward
+from generator.sealing.inputs import input_links, input_page, make_content, rename_awkward
 from generator.sealing.integrity import compare_files, digest_folder
 from generator.sealing.reading import Reading, plain, request_for
 from generator.service.book import require_outside_inputs
@@ -166,6 +166,7 @@ def _write_draft(
             f"Nothing was sealed, because the content changed while it was being copied ({differences[0]}). "
             "Seal again when nothing is writing to it."
         )
+    (draft / bag.INPUT_PAGE).write_bytes(input_page(reading.files, request))
     (draft / bag.INPUT_LINKS).write_bytes(input_links(reading.files))
     return Record(
         version=__version__,

@@ -95,7 +95,7 @@ def verify_seal(seal: Seal, signers: Path | None, *, may_withhold: bool = True) 
         kept = {path: digest for path, digest in listed.items() if not bag.is_input(path)}
         inputs = len(below(bag.INPUTS, listed))
         outcome.facts.append(f"A published copy: its {inputs:,} inputs are withheld, and not checked.")
-        listed = kept | {bag.WITHHELD: digest_of(bag.WITHHELD_NOTE)}
+        listed = kept | {path: digest_of(data) for path, data in bag.stand_ins(listed).items()}
     has_signature = found.pop(bag.SIGNATURE, None) is not None
     changes = compare_files(listed, found)
     outcome.facts.append(f"Checked {len(listed):,} files. Digest: {seal.digest}")

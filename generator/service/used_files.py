@@ -1,10 +1,13 @@
 """Sources: the input files that were used."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from generator.reports.frames import frame_of
+from generator.masking import mask
+from generator.reports.frames import each_of, frame_of
 from generator.reports.parts import Block, Column, Kind, Table
+from generator.wording import safe_name
 
 
 class UsedFile(NamedTuple):
@@ -41,8 +44,19 @@ IGNORED = Table(
 )
 
 
-def source_blocks(sources: Sequence[UsedFile], ignored: Sequence[str]) -> list[Block]:
-    blocks: list[Block] = [SOURCES.of(frame_of(UsedFile, sorted(sources, key=lambda source: source.file)))]
+def input_anchor(file: str) -> str:
+    """Returns a file's place in a seal's page of inputs."""
+    return safe_name(mask(file))
+
+
+def source_blocks(sources: Sequence[UsedFile], ignored: Sequence[str], *, is_sealed: bool = False) -> list[Block]:
+    """With `is_sealed`, each name leads to its place in the page of inputs, which lies beside a seal's site."""
+    table, rows = SOURCES, frame_of(UsedFile, sorted(sources, key=lambda source: source.file))
+    if is_sealed:
+        name, *others = SOURCES.columns
+        table = replace(SOURCES, columns=(replace(name, link="input"), *others))
+        rows = rows.assign(input=each_of(rows["file"], lambda file: f"/../inputs.html#{input_anchor(file)}"))
+    blocks: list[Block] = [table.of(rows)]
     if ignored:
         blocks.append(IGNORED.of(frame_of(_Ignored, [_Ignored(name) for name in ignored])))
     return blocks

@@ -4,7 +4,7 @@ import subprocess
 
 from tests.browser.fixtures import accessibility_violations, browser, new_page, page, serve
 from tests.publishing.test_publish import folder_of
-from tests.sealing.support import require_program, seal, store_report
+from tests.sealing.support import require_program, seal, store_report, verify, write
 
 __all__ = ["browser", "new_page", "page"]
 
@@ -45,6 +45,25 @@ def test_a_files_name_leads_to_the_sealed_file_but_not_once_it_is_withheld(conte
     page.goto((folder.folder / "2020-10-r1/data/site/sources.html").as_uri(), wait_until="networkidle")
     assert page.get_by_role("cell", name="deliveries/100% #1?.json").count() == 1
     assert page.locator("a[href*='/inputs/']").count() == 0
+
+
+def test_a_files_name_leads_to_the_sealed_file_with_scripts_off(content, folder, tmp_path, new_page):
+    store_report(content, "2020-10-05", name="100% #1?.json")
+    seal(content, tmp_path / "archive")
+    folder.publish(tmp_path / "archive")
+    page = new_page(java_script_enabled=False)
+    page.goto((tmp_path / "archive/2020-10-r1/data/site/sources.html").as_uri())
+    assert "refresh" not in page.locator("footer").inner_text()
+    page.get_by_role("link", name="deliveries/100% #1?.json").click()
+    page.locator(":target a").click()
+    assert '"ondate": "2020-10-05"' in page.content()
+
+    page.goto((folder.folder / "2020-10-r1/data/site/sources.html").as_uri())
+    page.get_by_role("link", name="deliveries/100% #1?.json").click()
+    assert page.locator("h1").inner_text() == "Inputs withheld"
+    verify(folder.folder)
+    write(folder.folder / "2020-10-r1/data/inputs.html", "Look elsewhere.")
+    assert "changed: data/inputs.html" in verify(folder.folder, expect=1)
 
 
 def test_the_report_that_the_stable_address_leads_to_leads_on_to_the_index(folder, archive, sites, page):

@@ -11,16 +11,15 @@
   }
 
   function linkInputs(addresses) {
-    for (const cell of document.querySelectorAll("main tbody tr > :first-child")) {
-      const address = addresses.get(cell.textContent.trim());
-      if (address && !cell.querySelector("a")) cell.replaceChildren(anchor(new URL(address, top), cell.textContent));
+    for (const link of document.querySelectorAll('main a[href*="inputs.html#"]')) {
+      link.href = new URL(addresses.get(link.textContent.trim()) ?? link.href, top);
     }
   }
 
   const index = indexAddress();
   if (index) document.querySelector(".masthead nav")?.append(anchor(index, "All reports"));
 
-  // The list of a seal's inputs is withheld along with them, so a published copy gets no links.
+  // The list of a seal's inputs is withheld along with them, so a published copy keeps its links to the page that says so.
   if (document.querySelector(".seal-mark") && /\/sources(\.html)?$/.test(location.pathname)) {
     window.tallybookInputs = (pairs) => {
       const addresses = new Map(pairs);
