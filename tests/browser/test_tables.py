@@ -60,7 +60,8 @@ def test_menus_combine_with_the_filter_and_the_address_keeps_them(page, runs):
     filter_by(page, "ledgerwick")
     wanted = [run for run in runs if run["Flow"] == "Deals to Ledgerwick"]
     page.reload()
-    expect(page.get_by_role("status")).to_have_text(f"{len(wanted)} of {len(runs)} rows match")
+    of_child = [run for run in runs if run["Child integration"] == "Back office"]
+    expect(page.get_by_role("status")).to_have_text(f"{len(wanted)} of {len(of_child)} rows match")
     expect(page.locator('select[name="child"]')).to_have_value("Back office")
     page.select_option('select[name="child"]', "Scheduling")
     assert rows(page) == []
