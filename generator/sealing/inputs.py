@@ -40,10 +40,13 @@ def input_links(names: Iterable[str]) -> bytes:
 
 def input_page(names: Iterable[str], request: Request) -> bytes:
     """Writes the page that links to each input, for readers whose scripts are off."""
+    from markupsafe import Markup
+
     from generator.rendering.theme import Theme
 
+    # A quoted name is safe as it is, and would lead nowhere if it were masked.
     inputs = [
-        {"name": mask(name), "anchor": input_anchor(name), "address": f"inputs/{quote(stored_name(name))}"}
+        {"name": mask(name), "anchor": input_anchor(name), "address": Markup(f"inputs/{quote(stored_name(name))}")}
         for name in sorted(names)
     ]
     frame = {"latest": {"title": mask(request.settings.title), "system": None}, "stylesheet": "site/assets/site.css"}

@@ -48,18 +48,18 @@ def test_a_files_name_leads_to_the_sealed_file_but_not_once_it_is_withheld(conte
 
 
 def test_a_files_name_leads_to_the_sealed_file_with_scripts_off(content, folder, tmp_path, new_page):
-    store_report(content, "2020-10-05", name="100% #1?.json")
+    store_report(content, "2020-10-05", name="ops@shop.example #1?.json")
     seal(content, tmp_path / "archive")
     folder.publish(tmp_path / "archive")
     page = new_page(java_script_enabled=False)
     page.goto((tmp_path / "archive/2020-10-r1/data/site/sources.html").as_uri())
     assert "refresh" not in page.locator("footer").inner_text()
-    page.get_by_role("link", name="deliveries/100% #1?.json").click()
+    page.get_by_role("link", name="#1?.json").click()
     page.locator(":target a").click()
     assert '"ondate": "2020-10-05"' in page.content()
 
     page.goto((folder.folder / "2020-10-r1/data/site/sources.html").as_uri())
-    page.get_by_role("link", name="deliveries/100% #1?.json").click()
+    page.get_by_role("link", name="#1?.json").click()
     assert page.locator("h1").inner_text() == "Inputs withheld"
     verify(folder.folder)
     write(folder.folder / "2020-10-r1/data/inputs.html", "Look elsewhere.")
