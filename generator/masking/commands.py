@@ -75,6 +75,10 @@ RULES = (
     matching(
         "-u", rf"""(?<![\w-])-[uU]{_GAP}["']?[\w.@\\-]{{1,128}}+{_GAP}["']?-[pP]{_GAP}{_ARGUMENT}""", looks_random
     ),
+    matching("hdbuserstore", r"hdbuserstore (?i:set)(?: [^\s…]{1,128}+){3} (?P<secret>\S++)", _is_password),
+    matching(
+        "sudo|stdin", rf"\becho (?=[^|]{{1,130}}+\|[^|]{{0,80}}?(?:sudo -S|--password-stdin)){_ARGUMENT}", _is_password
+    ),
     matching("554=|925=|96=", _FIX_PASSWORD, _is_password),
     matching("redis-cli", _option_of("redis-cli", f"-a{_GAP}"), _is_password),
     matching(

@@ -36,7 +36,7 @@ _STAND_IN = re.compile(
     | [~.]?/(?:home|opt|usr|var|etc|tmp|app|root|run|srv|mnt|Users|\.ssh)\b  # Where a secret is kept
     | (?:self|os|cls|conn|config|settings|args|kwargs|response|resp)\.[a-z_]{2} # A line of a traceback
     | [a-z]{1,20}\.[a-z_]{0,20}(?:password|token|secret|key)(?![^\s,;)"'\\&%+])  # A column or an attribute
-    | [A-Za-z][a-z_]{1,20}\.[a-z_]{3,30}\( | [a-z]{3,20}\(\)
+    | (?:[A-Za-z][a-z_]{1,20}\.){1,4}[a-z_]{3,30}\( | [a-z]{3,20}\(\)
     | [a-z]{0,20}_[a-z_]{1,30}\( | (?:password|token|api_key)[,)]
     """
 )

@@ -112,7 +112,7 @@ def test_a_bucket_is_checked_without_downloading_the_site(bucket, sites, monkeyp
     fetched, read = [], S3Storage.read
     monkeypatch.setattr(S3Storage, "read", lambda store, path: fetched.append(path) or read(store, path))
     bucket.publish(sites[10])
-    assert {path.split("/", 2)[2] for path in fetched if path.startswith("snapshots/")} == {"SHA256SUMS", "site.json"}
+    assert {path.split("/", 2)[2] for path in fetched if path.startswith("snapshots/")} == {"SHA256SUMS"}
     assert bucket.get(f"{folder_of(sites[10])}/{SHARED}")["ContentType"] == "text/css; charset=utf-8"
 
 
