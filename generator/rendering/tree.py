@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -12,12 +11,8 @@ from generator.rendering.theme import Theme
 from generator.reports.parts import Branch, Fact, Tree
 from generator.tones import Tone
 
-
-class FlatBranch(NamedTuple):
-    branch: Branch
-    is_open: bool
-    endings: range
-    """One for each branch that ends with this one: itself, and those above it whose last it is."""
+FlatBranch = tuple[Branch, bool, range]
+"""A branch, whether it is open, and a step for each branch that ends with it: itself, and those whose last it is."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +31,7 @@ class TreeView:
     @property
     def shared_facts(self) -> dict[tuple[Fact, ...], Markup]:
         """Most branches have the same few facts, so each set of them is rendered once."""
-        distinct, fact = {flat.branch.facts for flat in self.branches}, self.theme.macro("fact")
+        distinct, fact = {branch.facts for branch, _, _ in self.branches}, self.theme.macro("fact")
         return {
             facts: Markup("".join([fact(f.label, f.text, self.links(f.link), f.copyable) for f in facts]))
             for facts in distinct
@@ -47,7 +42,7 @@ def _flatten(branches: Sequence[Branch], endings: int, into: list[FlatBranch]) -
     for branch in branches:
         # Opening an execution should show what went wrong, with no further click.
         is_open = not branch.anchor and (branch.tone is not Tone.GOOD or len(branches) == 1)
-        own_endings = 1 + endings * (branch is branches[-1])
-        into.append(FlatBranch(branch, is_open, range(0 if branch.children else own_endings)))
+        own_endings = 1 + endings if branch is branches[-1] else 1
+        into.append((branch, is_open, range(0 if branch.children else own_endings)))
         if branch.children:
             _flatten(branch.children, own_endings, into)

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import groupby
-from operator import itemgetter
 from zoneinfo import ZoneInfo
 
 from generator.masking import mask_lines
@@ -21,6 +19,9 @@ TASKS_A_RUN = 5000
 """A page with more would be too slow to open."""
 TONES = {status: tone for status, (_, tone) in STATUSES.items()} | {CANCELLED: Tone.SOFT}
 
+_fact = lru_cache(maxsize=1024)(Fact)
+"""Most runs share their facts."""
+
 
 class TreeBuilder:
     def __init__(self, zone: ZoneInfo) -> None:
@@ -29,37 +30,42 @@ class TreeBuilder:
 
     def heading(self, execution: Execution) -> Branch:
         """Returns an execution's first line, with nothing below it."""
-        took = execution.completed and duration(execution.completed - execution.created)
-        aside = _aside(self._time_of_day(execution.created), took, *_mishaps(execution.retries, execution.warnings))
+        aside = self._aside_of(execution)
         return Branch(execution.job, *_status(execution.status), aside, execution.id, "", (), anchor=execution.anchor)
 
     def branch(self, execution: Execution, run: MergedRun, log_files: Sequence[str]) -> Branch:
         last, tasks = run.last, run.tasks or []
-        facts = [Fact("Source", f"{last.platform.name} {last.platform.run}")]
-        facts += [Fact(label, text) for label, text in last.facts]
+        facts = [_fact("Source", f"{last.platform.name} {last.platform.run}")]
+        facts += [_fact(label, text) for label, text in last.facts]
         if last.slot is not None:
             facts.append(Fact("Scheduled for", moment(local(last.slot, self._zone))))
         if run.is_deduced:
             facts.append(Fact("Status", f"Worked out from its {last.platform.task}s, since only they are stored"))
-        facts += [Fact("File", file, source_link(file)) for file in run.files]
+        facts += [_fact("File", file, source_link(file)) for file in run.files]
         facts += [Fact("Log", file, source_link(file)) for file in log_files]
-        namesakes = Counter(tries[-1].name for tries in tasks if not tries[-1].id)
+        repeated = _repeated_names(tasks)
         if len(tasks) > TASKS_A_RUN:
             shown = f"The {count(TASKS_A_RUN)} of {count(len(tasks))} that went worst. The By task tab counts all"
             facts.append(Fact("Shown here", shown))
             tasks = sorted(tasks, key=lambda tries: (-badness(tries[-1].status), -len(tries)))[:TASKS_A_RUN]
-        heading = self.heading(execution)
-        return heading._replace(
-            aside=_aside(heading.aside, _failed_tasks(execution, last.platform.task)),
-            id_link=last.url or from_pattern(last.platform.run_url, id=execution.id),
-            facts=tuple(facts),
-            children=[
-                *self._earlier_tries(run.tries),
-                *(self._task(tries, last, is_numbered=namesakes[tries[-1].name] > 1) for tries in tasks),
-            ],
-            errors=last.message.splitlines(),
+        children = [self._task(tries, last, is_numbered=tries[-1].name in repeated) for tries in tasks]
+        return Branch(
+            execution.job,
+            *_status(execution.status),
+            self._aside_of(execution, _failed_tasks(execution, last.platform.task)),
+            execution.id,
+            last.url or from_pattern(last.platform.run_url, id=execution.id),
+            tuple(facts),
+            self._earlier_tries(run.tries) + children,
+            last.message.splitlines(),
             previews=last.payloads,
+            anchor=execution.anchor,
         )
+
+    def _aside_of(self, execution: Execution, remark: str = "") -> str:
+        took = duration(execution.completed - execution.created) if execution.completed else ""
+        retries, warnings = _counted(execution.retries, "retry", "retries"), _counted(execution.warnings, "warning")
+        return _aside(self._time_of_day(execution.created), took, retries, warnings, remark)
 
     def _task(self, tries: Sequence[Task], run: Run, *, is_numbered: bool) -> Branch:
         task, platform = tries[-1], run.platform
@@ -69,46 +75,49 @@ class TreeBuilder:
         if task.url:
             facts += (Fact("Platform", f"Open this {platform.task}", task.url),)
         name = task.name or capitalised(platform.definition if task.id else platform.task)
-        steps = [
-            self._leaf(step.name or capitalised(platform.step), step)._replace(
-                facts=_definition(platform.step, step.definition, step.revision, platform.step_url)
-            )
-            for step in task.steps
-        ]
-        leaf = self._leaf(f"{name} [{task.place}]" if is_numbered and task.place >= 0 else name, task)
-        return leaf._replace(
-            aside=_aside(leaf.aside, *_mishaps(retries_of(tries), 0)),
-            id=task.id,
-            facts=facts,
-            children=[*self._earlier_tries(tries), *steps],
-        )
+        if is_numbered and task.place >= 0:
+            name = f"{name} [{task.place}]"
+        children = self._earlier_tries(tries)
+        for step in task.steps:
+            own = _definition(platform.step, step.definition, step.revision, platform.step_url)
+            children.append(self._try(step.name or capitalised(platform.step), step, own))
+        return self._try(name, task, facts, children, task.id, retries_of(tries))
 
     def _earlier_tries(self, tries: Sequence[Run | Task]) -> list[Branch]:
-        branches = []
+        branches: list[Branch] = []
         for number, each in enumerate(tries[:-1], 1):
             task = each if isinstance(each, Task) else Task("", each.status, each.started, each.ended)
-            leaf = self._leaf(f"Try {each.attempt or number}", task)
-            began = each.started and self._time_of_day(each.started)
+            leaf = self._try(f"Try {each.attempt or number}", task)
+            began = self._time_of_day(each.started) if each.started else ""
             branches.append(leaf._replace(aside=_aside(began, leaf.aside), errors=_paragraph(each.message)))
         return branches
 
-    def _leaf(self, title: str, task: Task) -> Branch:
+    def _try(
+        self,
+        title: str,
+        task: Task,
+        facts: tuple[Fact, ...] = (),
+        children: Sequence[Branch] = (),
+        identifier: str = "",
+        retries: int = 0,
+    ) -> Branch:
         status, tone = ("Warning", Tone.WARN) if task.has_warning else _status(task.status)
         has_ended = task.status not in (IN_PROGRESS, NOT_EXECUTED) and task.started and task.ended
         took = duration((task.ended or 0) - (task.started or 0)) if has_ended else ""
-        errors, logs = _paragraph(task.message), self._log(task.logs)
+        aside = _aside(took, task.remark, _counted(retries, "retry", "retries"))
+        errors, logs = _paragraph(task.message), self._log(task.logs) if task.logs else ()
         folded = [("The end of its log", task.log_tail), *task.payloads] if task.log_tail else task.payloads
-        return Branch(title, status, tone, _aside(took, task.remark), "", "", (), (), errors, logs, folded)
+        return Branch(title, status, tone, aside, identifier, "", facts, children, errors, logs, folded)
 
     def _log(self, lines: Sequence[LogLine]) -> list[tuple[str, str]]:
         """Returns the first line, and then each run of lines of one level."""
         messages = mask_lines([line.message for line in lines])
-        shown = [
-            (line.level, f"{self._clock(line.time)}  {line.level}  {shortened(message)}")
-            for line, message in zip(lines, messages, strict=True)
-        ]
-        runs = groupby(shown[1:], itemgetter(0))
-        return [*shown[:1], *((level, "\n".join([text for _, text in run])) for level, run in runs)]
+        runs: list[tuple[str, list[str]]] = []
+        for line, message in zip(lines, messages, strict=True):
+            if len(runs) < 2 or runs[-1][0] != line.level:
+                runs.append((line.level, []))
+            runs[-1][1].append(f"{self._clock(line.time)}  {line.level}  {shortened(message)}")
+        return [(level, "\n".join(texts)) for level, texts in runs]
 
     def _clock_text(self, time: int | str) -> str:
         return time if isinstance(time, str) else local(time, self._zone).time().isoformat("milliseconds")
@@ -117,17 +126,22 @@ class TreeBuilder:
         return local(instant, self._zone).time().isoformat("seconds")
 
 
+@cache
 def _status(status: str) -> tuple[str, Tone]:
     return status or "No status", TONES.get(status, Tone.PLAIN)
 
 
-def _aside(*parts: str | int | None) -> str:
-    return " · ".join([str(part) for part in parts if part])
+def _aside(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
 
 
-def _mishaps(retries: int, warnings: int) -> list[str]:
-    counts = ((retries, "retry", "retries"), (warnings, "warning", "warnings"))
-    return [plural(*each) for each in counts if each[0]]
+def _counted(number: int, *nouns: str) -> str:
+    return plural(number, *nouns) if number else ""
+
+
+def _repeated_names(tasks: Sequence[Sequence[Task]]) -> set[str]:
+    names = [tries[-1].name for tries in tasks if not tries[-1].id]
+    return {name for name, times in Counter(names).items() if times > 1} if names else set()
 
 
 def _failed_tasks(execution: Execution, word: str) -> str:
