@@ -20,8 +20,9 @@ from generator.rendering.calendar import DayHead, day_head, latest_days
 from generator.rendering.links import PublishedLinks
 from generator.rendering.tables import FormattedTable
 from generator.rendering.theme import Theme
-from generator.reports.parts import Calendar, Mark, Severity, Table
+from generator.reports.parts import Calendar, Mark, Table
 from generator.service.book import Book
+from generator.service.incidents import is_of_an_incident
 from generator.service.overview import MOST_FINDINGS, Overview
 from generator.service.service_report import service_report
 from generator.wording import excerpt, listing, plural, span
@@ -73,8 +74,8 @@ def digest(book: Book, theme: Theme, envelope: Envelope, *, attach: bool) -> Ema
     links = PublishedLinks.to(envelope.link, period, book.settings)
     title = ": ".join(excerpt(part, 60) for part in (book.settings.title, book.system) if part)
     service = service_report(overview)
-    # A service report tells what is over as incidents.
-    findings = [each for each in overview.findings if not (service and each.subject and each.severity is Severity.PAST)]
+    # A service report tells of bad days once, as incidents.
+    findings = [each for each in overview.findings if not (service and is_of_an_incident(each))]
     top = [each for each in overview.top_findings if each in findings]
     promised = [promise.target for promise in service.promises] if service else []
     targets = sorted((each for each in overview.targets if each not in promised), key=lambda target: target.is_met)

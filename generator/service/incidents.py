@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from generator.periods import Day, overlap
 from generator.records.notes import Note
 from generator.reports.frames import frame_of
-from generator.reports.parts import Bar, Card, Column, Kind, Spans, SpansRow, Table
+from generator.reports.parts import Bar, Card, Column, Finding, Kind, Spans, SpansRow, Table
 from generator.reports.report import Context
 from generator.reports.watch.watchlist import is_about
 from generator.subjects.incidents import Incident, incidents_of
@@ -19,6 +19,7 @@ from generator.wording import NOTHING, count, excerpt, iso_day, plural, span
 
 OPEN, KNOWN, RECOVERED, RETIRED = "still open", "open, known", "recovered", "retired"
 MOST_SUBJECTS_DRAWN = 40
+_KINDS_OF_LATENESS = ("confirms-late", "missed-cutoff", "late")
 _TONES = {"missing": Tone.ABSENT, "late": Tone.WARN}
 
 
@@ -77,6 +78,11 @@ def incidents_in(days: range, timelines: Iterable[Timeline], context: Context) -
     return sorted(
         found, key=lambda each: (each.status not in (OPEN, KNOWN), each.status == KNOWN, -each.incident.start)
     )
+
+
+def is_of_an_incident(finding: Finding) -> bool:
+    """Says whether it tells of bad days, which an incident tells of too."""
+    return bool(finding.subject and finding.kind in (*finding.subject.kind.finding_kinds, *_KINDS_OF_LATENESS))
 
 
 def notes_about(subject: Subject, start: Day, end: Day | None, context: Context) -> list[Note]:

@@ -146,6 +146,16 @@ def test_a_systems_month_reads_as_a_service_report(content, tmp_path):
     assert "Beta" not in html + plain
 
 
+def test_a_service_report_tells_of_an_open_incident_once_and_marks_its_missing_days(content, tmp_path):
+    content.write("site.toml", 'as_of = 2026-11-01\n[[expect]]\nsystem = "Alpha"\nschedule = "daily"\n')
+    for day in range(1, 30):
+        content.report(f"2026-10-{day:02}", "sent")
+    _, plain = bodies(written(tmp_path, content.path, "--period", "last-month", "--system", "Alpha"))
+    assert "- Alpha has missed every report since Fri 30 Oct. Still open; 2 items affected." in plain.splitlines()
+    assert "NEEDS ATTENTION" not in plain
+    assert " 100 100 ! !" in plain
+
+
 def test_a_findings_owner_note_and_ticket_show_in_mail_and_in_check(content, tmp_path):
     known_trouble(content)
     texts = bodies(written(tmp_path, content.path, "--period", "last-7-days"))
