@@ -10,11 +10,13 @@ import msgspec
 from msgspec.structs import replace
 
 from generator.alerts.evidence import Ending, Evidence
-from generator.alerts.troubles import Trouble, of_incident, troubles_in
+from generator.alerts.troubles import Trouble, Troubles, of_incident, troubles_in
 from generator.periods import Day
 from generator.service.overview import Overview
+from generator.settings import Settings
 from generator.settings.notify import Destination
 from generator.subjects.incidents import Incident, incidents_of
+from generator.subjects.renaming import identity_today
 from generator.subjects.timeline import HISTORY_DAYS
 from generator.wording import excerpt, named_day
 
@@ -51,6 +53,25 @@ class Memory(msgspec.Struct, kw_only=True):
     bad_days: dict[str, set[Day]] = {}
     """By subject, the days of the incidents that need no more telling."""
 
+    def as_named_today(self, settings: Settings) -> "Memory":
+        """Follows `was` in [[expect]], so that a new name makes no new trouble."""
+
+        def renamed(told: Trouble) -> Trouble:
+            subject, system = identity_today(told.subject, settings), identity_today(told.system, settings)
+            matters = tuple(identity_today(matter, settings) for matter in told.matters)
+            return replace(told, subject=subject, system=system, matters=matters)
+
+        bad_days: dict[str, set[Day]] = {}
+        for subject, days in self.bad_days.items():
+            bad_days.setdefault(identity_today(subject, settings), set()).update(days)
+        return replace(
+            self,
+            system=self.system and settings.system_named(self.system),
+            open=[renamed(each) for each in self.open],
+            unsent=[renamed(each) for each in self.unsent],
+            bad_days=bad_days,
+        )
+
 
 @dataclass(frozen=True)
 class News:
@@ -63,6 +84,8 @@ class News:
 def news_for(destination: Destination, overview: Overview, memory: Memory | None) -> News:
     """A destination whose system or owner was changed starts afresh, so that it hears nothing of the old one."""
     fresh = Memory(as_of=overview.context.request.as_of, system=overview.system, owner=destination.owner.casefold())
+    if memory:
+        memory = memory.as_named_today(overview.context.request.settings)
     if memory and (memory.system, memory.owner) != (fresh.system, fresh.owner):
         memory = None
     comparison = _Comparison(Evidence(overview), memory or fresh)
@@ -87,7 +110,7 @@ def is_owned_by(owner: str, owners: str) -> bool:
 class _Comparison:
     evidence: Evidence
     memory: Memory
-    open: dict[str, Trouble] = field(default_factory=dict)
+    open: Troubles = field(default_factory=dict)
     bad_days: dict[str, set[Day]] = field(default_factory=dict)
 
     def changes(self) -> list[Change]:
@@ -104,7 +127,7 @@ class _Comparison:
         changes += [change for trouble in live.values() for change in self._of_live(trouble)]
         return sorted(changes, key=lambda change: list(Verb).index(change.verb))
 
-    def _follow_changes_of_key(self, live: dict[str, Trouble]) -> None:
+    def _follow_changes_of_key(self, live: Troubles) -> None:
         """Forgets a finding that goes on as another, as when waiting corrections fail or a stuck run grows old."""
         for told in [each for each in self.open.values() if each.origin == "finding" and each.key not in live]:
             if not (matters := set(self.evidence.unended(told))):
@@ -115,7 +138,7 @@ class _Comparison:
             elif any(matters.issubset(each.matters) for each in live.values()):
                 del self.open[told.key]
 
-    def _endings(self, live: dict[str, Trouble]) -> Iterator[Change]:
+    def _endings(self, live: Troubles) -> Iterator[Change]:
         for key, told in list(self.open.items()):
             if key in live and not self._is_another(live[key], told):
                 continue
@@ -151,7 +174,7 @@ class _Comparison:
         good_days = self.evidence.good_days(incident.timeline, told)
         return (incident.end or 0) >= (told.since or 0) and (not good_days or incident.start <= good_days[0])
 
-    def _unsent_and_over(self, live: dict[str, Trouble]) -> Iterator[Change]:
+    def _unsent_and_over(self, live: Troubles) -> Iterator[Change]:
         for trouble in self.memory.unsent:
             if trouble.key not in live and (ending := self.evidence.ending_of(trouble)):
                 verb = Verb.OVER if ending.is_resolved else Verb.CLOSED
@@ -163,15 +186,18 @@ class _Comparison:
                 self.open[trouble.key] = trouble
                 yield Change(Verb.KNOWN if trouble.known_until else Verb.NEW, trouble)
             return
+        kept = (*self.evidence.unended(told), *self.evidence.abandoned(told), *self.evidence.unended(trouble))
         # The highest level stays, so that trouble which goes up and down is called worse only once.
         self.open[trouble.key] = replace(
             trouble,
             level=min(trouble.level, told.level),
             since=min(filter(None, [trouble.since, told.since]), default=None),
-            matters=tuple(sorted({*self.evidence.unended(told), *self.evidence.unended(trouble)})),
+            matters=tuple(sorted(set(kept))),
         )
         if trouble.level < told.level:
             yield Change(Verb.WORSE, trouble)
+        elif trouble.is_of_vanished_items and not set(told.matters).issuperset(trouble.matters):
+            yield Change(Verb.KNOWN if trouble.known_until else Verb.NEW, trouble)
         elif told.known_until and told.known_until < trouble.seen and not trouble.known_until:
             detail = f"It was known until {named_day(told.known_until)}, and is still open."
             yield Change(Verb.WORSE, replace(trouble, detail=detail))

@@ -6,15 +6,16 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from generator.alerts.troubles import Trouble, mark_of
+from generator.alerts.troubles import Trouble, mark_of, system_identity, target_words
 from generator.periods import Day
 from generator.reading.discovery import Finder
 from generator.reports.report import Section
 from generator.request import Request
 from generator.service.overview import Overview
 from generator.subjects.incidents import incidents_of
+from generator.subjects.members import marks_in
 from generator.subjects.timeline import State, Timeline
-from generator.wording import excerpt, named_day
+from generator.wording import count, excerpt, named_day
 
 
 class Ending(NamedTuple):
@@ -29,8 +30,8 @@ class Evidence:
 
     @cached_property
     def timelines(self) -> dict[str, Timeline]:
-        """By the id of their subject."""
-        return {timeline.subject.id: timeline for timeline in self.overview.timelines}
+        """By the identity of their subject."""
+        return {timeline.subject.identity: timeline for timeline in self.overview.timelines}
 
     def ending_of(self, told: Trouble) -> Ending | None:
         """Returns how it ended, or None if nothing shows that it has. Only an incident may still be live."""
@@ -39,20 +40,28 @@ class Evidence:
             return self._end_of_damage(told)
         if told.origin == "incident":
             return self._end_of_incident(timeline, told) if timeline else None
-        resolved = Ending(told.all_clear or f"It is no longer so that “{told.headline}”")
+        if told.origin == "target":
+            return self._end_of_miss(told)
         if told.matters:
-            return None if self.unended(told) else resolved
+            return self._end_of_matters(told, timeline)
         if not told.subject:
-            return resolved if self._has_data_for(told) else None
+            return _all_clear(told) if self._has_data_for(told) else None
         if timeline and self.first_sure_day(timeline, told):
-            return resolved
+            return _all_clear(told)
         return _retirement(timeline) if timeline and not timeline.terms.is_paused else None
 
     def unended(self, trouble: Trouble) -> list[str]:
         """Returns those of its matters that no record shows to have ended."""
         if trouble.origin == "input":
             return list(trouble.matters)
+        if trouble.is_of_vanished_items:
+            back = self._items_reported_since(trouble)
+            return [matter for matter in trouble.matters if matter not in back]
         return [matter for matter in trouble.matters if matter not in self._ended]
+
+    def abandoned(self, trouble: Trouble) -> list[str]:
+        """Returns those of its matters that ended without being mended."""
+        return [matter for matter in trouble.matters if matter in self._abandoned]
 
     def good_days(self, timeline: Timeline, told: Trouble) -> list[Day]:
         """Returns the days that show a recovery. Its last bad day does only if that day's record has lost nothing."""
@@ -77,6 +86,34 @@ class Evidence:
         if day == told.last_day:
             return Ending(f"{name} has made good {named_day(day)}, after trouble from {since}")
         return Ending(f"{name} was good again on {named_day(day)}, after trouble from {since}")
+
+    def _end_of_matters(self, told: Trouble, timeline: Timeline | None) -> Ending | None:
+        if self.unended(told):
+            if timeline and told.is_of_vanished_items and timeline.terms.items is not None:
+                name = excerpt(timeline.subject.name, 80)
+                return Ending(f"{name} is now held to the items that site.toml declares", is_resolved=False)
+            return _retirement(timeline) if timeline and told.is_of_vanished_items else None
+        if given_up := self.abandoned(told):
+            others = f", as with {count(len(given_up) - 1)} more" if given_up[1:] else ""
+            return Ending(f"{self._abandoned[given_up[0]]}{others}", is_resolved=False)
+        return _all_clear(told)
+
+    def _items_reported_since(self, told: Trouble) -> Container[str]:
+        """Returns the marks of what its feed's latest report holds, unless that is no newer than the trouble."""
+        stored = self.timelines[told.subject].stored if told.subject in self.timelines else {}
+        latest = max(stored, default=0)
+        return marks_in(stored[latest].members) if stored and latest >= told.last_day else ()
+
+    def _end_of_miss(self, told: Trouble) -> Ending | None:
+        """A target may be met only because its bad days have left the period, so a miss is closed and not resolved."""
+        targets = {(each.key, system_identity(each.system)): each for each in self.overview.targets}
+        if any(mark_of(problem) not in told.damage for problem in self.overview.unreadable):
+            return None
+        if (target := targets.get((told.kind, told.system))) is None:
+            return Ending(f"A target no longer applies. {told.all_clear}", is_resolved=False)
+        if target.is_met:
+            return Ending(f"A target is met again. {target_words(target, self.overview)}", is_resolved=False)
+        return None
 
     def _is_in_doubt(self, timeline: Timeline, day: Day, old_damage: Container[str]) -> bool:
         """Says whether a day may look good only because its bad records cannot be read."""
@@ -110,6 +147,14 @@ class Evidence:
     @cached_property
     def _ended(self) -> set[str]:
         return {matter for each in self.overview.sections if each.drives_verdict for matter in each.ended_matters()}
+
+    @cached_property
+    def _abandoned(self) -> dict[str, str]:
+        return {matter: why for each in self.overview.sections for matter, why in each.abandoned_matters().items()}
+
+
+def _all_clear(told: Trouble) -> Ending:
+    return Ending(told.all_clear or f"It is no longer so that “{told.headline}”")
 
 
 def _is_read(file: str, request: Request) -> bool:

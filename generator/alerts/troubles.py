@@ -11,21 +11,20 @@ from generator.reading.problems import NO_SYSTEM, Problem
 from generator.records.notes import Note
 from generator.reports.parts import Finding, Severity
 from generator.service.damage import WITHHELD_FILE, shown
-from generator.service.incidents import is_known, notes_about
+from generator.service.incidents import is_known, is_of_an_incident, notes_about
 from generator.service.overview import Overview
+from generator.service.targets import Target
+from generator.settings.reports import target_kinds
 from generator.subjects.incidents import Incident, incidents_of
-from generator.subjects.subject import Subject
+from generator.subjects.subject import Subject, identity_of
 from generator.subjects.timeline import State, Timeline
 from generator.wording import excerpt, plural
 
-_KINDS_OF_LATENESS = ("confirms-late", "missed-cutoff", "late")
-
 
 class Trouble(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A subject's open incident, a series of unreadable files, or any other finding. The state file holds these."""
+    """A subject's open incident, a series of unreadable files, a missed target or a finding. The state holds these."""
 
-    key: str
-    origin: Literal["incident", "input", "finding"]
+    origin: Literal["incident", "input", "target", "finding"]
     level: Severity
     headline: str
     link: str
@@ -39,25 +38,41 @@ class Trouble(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     ticket: str = ""
     known_until: Day | None = None
     subject: str = ""
-    """The id of its feed, job or flow."""
+    """The identity of its feed, job or flow."""
+    system: str = ""
+    """The identity of its system, if it has no subject."""
+    topic: str = ""
     since: Day | None = None
     last_day: Day = 0
     """An incident's latest bad day. For another finding, the day after its subject's latest record."""
     last_count: int = 0
     """How many items, runs or events that day's record had."""
     matters: tuple[str, ...] = ()
-    """The corrections, runs, days or files that must each be seen to have ended."""
+    """The corrections, runs, days, files or items that must each be seen to have ended."""
     damage: tuple[str, ...] = ()
-    """The undated files that were damaged while it could be seen, and so cannot be why it is gone."""
+    """The files that were damaged while it could be seen, and so cannot be why it is gone."""
     all_clear: str = ""
 
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Stays the same for as long as the trouble lasts."""
+        return self.origin, self.kind, self.subject or self.system, self.topic
 
-def troubles_in(overview: Overview) -> dict[str, Trouble]:
-    """Returns them by key, the worst first."""
+    @property
+    def is_of_vanished_items(self) -> bool:
+        return self.kind == "vanished"
+
+
+Troubles = dict[tuple[str, ...], Trouble]
+"""By key."""
+
+
+def troubles_in(overview: Overview) -> Troubles:
+    """Returns them with the worst first."""
     live = [finding for finding in overview.findings if finding.severity is not Severity.PAST]
     of_subject: dict[Subject | None, list[Finding]] = {}
     for finding in live:
-        of_subject.setdefault(finding.subject if _is_of_an_incident(finding) else None, []).append(finding)
+        of_subject.setdefault(finding.subject if is_of_an_incident(finding) else None, []).append(finding)
     troubles = [*_unreadable(overview)]
     for timeline in overview.timelines:
         if (incidents := incidents_of(timeline)) and incidents[-1].end is None:
@@ -65,6 +80,7 @@ def troubles_in(overview: Overview) -> dict[str, Trouble]:
     timelines: dict[Subject | None, Timeline] = {timeline.subject: timeline for timeline in overview.timelines}
     others = (finding for finding in of_subject.get(None, []) if finding.severity is not Severity.UNREADABLE)
     troubles += [_of_finding(each, overview, timelines.get(each.subject)) for each in others]
+    troubles += _missed_targets(overview)
     return {each.key: each for each in sorted(troubles, key=lambda each: (bool(each.known_until), each.level))}
 
 
@@ -79,7 +95,6 @@ def of_incident(incident: Incident, overview: Overview, findings: Sequence[Findi
         level, headline, detail = worst.severity, worst.headline, next(iter(worst.details), "")
     notes = notes_about(subject, incident.start, incident.end, context)
     return Trouble(
-        key=f"incident {subject.id}",
         origin="incident",
         level=level,
         headline=excerpt(headline, 200),
@@ -89,7 +104,7 @@ def of_incident(incident: Incident, overview: Overview, findings: Sequence[Findi
         owner=excerpt(timeline.terms.owner),
         ticket=_ticket(notes),
         known_until=_known_until(notes) if is_known(notes, context) else None,
-        subject=subject.id,
+        subject=subject.identity,
         since=incident.start,
         last_day=last,
         last_count=timeline.stored[last].expected if last in timeline.stored else 0,
@@ -97,18 +112,23 @@ def of_incident(incident: Incident, overview: Overview, findings: Sequence[Findi
     )
 
 
+def system_identity(system: str | None) -> str:
+    return identity_of("system", system, "") if system else ""
+
+
+def target_words(target: Target, overview: Overview) -> str:
+    """Returns a target with its figure, as in "Items delivered: 97.0% over 30 days, against at least 99%"."""
+    days = plural(len(overview.period.days), "day")
+    return f"{excerpt(target.subject, 120)}: {target.actual_text} over the last {days}, against {target.limit_text}"
+
+
 def mark_of(problem: Problem) -> str:
     """Returns text that changes when a file's damage does."""
     return f"{problem.file} {problem.bad_records} {excerpt(problem.reason)}"
 
 
-def _is_of_an_incident(finding: Finding) -> bool:
-    return bool(finding.subject and finding.kind in (*finding.subject.kind.finding_kinds, *_KINDS_OF_LATENESS))
-
-
 def _of_finding(finding: Finding, overview: Overview, timeline: Timeline | None) -> Trouble:
     return Trouble(
-        key=f"finding {finding.id}",
         origin="finding",
         level=finding.severity,
         headline=excerpt(finding.headline, 200),
@@ -120,13 +140,36 @@ def _of_finding(finding: Finding, overview: Overview, timeline: Timeline | None)
         is_everyones=finding.kind == "no-data",
         ticket=_ticket(finding.notes),
         known_until=_known_until(finding.notes) if finding.is_known else None,
-        subject=finding.subject.id if finding.subject else "",
+        subject=finding.subject.identity if finding.subject else "",
+        system="" if finding.subject else system_identity(finding.system),
+        topic=finding.topic,
         since=finding.since,
         last_day=max(timeline.stored, default=0) + 1 if timeline else 0,
         matters=tuple(finding.matters),
         damage=_undated_damage(overview),
         all_clear=excerpt(finding.all_clear, 200),
     )
+
+
+def _missed_targets(overview: Overview) -> Iterator[Trouble]:
+    """Leaves out what another alert says: the target that is on by default, and a lack of figures for lack of data."""
+    lacks_data = any(finding.kind == "no-data" for finding in overview.findings)
+    for target in overview.missed_targets:
+        if target_kinds()[target.key].default == target.limit or (target.actual is None and lacks_data):
+            continue
+        yield Trouble(
+            origin="target",
+            kind=target.key,
+            system=system_identity(target.system),
+            level=Severity.WATCH if target.actual is None else Severity.NEEDS_ACTION,
+            headline="A target is missed",
+            detail=target_words(target, overview),
+            link="index",
+            seen=_as_of(overview),
+            owner=excerpt(overview.owner_of(target.system or overview.system)),
+            damage=tuple(sorted(map(mark_of, overview.unreadable))),
+            all_clear=excerpt(target.subject, 120),
+        )
 
 
 def _unreadable(overview: Overview) -> Iterator[Trouble]:
@@ -142,8 +185,8 @@ def _unreadable(overview: Overview) -> Iterator[Trouble]:
         others = f" and {plural(len(files) - 1, 'more file')}" if files[1:] and latest.file != WITHHELD_FILE else ""
         named, system = f"{excerpt(latest.file, 100)}{others}", problems[-1].system
         yield Trouble(
-            key=f"input {name}",
             origin="input",
+            topic=name,
             level=Severity.UNREADABLE,
             headline=f"The figures are incomplete: {named} could not be read in full",
             link="/sources.html#unreadable",
@@ -159,8 +202,7 @@ def _unreadable(overview: Overview) -> Iterator[Trouble]:
 def _owner_of(problem: Problem, overview: Overview) -> str:
     key = (problem.system, problem.report)
     feeds = (each for each in overview.timelines if (each.subject.system, each.subject.key) == key)
-    of_system = overview.context.request.settings.of_system(problem.system or "").owner
-    return next((feed.terms.owner for feed in feeds), of_system)
+    return next((feed.terms.owner for feed in feeds), overview.owner_of(problem.system))
 
 
 def _undated_damage(overview: Overview) -> tuple[str, ...]:

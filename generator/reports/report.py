@@ -208,6 +208,10 @@ class Section(ABC):
         """Yields each key of `Finding.matters` whose trouble a stored record shows to be over."""
         return ()
 
+    def abandoned_matters(self) -> Mapping[str, str]:
+        """Returns a sentence for each of those that ended without being mended."""
+        return {}
+
     def calendar(self) -> Calendar | None:
         return None
 

@@ -249,11 +249,18 @@ class Overview:
             "setting": finding.setting or None,
         }
 
+    def owner_of(self, system: str | None) -> str:
+        """Returns a system's owner, or else those of its feeds."""
+        if not system:
+            return ""
+        of_feeds = {each.terms.owner for each in self.timelines if each.subject.system == system}
+        return self.context.request.settings.of_system(system).owner or ", ".join(sorted(of_feeds - {""}))
+
     def _with_notes(self, finding: Finding) -> Finding:
         """Adds who owns the trouble, and what has been said of it."""
         subject, context = finding.subject, self.context
         own = self._timeline_of.get(subject) if subject else None
-        owner = own.terms.owner if own else context.request.settings.of_system(finding.system or "").owner
+        owner = own.terms.owner if own else self.owner_of(finding.system)
         if not subject or finding.since is None:
             return replace(finding, owner=owner)
         is_over = finding.severity is Severity.PAST

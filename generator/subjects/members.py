@@ -28,11 +28,14 @@ class Vanished(NamedTuple):
     names: Sequence[str]
     """As they follow "It no longer reports"."""
 
+    @property
+    def marks(self) -> list[str]:
+        """What `marks_in` gives for a report that has all of it again."""
+        return [f"{self.group}\t{item}" for item in self.items] or [self.group]
+
     def is_back_in(self, records: Sequence[SubjectDay]) -> bool:
         """Says whether the latest of these later reports has all of it again."""
-        members = _members(_undated(records[-1].members)) if records else ()
-        own = {item for group, item in members if group == self.group}
-        return bool(own) and own.issuperset(self.items)
+        return bool(records) and marks_in(records[-1].members).issuperset(self.marks)
 
 
 @lru_cache(maxsize=256)
@@ -51,6 +54,12 @@ def declared_but_absent(items: tuple[str, ...], members: str) -> list[str]:
 def _undated(members: str) -> str:
     """Makes one item of those whose names differ only in a date, such as each day's file."""
     return _DATE.sub("{date}", members)
+
+
+@lru_cache(maxsize=256)
+def marks_in(members: str) -> frozenset[str]:
+    """Returns text for each item and each group of a report."""
+    return frozenset(mark for group, item in _members(_undated(members)) for mark in (group, f"{group}\t{item}"))
 
 
 def undated_items_in(members: str) -> list[str]:

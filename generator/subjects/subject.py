@@ -62,10 +62,13 @@ class Subject:
     name: str
 
     @cached_property
+    def identity(self) -> str:
+        return identity_of(self.kind.noun, self.system, self.key)
+
+    @cached_property
     def id(self) -> str:
         """Stays the same whatever else the content holds, and gives no name away."""
-        identity = "\0".join([self.kind.noun, self.system.casefold(), self.key])
-        return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:10]
+        return hashlib.sha256(self.identity.encode(errors="replace")).hexdigest()[:10]
 
     @cached_property
     def page(self) -> str:
@@ -84,6 +87,15 @@ class Subject:
         if (system or "").casefold() != self.system.casefold():
             return False
         return not report or report_key(report) in (self.key, short_key(self.system, self.key), self.name.upper())
+
+
+def identity_of(noun: str, system: str, key: str) -> str:
+    """Returns text that tells one thing of a system from every other, and that can follow a change of name."""
+    return "\0".join([noun, system.casefold(), key])
+
+
+def parts_of(identity: str) -> list[str]:
+    return identity.split("\0", 2)
 
 
 def short_key(system: str, key: str) -> str:

@@ -243,11 +243,105 @@ def test_a_period_with_no_data_is_resolved_by_data(nights):
 @pytest.mark.parametrize("seed", range(3))
 def test_whatever_the_days_and_missed_nights_each_incident_is_announced_and_ended_once(nights, seed):
     chance, verbs = random.Random(seed), Counter()
+    outcomes = [GOOD, GOOD, GOOD, ("sent", "failed"), ("sent", "waiting"), None]
     for day in range(1, 21):
-        if items := GOOD if day == 20 else chance.choice([GOOD, GOOD, GOOD, FAILED, ["waiting"], None]):
+        if items := GOOD if day == 20 else chance.choice(outcomes):
             nights.report(day, *items)
         if day == 20 or chance.random() < 0.5:
             verbs.update(nights.verbs(day + 1))
     incidents = nights.content.figures("--as-of", "2026-11-21")["incidents"]
     assert verbs["New"] + verbs["Came and went"] == len(incidents) > 0
     assert verbs["Resolved"] == verbs["New"]
+
+
+@pytest.mark.parametrize("status", ["too old", "skipped"])
+def test_corrections_are_closed_and_not_resolved_if_one_was_given_up(nights, status):
+    nights.settings(expected=NOTHING_DUE)
+    nights.content.groups(G="Alpha")
+    nights.content.log("2026-11-01", correction("waiting for approval", "A"), correction("waiting for approval", "B"))
+    assert nights.verbs(2) == ["New"]
+    nights.content.log("2026-11-02", correction(status, "A"), correction("waiting for approval", "B"))
+    assert nights.verbs(3) == []
+    nights.content.log("2026-11-03", correction("sent", "B"))
+    (line,) = nights.lines(4)
+    assert line.startswith("Closed: The correction of A for ")
+    assert f"was not sent to Alpha, and is now “{status}”." in line
+    assert nights.verbs(5) == []
+
+
+def test_a_new_name_makes_no_new_trouble(nights):
+    content = nights.content
+    content.report("2026-10-29", *FAILED)
+    nights.report(1, *FAILED)
+    content.groups(G="Alpha")
+    content.log("2026-11-01", correction("failed"))
+    failed = execution("a", "System Error", "2026-11-01T10:00:00Z")
+    content.executions(failed)
+    assert nights.verbs(2) == ["New", "New", "New", "Came and went"]
+    renamed = EXPECTED.replace("Alpha", "Omega") + 'was = "alpha"\n[[expect]]\njob = "Prices"\nwas = "T-1"\n'
+    nights.settings(expected=renamed)
+    assert nights.lines(2) == []
+    nights.report(2, *GOOD, system="Omega")
+    content.log("2026-11-02", correction("sent"))
+    content.executions(failed, execution("b", created="2026-11-02T10:00:00Z"))
+    assert nights.verbs(3) == ["Resolved"] * 3
+    assert "Omega was good again" in nights.text()
+
+
+def test_a_missed_target_is_announced_once_and_closed_only_by_a_whole_figure(nights):
+    owned = '[notify.other]\nurl_env = "OTHER_URL"\nowner = "Ann"\n[systems.Alpha.targets]\nmin_sent_percent = 94\n'
+    nights.settings(owned)
+    nights.run(1)
+    bad = nights.report(1, *FAILED)
+    missed = "New: A target is missed. Alpha: items delivered: 93.8% over the last 30 days, against at least 94%."
+    assert nights.lines(2)[1].startswith(f"{missed} Owner: Ann.")
+    assert missed in nights.text("other")
+    assert nights.lines(2) == []
+    whole = bad.read_text()
+    bad.write_text("{")
+    assert nights.verbs(2, expect=3) == ["New"]
+    bad.write_text(whole)
+    nights.report(2, *GOOD)
+    assert nights.lines(3)[-1].startswith("Closed: A target is met again. Alpha: items delivered: 94.4% over")
+    assert nights.lines(3) == []
+
+
+def test_a_target_that_is_removed_is_closed(nights):
+    nights.settings("[targets]\nmax_executions_failed = 0\n")
+    (line,) = nights.lines(1)
+    assert line.startswith("New: A target is missed. Executions failed: not known over")
+    nights.settings()
+    (line,) = nights.lines(1)
+    assert line.startswith("Closed: A target no longer applies. Executions failed.")
+
+
+def test_vanished_items_are_each_announced_and_resolved_only_by_their_return(nights):
+    def store(days, names):
+        return [nights.report(day, *(item("sent", name) for name in names)) for day in days]
+
+    for old in nights.content.path.glob("deliveries/*"):
+        old.unlink()
+    history = store(range(1, 10), "ABC")
+    store([10, 11], "AB")
+    (line,) = nights.lines(12)
+    assert line.startswith("New: Alpha no longer reports C,")
+    store([12, 13], "A")
+    (line,) = nights.lines(14)
+    assert line.startswith("New: Alpha no longer reports C and B,")
+    for old in history:
+        old.unlink()
+    store([14], "A")
+    assert nights.lines(15) == []
+    store([15], "ABC")
+    (line,) = nights.lines(16)
+    assert line.startswith("Resolved: Alpha reports C and B again.")
+
+
+def test_a_table_of_corrections_follows_its_systems_new_name_and_its_feeds_owner(nights):
+    table = "system,group,day,id,ondate,status\nAlpha,FX,2026-11-01,EUR,2026-10-30,failed\n"
+    nights.content.write("corrections/log.csv", table)
+    nights.settings(expected=EXPECTED.replace("Alpha", "Alpha Two") + 'was = "Alpha"\n')
+    nights.report(1, *GOOD)
+    (line,) = nights.lines(2)
+    assert line.startswith("New: 1 correction for Alpha Two could not be sent")
+    assert "Owner: Ann." in line

@@ -12,6 +12,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from generator import workers
 from generator.cli import options
 from tests.builders import Content
 from tests.commands import figures, run
@@ -67,6 +68,7 @@ class Machine:
         self.variables |= {"REPORTS_TARGET": self.www, "REPORTS_URL": URL}
         monkeypatch.setenv("OPERATIONS_WEBHOOK_URL", f"{hooks.url}/ops")
         monkeypatch.chdir(self.home)
+        monkeypatch.setattr(workers, "MOST_BY_DEFAULT", 1)  # For so little input, forking costs more than it saves.
 
     def night(self, today):
         class Clock(datetime):
@@ -122,12 +124,15 @@ def test_each_incident_is_announced_and_resolved_once_and_each_digest_is_sent_on
         texts = [payload["text"] for _, payload in machine.hooks.posts]
         assert len(texts) <= 1
         told += [
-            f"{today:%m-%d} {line}" for text in texts for line in re.findall(r"(?m)^[A-Z][a-z ]+: \w+", text)[1:-1]
+            f"{today:%m-%d} {line}"
+            for text in texts
+            for line in re.findall(r"(?m)^[A-Z][a-z ]+: (?:A )?\w+", text)[1:-1]
         ]
         machine.hooks.posts.clear()
 
     assert told == [
         "05-09 New: Alpha",
+        "05-09 New: A target",
         "05-11 New: Beta",
         "05-12 Resolved: Beta",
         "05-13 Resolved: Alpha",

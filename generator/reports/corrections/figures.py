@@ -1,6 +1,6 @@
 """The corrections of one period, as frames. Each is worked out once for all systems."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -90,8 +90,8 @@ class Figures:
     open_before: Callable[[], Sequence[OpenCorrection]]
     """Finds what was open on the eve of the period."""
     approve_url: str
-    settled: Callable[[], Iterable[str]]
-    """Gives the matters of the corrections that were open, and have been sent or ignored."""
+    settled: Callable[[], Mapping[str, str]]
+    """Gives the matters of the corrections that are no longer open, with a sentence for each that was given up."""
 
     @cached_property
     def groups(self) -> dict[str, Group]:

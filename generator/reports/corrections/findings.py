@@ -8,9 +8,10 @@ from zoneinfo import ZoneInfo
 from generator.periods import Day
 from generator.records.corrections import FAILED, TO_SEND, WAITING
 from generator.records.groups import Group
-from generator.reports.corrections.still_open import Listing, OpenCorrection
+from generator.reports.corrections.still_open import OPEN, Listing, OpenCorrection
 from generator.reports.corrections.tables import STILL_OPEN
 from generator.reports.parts import Finding, Severity, filtered
+from generator.subjects.subject import identity_of
 from generator.wording import day_before, excerpt, listing, local, plural, short_day
 
 
@@ -62,17 +63,27 @@ def _finding(system: str, status: str, rows: Sequence[OpenCorrection], days: ran
     return replace(finding, topic="resolved").resolved_on(resolved) if resolved else finding
 
 
-def settled(listings: Iterable[Listing], group_of: Callable[[str, str, bool], Group]) -> Iterator[str]:
-    """Yields the matter of each correction that was last listed as sent or ignored. `listings` are in order of day."""
+def settled(listings: Iterable[Listing], group_of: Callable[[str, str, bool], Group]) -> dict[str, str]:
+    """Returns the matters of the corrections that are no longer open, with a sentence for each that was given up.
+
+    `listings` are in order of day.
+    """
     latest = {}
     for each in listings:
         group = group_of(each.system, each.group, each.is_table)
-        latest[_matter(group.system, group.id, each.id, each.ondate)] = each.status
-    return (matter for matter, status in latest.items() if status in ("sent", "ignored"))
+        latest[_matter(group.system, group.id, each.id, each.ondate)] = each._replace(system=group.system)
+    return {matter: _why_given_up(each) for matter, each in latest.items() if each.status not in OPEN}
+
+
+def _why_given_up(last: Listing) -> str:
+    if last.status in ("sent", "ignored"):
+        return ""
+    correction = f"The correction of {excerpt(last.id, 60)} for {short_day(last.ondate)}"
+    return f"{correction} was not sent to {excerpt(last.system, 60)}, and is now “{excerpt(last.status, 40)}”"
 
 
 def _matter(system: str, group: str, item: str, ondate: Day) -> str:
-    return f"correction {system.casefold()} {group.casefold()} {item} {ondate}"
+    return identity_of("correction", system, f"{group.casefold()} {item} {ondate}")
 
 
 def _most_corrected(rows: Sequence[OpenCorrection]) -> str:

@@ -11,6 +11,7 @@ from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.records.corrections import STATUSES, Entry, Log
 from generator.records.groups import GROUPS_FILE, UNKNOWN_SYSTEM, Group, spelling_order
+from generator.reports.corrections import CorrectionsSettings
 from generator.reports.corrections.figures import Figures, all_entries
 from generator.reports.corrections.findings import settled
 from generator.reports.corrections.merging import merge_logs
@@ -55,7 +56,8 @@ class Corrections(Report[Log]):
 
     def combine(self, files: Sequence[ReadFile[Log]]) -> Iterable[Problem]:
         directory = self.context.directory
-        stored = [log for file in files for log in file.records]
+        logs = (log for file in files for log in file.records)
+        stored = [log._replace(system=self.settings.system_named(log.system)) for log in logs]
         for system in sorted({log.system for log in stored} - {""}, key=spelling_order):
             directory.system_named(system)
         stored = [log._replace(system=directory.system_named(log.system)) if log.system else log for log in stored]
@@ -131,7 +133,12 @@ class Corrections(Report[Log]):
 
     def _work_out(self, period: Period) -> Figures:
         directory, includes = self.context.directory, self.context.includes
-        group_of = cache(partial(directory.group, days=with_look_back(period)))
+
+        @cache
+        def group_of(system: str, group: str, is_table: bool) -> Group:
+            """A listing from the cache or from a seal may have a system's old name."""
+            return directory.group(self.settings.system_named(system), group, is_table, with_look_back(period))
+
         logs = {
             place: (log, group)
             for place, log in enumerate(self._logs)
@@ -159,7 +166,7 @@ class Corrections(Report[Log]):
             declared=declared,
             left_open=open_on(period.days[-1]),
             open_before=partial(open_on, period.days[0] - 1),
-            approve_url=self.settings.corrections.approve_url,
+            approve_url=self.settings.table(CorrectionsSettings).approve_url,
             settled=partial(settled, self._history.all, group_of),
         )
 

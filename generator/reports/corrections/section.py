@@ -195,6 +195,9 @@ class CorrectionsSection(Section):
     def ended_matters(self) -> Iterable[str]:
         return self._figures.settled()
 
+    def abandoned_matters(self) -> Mapping[str, str]:
+        return {matter: why for matter, why in self._figures.settled().items() if why}
+
 
 def _with_from_before(column: str, from_before: str, note: str, tone: Tone) -> Total:
     return Total(

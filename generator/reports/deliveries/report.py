@@ -9,7 +9,7 @@ from operator import attrgetter
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
-from generator.records.groups import GROUPS_FILE, report_key
+from generator.records.groups import GROUPS_FILE
 from generator.records.items import DailyReport, Feed
 from generator.reports.deliveries import DeliveriesSettings, tables
 from generator.reports.deliveries.days import FEED, feed_day, report_facts
@@ -23,6 +23,7 @@ from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.reports.watch.calendar import calendar_row, doubts_of
 from generator.reports.watch.watchlist import Key, Watchlist
 from generator.request import Request
+from generator.subjects.renaming import feed_named
 from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import short_key
 from generator.wording import WEEKDAYS, full_day, iso_day, listing, safe_name, weekday
@@ -121,17 +122,7 @@ class Deliveries(Report[DailyReport]):
                 yield f"item {name} of {day}", state_text(item.status, item.time, item.message, self.settings.zone)
 
     def _as_named_today(self, system: str, key: str) -> Feed:
-        """`was` in [[expect]] renames a system, with the feeds that are named after it, or one feed."""
-        renamed = self.settings.system_named(system)
-        if renamed != system and key.startswith(system.upper()):
-            key = renamed.upper() + key.removeprefix(system.upper())
-        for entry in self.settings.expect:
-            if entry.report and entry.was and entry.system.casefold() == renamed.casefold():
-                old, new = report_key(entry.was), report_key(entry.report)
-                if old == key:
-                    key = new
-                elif old == short_key(renamed, key):
-                    key = key.removesuffix(old) + short_key(renamed, new)
+        renamed, key = feed_named(system, key, self.settings)
         return Feed(self.context.directory.system_named(renamed), key)
 
     def _listed_feeds(self) -> Iterator[Stated]:

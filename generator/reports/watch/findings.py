@@ -221,6 +221,8 @@ class _Reading:
             50 + min(len(names), 49),
             since=first + 1,
             setting=to_keep_items(timeline),
+            matters=[mark for each in gone for mark in each.marks],
+            all_clear=f"{self._name} reports {listing([excerpt(name, 60) for name in names])} again",
         )
 
     def _paused(self) -> Iterator[Finding]:
@@ -233,6 +235,7 @@ class _Reading:
                 timeline.subject.link,
                 [f"No {kind.record} counts as missed while it is paused."],
                 since=timeline.latest + 1,
+                all_clear=f"{self._name} is no longer paused",
                 setting=to_declare_or_retire(timeline),
             )
 
