@@ -44,7 +44,7 @@ def test_the_pages_work_under_the_policy_of_jenkins(published, sites, page):
     with serve(published, jenkins=True) as address:
         page.goto(f"{address}latest.html")
         page.get_by_role("link", name="All reports").click()
-        assert page.locator(".cards").evaluate("cards => getComputedStyle(cards).display") == "grid"
+        assert page.locator(".cards").evaluate("cards => getComputedStyle(cards).display") == "flex"
         page.go_back()
         page.get_by_role("link", name="Open the report").click()
         page.wait_for_url(f"{address}{folder_of(sites[12])}/**")
