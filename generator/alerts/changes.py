@@ -196,7 +196,7 @@ class _Comparison:
         )
         if trouble.level < told.level:
             yield Change(Verb.WORSE, trouble)
-        elif trouble.is_of_vanished_items and not set(told.matters).issuperset(trouble.matters):
+        elif set(trouble.fresh_starts).intersection(self.evidence.unended(trouble)).difference(told.matters):
             yield Change(Verb.KNOWN if trouble.known_until else Verb.NEW, trouble)
         elif told.known_until and told.known_until < trouble.seen and not trouble.known_until:
             detail = f"It was known until {named_day(told.known_until)}, and is still open."

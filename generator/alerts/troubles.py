@@ -49,6 +49,7 @@ class Trouble(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How many items, runs or events that day's record had."""
     matters: tuple[str, ...] = ()
     """The corrections, runs, days, files or items that must each be seen to have ended."""
+    fresh_starts: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
     """The files that were damaged while it could be seen, and so cannot be why it is gone."""
     all_clear: str = ""
@@ -146,6 +147,7 @@ def _of_finding(finding: Finding, overview: Overview, timeline: Timeline | None)
         since=finding.since,
         last_day=max(timeline.stored, default=0) + 1 if timeline else 0,
         matters=tuple(finding.matters),
+        fresh_starts=tuple(finding.fresh_starts),
         damage=_undated_damage(overview),
         all_clear=excerpt(finding.all_clear, 200),
     )

@@ -259,6 +259,8 @@ class Finding:
     """A key for each thing that it is about. An alert is resolved only once `Section.ended_matters` has them all."""
     all_clear: str = ""
     """What that alert then says."""
+    fresh_starts: Sequence[str] = ()
+    """Those of `matters` that are news even while that alert is open, and not just more of the same."""
 
     @property
     def id(self) -> str:

@@ -317,15 +317,21 @@ class Overview:
             yield Finding("unreadable", Severity.UNREADABLE, headline, "/sources.html#unreadable", details)
         if not self._has_data and not self._was_nothing_due:
             details = [section.absence for section in self._deciding] or ["The content folder has no report's folder."]
-            yield Finding(
-                "no-data", Severity.ONGOING, "There is no data for this period", "/sources.html", details, 1e18
-            )
+            headline, all_clear = "There is no data for this period", "There is data again"
+            yield Finding("no-data", Severity.ONGOING, headline, "/sources.html", details, 1e18, all_clear=all_clear)
         else:
             for section in self._deciding:
                 if section.absence and section.expects_data:
                     headline = f"No {section.report.noun} are stored for this period"
-                    details = [section.absence]
-                    yield Finding("no-data", Severity.NEEDS_ACTION, headline, section.name, details, topic=section.name)
+                    yield Finding(
+                        "no-data",
+                        Severity.NEEDS_ACTION,
+                        headline,
+                        section.name,
+                        [section.absence],
+                        topic=section.name,
+                        all_clear=f"There are {section.report.noun} again",
+                    )
         findings = (finding for section in self._deciding for finding in section.findings())
         if self.system:  # The nearest name may be another system's.
             yield from findings

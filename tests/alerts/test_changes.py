@@ -1,5 +1,6 @@
 """What is called new, worse and resolved, and what is not."""
 
+import json
 import random
 from collections import Counter
 
@@ -237,7 +238,7 @@ def test_a_period_with_no_data_is_resolved_by_data(nights):
     nights.content.executions(execution("old", created="2026-01-05T10:00:00Z"))
     assert nights.verbs(1) == ["New"]
     nights.content.executions(execution("new", created="2026-10-31T10:00:00Z"))
-    assert nights.verbs(1) == ["Resolved"]
+    assert nights.lines(1) == ["Resolved: There are executions again."]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -345,3 +346,31 @@ def test_a_table_of_corrections_follows_its_systems_new_name_and_its_feeds_owner
     (line,) = nights.lines(2)
     assert line.startswith("New: 1 correction for Alpha Two could not be sent")
     assert "Owner: Ann." in line
+
+
+def test_an_old_gap_in_the_downloads_hides_no_new_one(nights):
+    def store(day):
+        nights.content.events(f"2026-11-{day:02}.csv", [event(f"2026-11-{day:02}T10:00:00Z")])
+
+    nights.settings(expected=NOTHING_DUE)
+    store(1)
+    assert nights.verbs(2) == ["New"]
+    store(2)
+    assert nights.verbs(3) == []
+    (line,) = nights.lines(4)
+    assert "Errors may have gone unseen on 3 Nov 2026 and " in line
+    assert nights.verbs(5) == []
+
+
+def test_a_paused_job_is_resolved_when_it_runs_again(nights):
+    def store(day, is_paused):
+        dag = {"dag_id": "load", "is_paused": is_paused, "timetable_summary": "0 10 * * *", "timezone": "UTC"}
+        nights.content.write("executions/dags.json", json.dumps({"dags": [dag]}))
+        nights.content.write(f"executions/{day}.csv", f"job,started,status\nload,2026-11-{day:02} 10:00:00,success\n")
+
+    nights.settings(expected=NOTHING_DUE)
+    store(1, is_paused=True)
+    assert nights.verbs(2) == ["New"]
+    assert nights.verbs(3) == []
+    store(3, is_paused=False)
+    assert nights.lines(4)[-1].startswith("Resolved: load is no longer paused.")

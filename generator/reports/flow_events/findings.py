@@ -37,6 +37,7 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
         if others := len(codes[REASONS_NAMED:]):
             details.append(f"And {plural(others, 'more new reason')}.")
         first = day_before(int(rows["day"].iloc[0]), period.days[-1])
+        matters = [_error_matter(each) for each in reasons[["flow_id", *CAUSE]].itertuples(index=False)]
         what = f"{count(len(codes))} new errors" if codes[1:] else "A new error"
         yield Finding(
             "new-error",
@@ -48,7 +49,8 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
             min(errors, 99),
             since=int(rows["day"].iloc[0]),
             topic=str(flow_id),
-            matters=[_error_matter(each) for each in reasons[["flow_id", *CAUSE]].itertuples(index=False)],
+            matters=matters,
+            fresh_starts=matters,
             all_clear=f"{names.short_flow(str(flow_id))} has run on {DAYS_TO_CALL_OVER} days since its new errors, "
             "without them",
         )
@@ -84,5 +86,6 @@ def not_downloaded(days: Mapping[Day, Cover], names: Names, section: str) -> Ite
             details,
             len(days),
             matters=[_day_matter(day) for day in days],
+            fresh_starts=[_day_matter(day) for day in days if day - 1 not in days],
             all_clear="The flow events that were lacking have been downloaded",
         )

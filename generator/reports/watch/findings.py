@@ -210,6 +210,7 @@ class _Reading:
         if not (gone := [each for each in vanished(records) if not each.is_back_in(newer)]):
             return
         names = [name for each in gone for name in each.names]
+        marks = [mark for each in gone for mark in each.marks]
         first = min(each.last_seen for each in gone)
         when = f"{'the first ' if len({each.last_seen for each in gone}) > 1 else ''}last seen on {self._date(first)}"
         yield Finding(
@@ -221,7 +222,8 @@ class _Reading:
             50 + min(len(names), 49),
             since=first + 1,
             setting=to_keep_items(timeline),
-            matters=[mark for each in gone for mark in each.marks],
+            matters=marks,
+            fresh_starts=marks,
             all_clear=f"{self._name} reports {listing([excerpt(name, 60) for name in names])} again",
         )
 
