@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from linkify_it.tlds import TLDS
+
 from generator.alerts.changes import Change, News, Verb
 from generator.masking import mask
 from generator.rendering.links import Links, safe_url
@@ -15,16 +17,18 @@ MOST_LINES, MOST_LINES_AT_FIRST = 15, 5
 
 # Slack has no escapes, and each service reads another Markdown, so text is made harmless in a way that suits them all.
 _LOOKALIKES = str.maketrans("<>[]*`~|\\", "‹›()∗'∼¦∖")  # noqa: RUF001
+_DOMAINS = f"(?:{'|'.join(filter(str.isascii, TLDS))})"
 _REPLACEMENTS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        # A dot leader, for a dot that could be a host's: after www, or before a top-level domain or a path.
+        (rf"(?i)(?<=www)\.|[.\u3002\uff0e](?={_DOMAINS}(?![a-z])|xn--|[a-z]{{2,}}/|[^\W\d_a-z])", "\u2024"),
         # A low macron, for underscores that could start or end italics.
         (r"(?<!\w)_+|_+(?!\w)", "\u02cd"),
-        # A division slash and a dot leader, for those of an address. The endings of input files are no domains.
+        # A division slash, for those of an address.
         (r"/(?=/)|(?<=/)/", "\u2215"),
-        (r"(?i)(?<=www)\.|[.\u3002\uff0e](?=[^\W\d_]{2})(?!(?:jsonl?|[ct]sv|xlsx|parquet|gz|toml|txt)\b)", "\u2024"),
         # A space of no width, after what starts a mention, an entity, a template or a link such as mailto:.
-        (r"[@#&{](?=\S)|(?<=[^\W\d]):(?=\S)", "\\g<0>\u200b"),
+        (r"[@#{](?=\S)|&(?=#?\w+;)|(?<=[^\W\d]):(?=\S)", "\\g<0>\u200b"),
     )
 ]
 

@@ -15,7 +15,7 @@ from tests.builders import correction, execution, item
 from tests.commands import run, tree
 
 OTHER = '[notify.other]\nurl_env = "OTHER_URL"\n'
-HOSTILE = "<!channel> @here <at>Ann</at> <@U1> [x](https://evil.example/a) www.evil.example *b* #ops"
+HOSTILE = "<!channel> @here <at>Ann</at> <@U1> [x](https://evil.example/a) www.evil.example example.org *b* #ops"
 
 
 def test_a_failed_post_is_sent_again_and_stops_no_other(nights):
@@ -108,7 +108,7 @@ def hostile_post(nights, monkeypatch, server, address):
 
 def assert_inert(text):
     assert "Ann" in text
-    assert not re.search(r"<[!@]|&lt;|</?at>|@here|#ops|\[x\]|//evil|evil\.example|\*b\*", text)
+    assert not re.search(r"<[!@]|&lt;|</?at>|@here|#ops|\[x\]|//evil|\.example/|www\.|example\.org|\*b\*", text)
 
 
 def test_slack_gets_its_own_links_and_no_mention(nights, monkeypatch):
@@ -143,9 +143,18 @@ def test_a_pasted_https_address_is_used_exactly(nights, webhooks, monkeypatch):
     assert_inert(payload["text"])
 
 
-@pytest.mark.parametrize("text", ["99.5% of A_B at 06:00, 3 Nov.", "Zürich · EOD (v2): a/b__c.json"])
+@pytest.mark.parametrize(
+    "text", ["99.5% of A_B at 06:00, 3 Nov.", "Zürich · EOD (v2): a/b__c.json", "R&D: EUR.close, load.prices_daily"]
+)
 def test_ordinary_text_is_left_as_it_is(text):
     assert inert(text) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["a.com", "a.ZIP", "_a.shop_", "a.com_b", "a.com中", "a.рф", "a.xn--p1ai", "wiki.internal/b", "www.b1"]
+)
+def test_no_dot_of_a_host_is_left(text):
+    assert "." not in inert(text)
 
 
 @pytest.mark.parametrize(
