@@ -60,3 +60,7 @@ class Stated(NamedTuple):
     """Who says so, as it reads in a sentence."""
     until: Day | None = None
     """The last day before the platform stopped listing it."""
+    first: Day | None = None
+    """The day from which the platform would run it."""
+    is_triggered: bool = False
+    """It runs when something else has, so it owes nothing until it shows a rhythm."""

@@ -40,15 +40,17 @@ def terms_of(
         return next((value for entry in ordered if (value := getattr(entry, key)) not in ("", None)), None)
 
     system = settings.of_system(subject.system)
-    holidays = {each.toordinal() for each in (*settings.holidays, *system.holidays) if subject.kind.has_systems}
+    is_usable = stated.schedule in ("", "none") or is_cron_line(stated.schedule)
+    schedule = declared("schedule") or (stated.schedule if is_usable else "")
+    knows_no_holidays = subject.kind.counts_runs and (schedule == "daily" or is_cron_line(schedule))
+    holidays = {each.toordinal() for each in (*settings.holidays, *system.holidays) if not knows_no_holidays}
     if calendar := declared("calendar"):
         holidays |= holidays_of(calendar, date.fromordinal(days[0]).year, date.fromordinal(days[-1]).year + 1)
     hours, _, minutes = (declared("due") or "").partition(":")
     first, until = (declared(key) and declared(key).toordinal() for key in ("first", "until"))
-    is_usable = stated.schedule in ("", "none") or is_cron_line(stated.schedule)
     return Terms(
         declared_by=SETTINGS_FILE if entries else stated.by,
-        schedule=declared("schedule") or (stated.schedule if is_usable else ""),
+        schedule=schedule,
         schedule_by=SETTINGS_FILE if declared("schedule") else stated.by,
         schedule_zone=settings.timezone if declared("schedule") else stated.timezone or settings.timezone,
         due_minutes=int(hours) * 60 + int(minutes) if hours else None,

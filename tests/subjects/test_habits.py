@@ -118,3 +118,26 @@ def test_a_job_that_runs_on_any_half_of_the_weekdays_is_not_due_on_them(content)
         weekdays = days("2025-10-02", "2026-11-03", is_weekday)
         job(content, [*(day for day in weekdays if chance.random() < 0.5), date(2026, 11, 4)], f"job{seed}")
     assert content.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "missed"),
+    [
+        ({"timetable_summary": "0 2 * * *", "start_date": "2026-11-03T00:00:00Z"}, 2),
+        ({"timetable_summary": "0 2 * * *", "start_date": "2026-12-01T00:00:00Z"}, 0),
+        ({"timetable_summary": "0 2 * * *", "start_date": "1970-01-01T00:00:00Z"}, 4),
+        ({"timetable_summary": "Asset"}, 0),
+    ],
+)
+def test_a_dag_that_has_never_run_owes_only_what_airflow_would_have_run(content, fields, missed):
+    job(content, days("2026-11-01", "2026-11-04"))
+    content.write("executions/dags.json", {"dags": [{"dag_id": "new", "is_paused": False} | fields]})
+    assert content.figures("--from", "2026-11-01", "--to", "2026-11-04")["executions"]["missed_runs"] == missed
+
+
+@pytest.mark.parametrize(("schedule", "missed"), [("", 0), ("weekdays", 0), ("0 2 * * 1-5", 1)])
+def test_the_sites_holidays_excuse_a_job_unless_a_scheduler_starts_it_regardless(content, schedule, missed):
+    job(content, days("2026-09-01", "2026-11-04", lambda day: is_weekday(day) and day != date(2026, 11, 2)))
+    declared = f'[[expect]]\njob = "load"\nschedule = "{schedule}"' if schedule else ""
+    content.settings(f"holidays = [2026-11-02]\n{declared}")
+    assert content.figures()["executions"]["missed_runs"] == missed

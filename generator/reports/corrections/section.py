@@ -107,7 +107,7 @@ class CorrectionsSection(Section):
                 _or_from_before("need a person", figures["waiting_from_before"]),
                 Tone.WARN if waiting or figures["waiting_from_before"] else Tone.PLAIN,
                 filtered(CORRECTIONS.name, status=WAITING),
-                Headline("Corrections waiting", waiting, better=-1),
+                Headline("Corrections waiting", waiting + figures["waiting_from_before"], better=-1),
                 _with_from_before("waiting_for_approval", "waiting_from_before", "need a person", Tone.WARN),
             ),
             Card(

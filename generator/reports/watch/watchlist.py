@@ -72,6 +72,8 @@ class Watchlist:
         stated = self._stated.get(key) or Stated(*key, by="")
         terms = terms_of(subject, entries, stated, context.request.settings, context.history_days)
         latest = self._records[key][-1].day if key in self._records else 0
+        if not (latest or entries):  # Its platform alone says from when it should have run.
+            terms = terms._replace(first=stated.first, schedule="none" if stated.is_triggered else terms.schedule)
         if terms.is_paused:
             terms = terms._replace(until=latest)
         elif stated.until and terms.until == stated.until < latest - 2:  # It goes on without what was deleted.

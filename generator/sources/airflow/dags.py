@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from generator.periods import Day
+from generator.reading.problems import BadRecord
 from generator.reading.times import Times
 from generator.records.values import Loose, text
 from generator.settings.expect import is_cron_line
@@ -20,6 +22,7 @@ _PRESETS = {
     "@annually": "0 0 1 1 *",
 }
 _UNSCHEDULED = ("none", "never", "@once")
+_TRIGGERED = ("Asset", "Dataset")
 _ZONE = re.compile(r"(?:Timezone\(')?([\w/+-]+)(?:'\))?")
 _NOBODY = "airflow"
 """The owner of a DAG that names none."""
@@ -38,6 +41,7 @@ class Dag(msgspec.Struct):
     timetable_summary: str | msgspec.UnsetType | None = msgspec.UNSET
     schedule_interval: _Interval | str | msgspec.UnsetType | None = msgspec.UNSET
     timezone: str | None = None
+    start_date: str | None = None
     gone_since: Loose = msgspec.field(name="goneSince", default=None)
 
 
@@ -54,15 +58,28 @@ def stated_of(job: str, dag: Dag, times: Times) -> Stated:
         ", ".join(name for name in names if name and name != _NOBODY),
         by="Airflow",
         until=times.day(text(dag.gone_since), "goneSince") - 1 if dag.gone_since else None,
+        first=_first_day(dag, times),
+        is_triggered=_written_schedule(dag) in _TRIGGERED,
     )
 
 
-def _schedule(dag: Dag) -> str:
+def _first_day(dag: Dag, times: Times) -> Day | None:
+    try:
+        return times.day(dag.start_date or "", "start_date")
+    except BadRecord:  # Many a DAG starts in 1970, or names no day.
+        return None
+
+
+def _written_schedule(dag: Dag) -> str:
     stored = dag.schedule_interval if dag.timetable_summary is msgspec.UNSET else dag.timetable_summary
-    if stored is msgspec.UNSET:
-        return ""
-    written = text(stored.value if isinstance(stored, _Interval) else stored)
-    if stored is None or written.lower() in _UNSCHEDULED:
+    if stored is None:
+        return "none"
+    return "" if stored is msgspec.UNSET else text(stored.value if isinstance(stored, _Interval) else stored)
+
+
+def _schedule(dag: Dag) -> str:
+    written = _written_schedule(dag)
+    if written.lower() in _UNSCHEDULED:
         return "none"
     line = _PRESETS.get(written, written)
     return line if is_cron_line(line) else ""

@@ -55,7 +55,6 @@ class _Record(Dag, gc=False):
     logical_date: str | None = None
     execution_date: str | None = None
     queued_at: str | None = None
-    start_date: str | None = None
     end_date: str | None = None
     url: str | None = None
     conf: msgspec.Raw = _NO_PAYLOAD
