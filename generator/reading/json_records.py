@@ -138,7 +138,7 @@ def _is_too_deep(text: bytes) -> bool:
 
 
 def _reject(scan: Scan, line: int, error: BadRecord) -> None:
-    scan.faults.add(line + (error.lines_down if isinstance(error, _Malformed) else 0), str(error))
+    scan.faults.add(line + (error.lines_down if isinstance(error, _Malformed) else 0), error)
 
 
 def _wrong_shape(error: str) -> BadRecord:

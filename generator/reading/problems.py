@@ -21,6 +21,10 @@ class BadRecord(Exception):
     """One row or record cannot be read; the rest of its file can."""
 
 
+class Doubt(BadRecord):
+    """A value is well formed, but what it means is not sure."""
+
+
 @dataclass(frozen=True)
 class Problem:
     file: str
@@ -33,6 +37,8 @@ class Problem:
     """The system that it counts against; None for all of them."""
     report: str | None = None
     """The daily report that the file holds, if its name says so."""
+    is_doubt: bool = False
+    """Nothing in the file is malformed, but it is not sure what it means, or other records contradict it."""
 
     @property
     def prose(self) -> str:
@@ -50,6 +56,8 @@ class Faults:
 
     fatal: str = ""
     count: int = 0
+    doubts: int = 0
+    """How many of the faults, the fatal one included, are only doubts."""
     causes: list[tuple[int, str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     advice: str = ""
@@ -60,10 +68,15 @@ class Faults:
     def __bool__(self) -> bool:
         return bool(self.fatal or self.count)
 
-    def add(self, line: int, cause: str) -> None:
+    @property
+    def are_doubts(self) -> bool:
+        return self.doubts == self.count + bool(self.fatal)
+
+    def add(self, line: int, cause: str | BadRecord) -> None:
         self.count += 1
+        self.doubts += isinstance(cause, Doubt)
         if len(self.causes) < CAUSES_KEPT:
-            self.causes.append((line, cause))
+            self.causes.append((line, str(cause)))
         if len(self.lines) < LINES_KEPT:
             self.lines.append(line)
         if self.count > limits.BAD_RECORDS:

@@ -17,7 +17,7 @@ from typing import Any, Literal
 from generator.periods import Day
 from generator.reading import limits
 from generator.reading.discovery import InputFile
-from generator.reading.problems import Faults, Unreadable
+from generator.reading.problems import BadRecord, Faults, Unreadable
 from generator.reading.times import Times
 from generator.settings import Settings
 from generator.text import as_utf8
@@ -74,7 +74,7 @@ class Scan:
         elif first < self.days.start or stop > self.days.stop:
             self.days = range(min(first, self.days.start), max(stop, self.days.stop))
 
-    def reject_record(self, cause: str) -> None:
+    def reject_record(self, cause: str | BadRecord) -> None:
         self.faults.add(self.record_line, cause)
 
     @property

@@ -18,7 +18,7 @@ from generator.reading.delimited import Delimited, Rows, as_table
 from generator.reading.discovery import InputFile
 from generator.reading.headers import Header, Layout, NoHeader, plain_name
 from generator.reading.json_records import read_json
-from generator.reading.problems import Faults, Unreadable
+from generator.reading.problems import BadRecord, Faults, Unreadable
 from generator.reading.scan import Scan
 from generator.settings import Settings
 
@@ -43,7 +43,7 @@ class Batch:
     lines: Callable[[], Sequence[int]]
     _faults: Faults
 
-    def reject(self, row: int, cause: str) -> None:
+    def reject(self, row: int, cause: str | BadRecord) -> None:
         self._faults.add(self.lines()[row], cause)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from generator.periods import FIRST_YEAR, LAST_YEAR, MONTHS, Day
-from generator.reading.problems import BadRecord, Unreadable
+from generator.reading.problems import BadRecord, Doubt, Unreadable
 from generator.wording import excerpt, local
 
 Order = Literal["dmy", "mdy"]
@@ -167,7 +167,7 @@ class Times:
     def _require_year_last(self, text: str, year_if_first: int, year_if_last: int) -> None:
         is_like_iso = "-" in text and self._order is None
         if is_like_iso or year_if_last < _OLDEST_SHORT_YEAR <= year_if_first:
-            raise BadRecord(
+            raise Doubt(
                 f"The date {text!r} could have its year first or last. Write the year in full, or set time_format "
                 "under [[tables]] in site.toml."
             )

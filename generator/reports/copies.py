@@ -49,7 +49,8 @@ def latest_copies(
                     f"It differs from {best.file} for {full_day(best.day)}, and no `updated` time says which is later. "
                     "The other was used. Remove the copy that is wrong."
                 )
-                problems.append(Problem(rival.file, reason, days=range(best.day, best.day + 1), system=system(best)))
+                days = range(best.day, best.day + 1)
+                problems.append(Problem(rival.file, reason, days=days, system=system(best), is_doubt=True))
     return sorted(chosen, key=lambda copy: (copy.day, repr(identity(copy)))), problems
 
 
@@ -88,5 +89,5 @@ def conflict_problems(conflicts: Iterable[Conflict], order: str) -> list[Problem
             "the one that is wrong."
         )
         lines = tuple(sorted(conflict.other.line for conflict in own))[:LINES_KEPT]
-        problems.append(Problem(file, reason, lines, days=range(day, day + 1), system=system))
+        problems.append(Problem(file, reason, lines, days=range(day, day + 1), system=system, is_doubt=True))
     return problems

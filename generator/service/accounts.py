@@ -70,7 +70,9 @@ class Accounts:
         if report and not report.has_systems:
             system = NO_SYSTEM
         lines = tuple(sorted(file.faults.lines))
-        return Problem(name, file.faults.reason(), lines, file.faults.count, days, system, owner)
+        return Problem(
+            name, file.faults.reason(), lines, file.faults.count, days, system, owner, file.faults.are_doubts
+        )
 
 
 def misplaced(finder: Finder, report_folders: Sequence[str], theme: str) -> Iterator[Problem]:

@@ -125,6 +125,13 @@ def test_an_input_that_was_damaged_afterwards_is_not_excused(stored, tmp_path):
     assert "complete" in failures(verify(folder, "--recompute", expect=1))
 
 
+@pytest.mark.parametrize("case", ["other_words_for_a_status", "an_item_that_was_retried"])
+def test_damage_is_not_excused_by_a_doubt_beside_it_nor_by_its_words(stored, case, tmp_path):
+    folder = old_seal(stored, case, tmp_path)
+    forge(folder, "data/inputs/deliveries/table.csv", lambda text: f"{text}Shop,is a garbled,lost,failed,,\n")
+    assert "complete" in failures(verify(folder, "--recompute", expect=1))
+
+
 def test_sealing_again_revises_an_old_seal_whose_figures_have_changed_once(stored, tmp_path):
     folder = shutil.copytree(stored / "cases/a_day_in_two_files", tmp_path / "case")
     content, archive = folder / "content", folder / "archive"

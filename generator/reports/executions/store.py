@@ -144,7 +144,8 @@ class RunStore:
                 f"Records give {subject} as both {excerpt(counted, 30)} and {excerpt(other, 30)}, and no time or "
                 "attempt says which is later. The worse counts. Remove the outdated one, or add its end or attempt."
             )
-            yield Problem(execution.file, reason, days=range(execution.day, execution.day + 1), system=NO_SYSTEM)
+            days = range(execution.day, execution.day + 1)
+            yield Problem(execution.file, reason, days=days, system=NO_SYSTEM, is_doubt=True)
 
     def _unplaced(self, logs: Sequence[SavedLog]) -> Iterator[Problem]:
         for log in logs:

@@ -9,17 +9,6 @@ from generator.sealing.inputs import sealed_inputs
 from generator.sealing.old_rules.evidence import Evidence, OldFigure
 from generator.sealing.old_rules.names import may_stand_for
 
-UNORDERED = "says which is later"
-_ONCE_UNNOTICED = (
-    UNORDERED,
-    "is not a word that Tallybook knows",
-    "could have its year first or last",
-    "is a garbled",
-    "so their times are blank",
-    "each have a group",
-)
-"""Words from the messages for those faults that 0.1.0 passed over."""
-
 
 def damage_figures(evidence: Evidence) -> Iterator[OldFigure]:
     """Vouches for the seal's list of unreadable input, unless it hides a fault that 0.1.0 would have named."""
@@ -40,6 +29,7 @@ def damage_figures(evidence: Evidence) -> Iterator[OldFigure]:
 
 
 def _went_unnoticed(problem: Problem, evidence: Evidence) -> bool:
+    """0.1.0 raised no doubts, let a note's faults pass, and named only what lay in the period."""
     if problem.days and not overlap(problem.days, evidence.period.days):
         return True
-    return problem.file.startswith("notes/") or any(words in problem.reason for words in _ONCE_UNNOTICED)
+    return problem.file.startswith("notes/") or problem.is_doubt

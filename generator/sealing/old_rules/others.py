@@ -10,7 +10,6 @@ from generator.reading.reader import ReadFile
 from generator.reading.times import midnight
 from generator.records.events import OWN_COLUMNS, EventRows
 from generator.records.runs import STATUSES
-from generator.sealing.old_rules.damage import UNORDERED
 from generator.sealing.old_rules.evidence import Evidence, OldFigure
 
 _REPEATS = "downloads that were joined or saved again now count once; 0.1.0 dropped only exact copies in other files"
@@ -57,7 +56,7 @@ def _events(file: ReadFile[Any], instants: range) -> Iterable[pd.DataFrame]:
 def execution_figures(evidence: Evidence) -> Iterator[OldFigure]:
     """Each pair of results that contradict each other may have moved one execution to another status."""
     problems = evidence.book.unreadable(evidence.period)
-    conflicts = sum(each.file.startswith("executions/") and UNORDERED in each.reason for each in problems)
+    conflicts = sum(each.file.startswith("executions/") and each.is_doubt for each in problems)
     if conflicts:
         today = evidence.book.summary(evidence.period)["executions"]
         for name in (*(figure for figure, _ in STATUSES.values()), "other", "failed"):

@@ -77,7 +77,7 @@ class LogReader:
             try:
                 entries.append(self._entry(self._ours(entry if isinstance(entry, dict) else {}), day, updated, number))
             except BadRecord as error:
-                self._scan.reject_record(f"Entry {number} of the log of {iso_day(day)}: {error}")
+                self._scan.reject_record(type(error)(f"Entry {number} of the log of {iso_day(day)}: {error}"))
         self._scan.record_days(day, records=max(len(entries), 1), owner=owner_of(system, group))
         return Log(group, day, updated, _names(data.get("datasets")), entries, self._scan.file.name, system)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.reading.problems import BadRecord
+from generator.reading.problems import BadRecord, Doubt
 from generator.reading.tables import Batch
 from generator.reading.time_columns import iso_instants
 from generator.reading.times import Times
@@ -34,7 +34,7 @@ class Cells:
 
     def __init__(self, batch: Batch, times: Times, statuses: Statuses) -> None:
         self._batch, self._times, self._statuses = batch, times, statuses
-        self._causes: dict[int, str] = {}
+        self._causes: dict[int, str | BadRecord] = {}
         self._is_lost = np.zeros(len(batch.table), bool)
         self.unknown_statuses: set[str] = set()
         self.fields = [*batch.headers, *batch.others]
@@ -109,7 +109,7 @@ class Cells:
             if not written:
                 raise BadRecord("The row has no status. Fill it in, or remove the row.")
             self.unknown_statuses.add(written)
-            raise BadRecord(f"The status {excerpt(written, 40)!r} is not a word that Tallybook knows.")
+            raise Doubt(f"The status {excerpt(written, 40)!r} is not a word that Tallybook knows.")
 
         self.each(column, require_known, pa.null())
         stated = self.each(column, lambda word: self._statuses.of(word, header) or word or NO_STATUS, pa.string())
@@ -136,7 +136,7 @@ class Cells:
             try:
                 values.append(read(written))
             except BadRecord as error:
-                causes[len(values)] = str(error)
+                causes[len(values)] = error.with_traceback(None)
                 values.append(None)
         if causes:
             places = encoded.indices.to_numpy()
@@ -151,7 +151,7 @@ class Cells:
         table = pa.table({**columns, "line": pa.array(self._batch.lines(), pa.int64())})
         return table.filter(~self._is_lost) if self._is_lost.any() else table
 
-    def _note(self, row: int, cause: str, *, is_lost: bool) -> None:
+    def _note(self, row: int, cause: str | BadRecord, *, is_lost: bool) -> None:
         self._causes.setdefault(row, cause)
         self._is_lost[row] |= is_lost
 
@@ -164,7 +164,7 @@ def _require_ungarbled(column: str, name: str) -> None:
         meant = name.encode("cp1252").decode()
     except UnicodeError:
         return
-    raise BadRecord(
+    raise Doubt(
         f"{column} {excerpt(name, 40)!r} is a garbled {excerpt(meant, 40)!r}, as when a file mixes UTF-8 and "
         "Windows-1252. Save all of its lines as UTF-8."
     )

@@ -84,6 +84,7 @@ def advise_on_unread_times(scan: Scan, fields: Collection[str]) -> None:
         has_table = bool(scan.settings.corrections.fields)  # TOML refuses a second table of one name.
         remedy = f"Add the lines below to {SETTINGS_FILE}{', in the table that it already has' if has_table else ''}."
         scan.faults.fatal = f"Its corrections count, but it has no {names}, so their times are blank. {remedy}"
+        scan.faults.doubts += 1
         lines = [f"{ours} = {as_toml(name)}" for ours, name in unread.items()]
         scan.faults.settings = "\n".join(["[corrections.fields]", *lines])
 
