@@ -125,7 +125,7 @@ def test_an_input_that_was_damaged_afterwards_is_not_excused(stored, tmp_path):
     assert "complete" in failures(verify(folder, "--recompute", expect=1))
 
 
-@pytest.mark.parametrize("case", ["other_words_for_a_status", "an_item_that_was_retried"])
+@pytest.mark.parametrize("case", ["other_words_for_a_status", "nothing_that_changed"])
 def test_damage_is_not_excused_by_a_doubt_beside_it_nor_by_its_words(stored, case, tmp_path):
     folder = old_seal(stored, case, tmp_path)
     forge(folder, "data/inputs/deliveries/table.csv", lambda text: f"{text}Shop,is a garbled,lost,failed,,\n")

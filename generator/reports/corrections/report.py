@@ -129,7 +129,7 @@ class Corrections(Report[Log]):
                     f"{systems} each have a group {excerpt(group, 40)!r}, so its corrections count under "
                     f"{UNKNOWN_SYSTEM}. {remedy}."
                 )
-                yield Problem(file, reason, days=range(min(own), max(own) + 1))
+                yield Problem(file, reason, days=range(min(own), max(own) + 1), is_doubt=True)
 
     def _work_out(self, period: Period) -> Figures:
         directory, includes = self.context.directory, self.context.includes
