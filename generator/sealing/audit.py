@@ -8,8 +8,8 @@ from generator.errors import UsageError
 from generator.sealing import old_rules
 from generator.sealing.archive import newest_revisions
 from generator.sealing.bag import Seal
-from generator.sealing.changes import changes_since
-from generator.sealing.figures import compare_figures, show
+from generator.sealing.changes import changes_since, one_line
+from generator.sealing.figures import compare_conclusions, compare_figures, show
 from generator.sealing.opening import sealed_content
 from generator.sealing.reading import Reading, request_for
 from generator.sealing.verify import Outcome
@@ -55,7 +55,7 @@ def _recompute(seal: Seal, reading: Reading, outcome: Outcome) -> None:
         changes += [each for each in lacking if old_rules.was_always_written(each.figure, seal)]
         reasons = old_rules.reasons_for(changes, seal, sealed, reading.request) if changes else {}
     elif record.version == __version__:
-        changes += lacking
+        changes += lacking + compare_conclusions(sealed, reading.summary)
 
     explained: dict[str, list[str]] = {}
     for change in changes:
@@ -70,6 +70,9 @@ def _recompute(seal: Seal, reading: Reading, outcome: Outcome) -> None:
     outcome.facts.append(f"Recomputed by Tallybook {__version__} (sealed by {record.version}): {result}")
     for reason, lines in explained.items():
         outcome.facts += [f"Rule changed: {reason}.", *(f"  {line}" for line in lines)]
+    if sealed["verdict"] != reading.summary["verdict"]:
+        outcome.facts.append(f"Verdict as sealed:     {one_line(sealed['verdict'])}")
+        outcome.facts.append(f"Verdict as recomputed: {one_line(reading.summary['verdict'])}")
 
 
 def _compare(seal: Seal, content: Path, outcome: Outcome, scratch: Path) -> None:

@@ -1,6 +1,7 @@
 """Comparing the figures of two summaries. Sentences are left out, because a later release may reword them."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -36,6 +37,16 @@ def compare_figures(before: Summary, after: Summary, *, with_new: bool) -> list[
     names = old | {name: figure for name, figure in new.items() if figure and with_new}
     changes = [FigureChange(name, old.get(name), new.get(name)) for name in names]
     return [change for change in changes if not _equal(change.before, change.after)]
+
+
+def compare_conclusions(before: Summary, after: Summary) -> list[FigureChange]:
+    """Compares the main figures and the number of findings of each kind, which only one release must agree on."""
+
+    def conclusions(summary: Summary) -> Summary:
+        findings = Counter(finding["kind"] for finding in summary["findings"])
+        return {"unreadable": (), "main_figures": summary["headlines"], "findings_by_kind": findings}
+
+    return compare_figures(conclusions(before), conclusions(after), with_new=True)
 
 
 def target_name(target: Mapping[str, Any]) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -182,6 +183,22 @@ def test_recomputing_needs_no_empty_folders_and_changes_nothing(archive):
     before = tree(archive)
     assert verify(archive, "--recompute").count("every figure agrees") == 3
     assert tree(archive) == before
+
+
+def test_recomputing_shows_a_forged_verdict_and_fails_its_findings_and_main_figures(content, tmp_path):
+    store_report(content, "2020-10-05", "failed")
+    seal(content, tmp_path / "archive")
+
+    def whitewash(text):
+        summary = json.loads(text)
+        summary["headlines"][0]["value"] = 100
+        return json.dumps(summary | {"verdict": "Nothing needs attention.", "findings": []})
+
+    forge(tmp_path / "archive/2020-10-r1", "data/site/2020-10/summary.json", whitewash)
+    output = verify(tmp_path / "archive/2020-10-r1", "--recompute", expect=1)
+    assert "main_figures[deliveries.items_sent].value: sealed as 100," in output
+    assert re.search(r"findings_by_kind.[-\w]+: sealed as none, recomputed as 1", output)
+    assert re.search(r"as sealed: +Nothing needs attention.\n.*as recomputed: (?!Nothing)", output)
 
 
 def test_against_shows_what_changed_since_the_newest_revision(original, archive, content):
