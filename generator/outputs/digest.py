@@ -21,9 +21,10 @@ from generator.rendering.links import PublishedLinks
 from generator.rendering.tables import FormattedTable
 from generator.rendering.theme import Theme
 from generator.reports.parts import Calendar, Mark, Table
+from generator.service.attention import MOST_FINDINGS
 from generator.service.book import Book
 from generator.service.incidents import is_of_an_incident
-from generator.service.overview import MOST_FINDINGS, Overview
+from generator.service.overview import Overview
 from generator.service.service_report import service_report
 from generator.wording import excerpt, listing, plural, span
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from generator.rendering.links import PublishedLinks
 from generator.service.overview import Overview
+from generator.service.summary import summary_of
 
 
 def as_json(value: Mapping[str, Any]) -> str:
@@ -14,7 +15,7 @@ def as_json(value: Mapping[str, Any]) -> str:
 
 def summary_text(overview: Overview, form: str) -> str:
     if form == "json":
-        return as_json(overview.summary()).rstrip()
+        return as_json(summary_of(overview)).rstrip()
 
     from generator.rendering.theme import theme_of
 

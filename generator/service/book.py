@@ -27,6 +27,7 @@ from generator.service.carried import CARRIED_FILE, Carried, load_carried
 from generator.service.damage import WITHHELD_FILE, Damage, damage_to, in_order
 from generator.service.history import History, history_for
 from generator.service.overview import Overview
+from generator.service.summary import summary_of
 from generator.settings import SETTINGS_FILE, Settings
 from generator.settings.reports import REPORT_FOLDERS, package_name
 from generator.sources import event_platform, read_records
@@ -206,7 +207,7 @@ class Book:
         return [mask(section.absence) for section in sections if section.absence and section.drives_verdict]
 
     def summary(self, period: Period) -> Mapping[str, Any]:
-        return self.overview(period, self.system).summary()
+        return summary_of(self.overview(period, self.system))
 
     def unreadable(self, period: Period | None = None, system: str | None = None) -> list[Problem]:
         """Returns what could change a figure, comparison or finding of a period (or any period) and a system."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from generator.periods import Day, overlap
 from generator.records.notes import Note
@@ -15,7 +15,7 @@ from generator.subjects.incidents import Incident, incidents_of
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline
 from generator.tones import Tone
-from generator.wording import NOTHING, count, excerpt, iso_day, plural, span
+from generator.wording import NOTHING, count, excerpt, plural, span
 
 OPEN, KNOWN, RECOVERED, RETIRED = "still open", "open, known", "recovered", "retired"
 MOST_SUBJECTS_DRAWN = 40
@@ -40,32 +40,13 @@ class Noted(NamedTuple):
 
     @property
     def ticket(self) -> str:
-        return next((note.ticket for note in self.notes if note.ticket), "")
+        return first_ticket(self.notes)
 
     @property
     def status(self) -> str:
         if self.incident.end is None:
             return KNOWN if self.is_known else OPEN
         return RETIRED if self.incident.was_retired else RECOVERED
-
-    def in_summary(self) -> dict[str, Any]:
-        incident = self.incident
-        return {
-            "id": incident.id,
-            "subject": self.subject.name,
-            "system": self.subject.system or None,
-            "state": incident.state,
-            "start": iso_day(incident.start),
-            "end": incident.end and iso_day(incident.end),
-            "days": len(incident.days),
-            "cause": incident.cause,
-            "count": incident.size,
-            "earlier": incident.earlier,
-            "owner": self.owner or None,
-            "known": self.status == KNOWN,
-            "ticket": self.ticket or None,
-            "link": self.subject.page,
-        }
 
 
 def incidents_in(days: range, timelines: Iterable[Timeline], context: Context) -> list[Noted]:
@@ -89,6 +70,10 @@ def notes_about(subject: Subject, start: Day, end: Day | None, context: Context)
     """Returns the notes that name a subject, and whose days meet those of its trouble."""
     days = range(start, (end or context.history_days.stop) + 1)
     return [note for note in context.notes if overlap(note.days, days) and is_about(note, subject)]
+
+
+def first_ticket(notes: Iterable[Note]) -> str:
+    return next((note.ticket for note in notes if note.ticket), "")
 
 
 def is_known(notes: Iterable[Note], context: Context) -> bool:

@@ -34,15 +34,17 @@ class _Month(NamedTuple):
     missing_days: int
 
 
+_SHARE_HELP = "What went well, of all that was due. Planned days are left out."
+_ON_TIME_HELP = "Due days on which all went well, and in time."
 _BY_MONTH = Table(
     "months",
     "By month",
     (
         Column("month", "Month", Kind.TEXT, "The first and the latest may be only a part of the month."),
-        Column("share", "Share", Kind.SHARE, "What went well, of all that was due. Planned days are left out."),
+        Column("share", "Share", Kind.SHARE, _SHARE_HELP),
         Column("good", "Went well", Kind.COUNT, "Items sent, runs complete, or events with no error."),
         Column("due", "Of", Kind.COUNT, "All that were expected, or due and never reported."),
-        Column("on_time", "On time", Kind.SHARE, "Due days on which all went well, and in time."),
+        Column("on_time", "On time", Kind.SHARE, _ON_TIME_HELP),
         Column("due_days", "Due days", Kind.COUNT, "Days on which it was due."),
         Column("missing_days", "Missing days", Kind.COUNT, "Due days with nothing stored.", tone=Tone.BAD),
     ),
@@ -79,8 +81,10 @@ class Profile:
             by = "" if terms.due_minutes is None else f"by {clock(terms.due_minutes)}"
             after = f"{plural(terms.days_after, 'working day')} later" if terms.days_after else ""
             yield Fact("Due", ", ".join(filter(None, [by, after])))
-        if terms.is_paused or terms.until:
-            yield Fact("Paused", "Nothing is due") if terms.is_paused else Fact("Until", full_day(terms.until or 0))
+        if terms.is_paused:
+            yield Fact("Paused", "Nothing is due")
+        elif terms.until:
+            yield Fact("Until", full_day(terms.until))
         yield Fact("Owner", terms.owner or "None is named")
         if timeline.stored:
             latest = timeline.records[max(timeline.stored)]
@@ -90,15 +94,17 @@ class Profile:
     def cards(self) -> list[Card]:
         tally, kind = total(self._tallies.values()), self.subject.kind
         of_all = f"{count(tally.good)} of {count(tally.expected + tally.unreported)}"
-        cards = [Card(kind.share_title, share(tally.delivered_percent), _BY_MONTH.columns[1].help, of_all)]
+        cards = [Card(kind.share_title, share(tally.delivered_percent), _SHARE_HELP, of_all)]
         if kind.is_scheduled:
             of_days = f"{count(tally.on_time_days)} of {plural(tally.due_days, 'due day')}"
-            cards.append(Card("On time", share(tally.on_time_percent), _BY_MONTH.columns[4].help, of_days))
-        return [*cards, *(replace(card, note="") for card in incident_cards(self._incidents, None)[::2])]
+            cards.append(Card("On time", share(tally.on_time_percent), _ON_TIME_HELP, of_days))
+        incidents, _, time_to_recover = incident_cards(self._incidents, None)
+        return [*cards, replace(incidents, note=""), replace(time_to_recover, note="")]
 
     @property
     def weeks(self) -> Weeks:
         context, kind = self.section.report.context, self.subject.kind
+        # The cache is bypassed, since this long row is needed only once.
         row = calendar_row.__wrapped__(self.timeline, self.days, doubts_of(self.section.report, kind))
         # Only the days of the site's periods have pages.
         with_pages = set(context.days)

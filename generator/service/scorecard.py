@@ -58,9 +58,8 @@ def scorecard(book: Book, period: Period) -> Table:
 
 
 def _row(overview: Overview, link: str) -> _Row:
-    system, timelines = overview.system or "", overview.timelines
-    tally = total(timeline.tally(overview.period.days) for timeline in timelines)
-    owners = sorted({timeline.terms.owner for timeline in timelines} - {""})
+    system = overview.system or ""
+    tally = total(timeline.tally(overview.period.days) for timeline in overview.timelines)
     return _Row(
         system,
         link,
@@ -70,5 +69,5 @@ def _row(overview: Overview, link: str) -> _Row:
         tally.missing_days,
         sum(each.incident.end is None for each in overview.incidents),
         len(overview.missed_targets),
-        overview.context.request.settings.of_system(system).owner or ", ".join(owners),
+        overview.owner_of(system),
     )

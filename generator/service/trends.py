@@ -44,8 +44,11 @@ def _cut(groups: Iterable[tuple[int, Iterable[Day]]]) -> list[range]:
 
 def by_month(timelines: Sequence[Timeline]) -> dict[range, Tally]:
     """Returns the sums over these subjects of their latest six months, the earliest first."""
-    months = months_of(timelines[0].window)[-MONTHS_SHOWN:] if timelines else []
-    return {month: total(timeline.tally(month) for timeline in timelines) for month in months}
+    return {month: total(timeline.tally(month) for timeline in timelines) for month in _latest_months(timelines)}
+
+
+def _latest_months(timelines: Sequence[Timeline]) -> list[range]:
+    return months_of(timelines[0].window)[-MONTHS_SHOWN:] if timelines else []
 
 
 _SUBJECT = Column("subject", "Subject", Kind.TEXT, "The feed, job or flow. It leads to its page.", link="link")
@@ -85,7 +88,7 @@ class _Mover(NamedTuple):
 
 def month_table(timelines: Sequence[Timeline]) -> Table:
     shares: dict[str, list[float | None]] = {}
-    for month in months_of(timelines[0].window)[-MONTHS_SHOWN:] if timelines else ():
+    for month in _latest_months(timelines):
         column = [timeline.tally(month).delivered_percent for timeline in timelines]
         if shares or any(each is not None for each in column):
             shares[month_name(month)] = column

@@ -2,7 +2,7 @@
 
 import pytest
 
-from generator.service.overview import MOST_FINDINGS
+from generator.service.attention import MOST_FINDINGS
 from tests.builders import correction, event, execution, item, weekdays
 from tests.commands import SAMPLE, figures, run
 
