@@ -83,6 +83,8 @@ def _as_text(name: str, column: pa.Array) -> pa.Array:
         column = column.dictionary_decode()
     if pa.types.is_duration(column.type):
         column = pc.divide(column.cast(pa.duration("ms"), safe=False).cast(pa.int64()), 1000.0)
+    elif pa.types.is_timestamp(column.type) and column.type.tz == "UTC":  # Arrow is ten times slower with a zone.
+        column = pc.binary_join_element_wise(column.cast(pa.timestamp(column.type.unit)).cast(pa.string()), "Z", "")
     elif pa.types.is_float64(column.type):  # Arrow would write a large time or id with an exponent.
         is_large = pc.and_(pc.greater_equal(column, 1e10), pc.less(column, 9e18))
         whole = pc.if_else(is_large, column, None).cast(pa.int64(), safe=False)

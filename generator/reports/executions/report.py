@@ -106,7 +106,7 @@ class Executions(Report[Kept]):
         created = during(self._history, period.days)["created"].to_numpy()
         now = max(midnight(self.context.request.as_of.toordinal(), self.settings.zone), created.max(initial=0))
         stuck_before = now - self.settings.table(ExecutionsSettings).stuck_after_minutes * 60_000
-        figures = Figures(self._history, *self._tasks, period, stuck_before)
+        figures = Figures(self._history, *self.store.tasks, period, stuck_before)
         words = words_of(self.store.platforms.values())
         return [
             ExecutionsSection(self, period, self._watchlist, figures, words, tables_in(words, self._unused_columns))
@@ -118,7 +118,7 @@ class Executions(Report[Kept]):
             yield f"run {run.id or run.anchor} of {run.job}, {iso_day(run.day)}", state
 
     def findables(self) -> Iterator[Findable]:
-        rows, names = self._tasks
+        rows, names = self.store.tasks
         on_site = names.loc[rows.loc[rows["day"].isin(self.context.days), "name"].unique()]
         for job, task in on_site.itertuples(index=False):
             yield Findable("task", task, job, Subject(JOB, "", job, job).link)
@@ -133,10 +133,6 @@ class Executions(Report[Kept]):
     @cached_property
     def _history(self) -> pd.DataFrame:
         return history(self.store.executions, self.store.links)
-
-    @cached_property
-    def _tasks(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return self.store.tasks.frame(), self.store.tasks.names()
 
     @cached_property
     def _unused_columns(self) -> list[str]:

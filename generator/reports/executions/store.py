@@ -2,9 +2,10 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 import msgspec
+import pyarrow as pa
 
 from generator.periods import Day, overlap
 from generator.reading.problems import NO_SYSTEM, Problem
@@ -13,8 +14,9 @@ from generator.records.runs import IN_PROGRESS, NOT_EXECUTED, Platform, SavedLog
 from generator.reports.executions.bundles import Bundle, Related, in_batches, related_bundles
 from generator.reports.executions.merging import MergedRun, merged_runs
 from generator.reports.executions.paging import Page, pages_of
-from generator.reports.executions.rows import Execution, TaskRows, execution_of
+from generator.reports.executions.rows import Execution, execution_of
 from generator.reports.executions.saved_logs import add_saved_log
+from generator.reports.executions.task_rows import TaskFrames, task_frames, task_rows, task_table
 from generator.reports.executions.tree import TreeBuilder
 from generator.reports.parts import Block, DetailPage, Fact, Tree
 from generator.reports.spill import Spill, Spilled
@@ -33,7 +35,7 @@ class _Merged:
     executions: list[Execution] = field(default_factory=list)
     details: list[Spilled] = field(default_factory=list)
     """Of each execution; empty on a day that is not shown."""
-    tasks: TaskRows = field(default_factory=TaskRows)
+    tasks: pa.Table = None
     platforms: dict[str, Platform] = field(default_factory=dict)
     log_files: dict[str, list[str]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -52,7 +54,7 @@ class RunStore:
         """In order of time."""
         self.links: list[str] = []
         """To each of them."""
-        self.tasks = TaskRows()
+        self._task_tables: list[pa.Table] = []
         self.platforms: dict[str, Platform] = {}
 
     def fill(self, bundles: Sequence[Bundle], saved_logs: Sequence[SavedLog]) -> list[Problem]:
@@ -66,7 +68,7 @@ class RunStore:
         for merged in spread("Merging runs", partial(self._merge, logs_by_run), batches):
             detailed += zip(merged.executions, merged.details, strict=True)
             problems += merged.problems
-            self.tasks.extend(merged.tasks)
+            self._task_tables.append(merged.tasks)
             self.platforms |= merged.platforms
             self._log_files |= merged.log_files
         detailed.sort(key=lambda pair: pair[0][:5])
@@ -76,6 +78,11 @@ class RunStore:
         unplaced = [log for run, logs in logs_by_run.items() if run not in self._log_files for log in logs]
         return [*problems, *self._unplaced(unplaced)]
 
+    @cached_property
+    def tasks(self) -> TaskFrames:
+        tables, self._task_tables = self._task_tables, []
+        return task_frames(tables)
+
     def detail_pages(self) -> list[DetailPage]:
         builder = TreeBuilder(self._settings.zone)
         return [
@@ -83,7 +90,7 @@ class RunStore:
         ]
 
     def _merge(self, logs_by_run: dict[str, list[SavedLog]], batch: Sequence[Related]) -> _Merged:
-        merged, details = _Merged(), []
+        merged, details, tasks = _Merged(), [], []
         for run in self._runs_in(batch):
             if (created := run.created) is None:
                 merged.problems += _timeless(run)
@@ -99,11 +106,11 @@ class RunStore:
             if run.conflicts:
                 merged.problems += self._conflicts(execution, run)
             if execution.day in self._wanted_days:
-                merged.tasks.add(execution, run)
+                tasks += task_rows(execution, run)
                 merged.platforms[execution.platform] = run.last.platform
             merged.executions.append(execution)
             details.append(_encode(run) if execution.day in self._shown_days else b"")
-        merged.details = self._spill.put_each(details)
+        merged.details, merged.tasks = self._spill.put_each(details), task_table(tasks)
         return merged
 
     def _runs_in(self, batch: Sequence[Related]) -> Iterator[MergedRun]:

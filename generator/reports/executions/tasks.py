@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from generator.periods import Period
-from generator.reports.executions.rows import TASK_OUTCOMES
+from generator.reports.executions.task_rows import TASK_OUTCOMES
 from generator.reports.frames import during
 
 FEWEST_TO_COMPARE = 3
