@@ -244,6 +244,8 @@ class Section(ABC):
         if self.days_with_data:
             return ""
         if not (stored := self.stored_days):
+            if any(each.file.startswith(f"{self.report.folder}/") for each in self.report.context.problems):
+                return f"No {self.report.noun} could be read."
             return f"No {self.report.noun} are stored yet. {self.report.how_to_fill}"
         whose = f" of {self.system}" if self.system else ""
         lack = f"No {self.report.noun}{whose} are stored for {span(self.period.days[0], self.period.days[-1])}."

@@ -60,6 +60,7 @@ def test_an_unreadable_file_is_named_everywhere(kind, content):
     content.write(f"{kind.folder}/broken.json", '{"data": {"items": [')
     assert f"{kind.folder}/broken.json: " in content.build(expect=3).stderr
     assert json.loads(content.page("last-30-days/summary.json"))["complete"] is False
+    assert "are stored yet" not in content.page(f"last-30-days/{kind.folder}.html")
     for page in content.site.rglob("*.html"):
         assert f"{kind.folder}/broken.json" in page.read_text(), page
     run("build", content.path, "--single-file", "--out", content.site / "one.html", expect=3)

@@ -16,7 +16,7 @@ timezone = "{ZONE.key}"
 # Pins "today" to the sample's last day. Remove it for real data: `pull` and sending mail refuse it.
 as_of = {AS_OF}
 
-# Days on which no system is expected to report.
+# Days on which nothing is due that keeps working days.
 holidays = [{BANK_HOLIDAY}]
 
 # Shown as met or missed on the overview. `tallybook check` exits with 4 when one is missed.
@@ -52,21 +52,7 @@ owner = "Platform"
 
 [[expect]]
 job = "Nightly valuation"
-calendar = "GB-ENG"
 owner = "Risk systems"
-
-[[expect]]
-job = "value_at_risk"
-calendar = "GB-ENG"
-owner = "Risk systems"
-
-[[expect]]
-job = "Price a deal"
-calendar = "GB-ENG"
-
-[[expect]]
-job = "positions build"
-calendar = "GB-ENG"
 
 [[expect]]
 flow = "Deals to Ledgerwick"
