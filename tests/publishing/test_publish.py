@@ -44,7 +44,9 @@ def test_an_archive_is_published_without_its_inputs_and_still_verifies(target, a
     write(archive / "2020-10-r2/data/site/dropped here.txt", SECRET)
     assert target.publish(archive).stdout.endswith("/2020-10-r2/data/site/index.html\n")
     files = target.files()
-    assert [path for path, data in files.items() if "data/inputs" in path or SECRET.encode() in data] == []
+    stand_ins = [path for path, data in files.items() if "data/inputs" in path or SECRET.encode() in data]
+    assert sorted(stand_ins) == [f"{name}/data/inputs.html" for name in ("2020-09-r1", "2020-10-r1", "2020-10-r2")]
+    assert all(b"Inputs withheld" in files[path] and b".json" not in files[path] for path in stand_ins)
     digest = digest_file(archive / "2020-10-r2/tagmanifest-sha256.txt")
     output = verify(target.folder, "--signers", signing[1], "--expect", digest)
     assert output.count("inputs are withheld") == output.count(f"signed by {SIGNER}") == 3
