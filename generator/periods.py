@@ -1,6 +1,7 @@
 """Periods: their spellings, their days, and the period that each is compared with."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -9,6 +10,7 @@ from generator.errors import UsageError
 Day = int
 """A date as its ordinal, which frames can group and compare cheaply."""
 
+FIRST_DAY_OF_1970 = date(1970, 1, 1).toordinal()
 MOST_DAYS = 400
 FIRST_YEAR, LAST_YEAR = 1971, 2200
 DEFAULT_PERIODS = ("last-7-days", "last-30-days", "last-90-days", "this-month", "last-month", "last-week")
@@ -49,6 +51,14 @@ class Period:
 def overlap(one: range, other: range) -> range:
     """Returns what two runs of days or instants share, which is empty, and so false, if they do not meet."""
     return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def stretches(days: Iterable[Day]) -> list[range]:
+    """Returns the runs of consecutive days among these, in order."""
+    present = set(days)
+    firsts = sorted(day for day in present if day - 1 not in present)
+    lasts = sorted(day for day in present if day + 1 not in present)
+    return [range(first, last + 1) for first, last in zip(firsts, lasts, strict=True)]
 
 
 def between(first: date, last: date) -> Period:

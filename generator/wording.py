@@ -8,7 +8,7 @@ from functools import cache
 from zoneinfo import ZoneInfo
 
 from generator.masking import mask
-from generator.periods import MONTHS, Day
+from generator.periods import MONTHS, Day, stretches
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NOTHING = "–"
@@ -80,12 +80,14 @@ def span(first: Day, last: Day) -> str:
     return f"{short_day(first) if same_year else full_day(first)} to {full_day(last)}"
 
 
+def span_of(days: Sequence[Day]) -> str:
+    """Words the first and the last of these days, as in "3 Nov to 5 Nov 2026"."""
+    return span(days[0], days[-1])
+
+
 def spans(days: Iterable[Day]) -> list[str]:
-    """Runs of consecutive days, as "3 Nov to 5 Nov 2026"."""
-    present = set(days)
-    starts = sorted(day for day in present if day - 1 not in present)
-    ends = sorted(day for day in present if day + 1 not in present)
-    return [span(first, last) for first, last in zip(starts, ends, strict=True)]
+    """Words each run of consecutive days."""
+    return [span_of(stretch) for stretch in stretches(days)]
 
 
 def local(instant: float, zone: ZoneInfo) -> datetime:

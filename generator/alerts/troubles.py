@@ -6,12 +6,13 @@ from typing import Literal
 
 import msgspec
 
+from generator.grouping import grouped_by
 from generator.periods import Day
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.records.notes import Note
 from generator.reports.parts import Finding, Severity
 from generator.service.damage import WITHHELD_FILE, shown
-from generator.service.incidents import is_known, is_of_an_incident, notes_about
+from generator.service.incidents import first_ticket, is_known, is_of_an_incident, notes_about
 from generator.service.overview import Overview
 from generator.service.targets import Target
 from generator.settings.reports import target_kinds
@@ -71,9 +72,7 @@ Troubles = dict[tuple[str, ...], Trouble]
 def troubles_in(overview: Overview) -> Troubles:
     """Returns them with the worst first."""
     live = [finding for finding in overview.findings if finding.severity is not Severity.PAST]
-    of_subject: dict[Subject | None, list[Finding]] = {}
-    for finding in live:
-        of_subject.setdefault(finding.subject if is_of_an_incident(finding) else None, []).append(finding)
+    of_subject = grouped_by(live, lambda finding: finding.subject if is_of_an_incident(finding) else None)
     troubles = [*_unreadable(overview)]
     for timeline in overview.timelines:
         if (incidents := incidents_of(timeline)) and incidents[-1].end is None:
@@ -103,7 +102,7 @@ def of_incident(incident: Incident, overview: Overview, findings: Sequence[Findi
         seen=_as_of(overview),
         detail=excerpt(detail),
         owner=excerpt(timeline.terms.owner),
-        ticket=_ticket(notes),
+        ticket=first_ticket(notes),
         known_until=_known_until(notes) if is_known(notes, context) else None,
         subject=subject.identity,
         since=incident.start,
@@ -139,7 +138,7 @@ def _of_finding(finding: Finding, overview: Overview, timeline: Timeline | None)
         kind=finding.kind,
         owner=excerpt(finding.owner),
         is_everyones=finding.kind == "no-data",
-        ticket=_ticket(finding.notes),
+        ticket=first_ticket(finding.notes),
         known_until=_known_until(finding.notes) if finding.is_known else None,
         subject=finding.subject.identity if finding.subject else "",
         system="" if finding.subject else system_identity(finding.system),
@@ -213,10 +212,6 @@ def _undated_damage(overview: Overview) -> tuple[str, ...]:
 
 def _as_of(overview: Overview) -> Day:
     return overview.context.request.as_of.toordinal()
-
-
-def _ticket(notes: Sequence[Note]) -> str:
-    return next((note.ticket for note in notes if note.ticket), "")
 
 
 def _known_until(notes: Sequence[Note]) -> Day:

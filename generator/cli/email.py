@@ -76,14 +76,14 @@ def email(
 def _send_what_is_owed(mailer: "Mailer", lists: "dict[str, RecipientList]", path: Path) -> "list[Refusal]":
     from generator.outputs.mail_schedule import Served, send_what_is_owed
     from generator.outputs.state import State, checked_place, locked
-    from generator.wording import span
+    from generator.wording import span_of
 
     path, refusals, is_idle = checked_place(path, mailer.request), [], True
     with locked(path, warn):
         for mailing, refused in send_what_is_owed(mailer, lists, State(path, "email", Served), warn):
             days, addressed = mailing.book.opening_period.days, len(mailing.message["To"].addresses)
             whom = f"{addressed - len(refused)} of {addressed} recipients"
-            say(f"Sent {span(days[0], days[-1])} to {whom}{f' of {mailing.name}' if mailing.name else ''}.")
+            say(f"Sent {span_of(days)} to {whom}{f' of {mailing.name}' if mailing.name else ''}.")
             refusals += refused
             is_idle = False
     if is_idle and not mailer.skipped:

@@ -28,10 +28,9 @@ def notify(content: Path, path: Path, dry_run: bool, link: str, as_of: datetime 
     from generator.alerts.changes import Memory
     from generator.alerts.notifying import notify_all
     from generator.outputs.state import State, checked_place, locked
-    from generator.rendering.links import safe_url
+    from generator.rendering.links import require_safe_link
 
-    if link and not safe_url(link):
-        raise UsageError("--link must be an http(s) address with no credential in it.")
+    require_safe_link(link)
     path, notices = checked_place(path, request), []
     with nullcontext() if dry_run else locked(path, warn):
         for notice in notify_all(request, State(path, "notify", Memory), link, warn, dry_run=dry_run):

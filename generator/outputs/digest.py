@@ -26,7 +26,7 @@ from generator.service.book import Book
 from generator.service.incidents import is_of_an_incident
 from generator.service.overview import Overview
 from generator.service.service_report import service_report
-from generator.wording import excerpt, listing, plural, span
+from generator.wording import excerpt, listing, plural, span_of
 
 SIGNATURE = b"X-Mailer: Tallybook"
 MOST_BYTES = 76_000
@@ -111,7 +111,7 @@ def digest(book: Book, theme: Theme, envelope: Envelope, *, attach: bool) -> Ema
             attachment.data, "text", attachment.subtype, filename=attachment.name, params={"charset": "utf-8"}
         )
     name = f"{title} service report" if service else title
-    subject = f"{name}, {span(period.days[0], period.days[-1])}: {excerpt(overview.verdict, 200)}"
+    subject = f"{name}, {span_of(period.days)}: {excerpt(overview.verdict, 200)}"
     _address(message, subject, envelope)
     return message
 

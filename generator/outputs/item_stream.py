@@ -13,7 +13,7 @@ from generator.reports.deliveries.items import ITEMS, drawn, item_batches, item_
 from generator.reports.deliveries.report import Deliveries
 from generator.request import Request
 from generator.service.book import read_book
-from generator.wording import count, plural, span
+from generator.wording import count, plural, span_of
 
 SIGNATURE = ",".join(column.label for column in ITEMS.columns).encode()
 
@@ -38,7 +38,7 @@ class ItemStream:
 
     def remarks(self) -> Iterator[str]:
         """Yields how many rows were written, and what was due and is in none of them."""
-        rows = f"{plural(self._population, 'item')}, {span(self._days[0], self._days[-1])}."
+        rows = f"{plural(self._population, 'item')}, {span_of(self._days)}."
         yield f"A sample of {count(min(self._sample[0], self._population))} from {rows}" if self._sample else rows
         (section,) = self.book.sections(self.book.opening_period, self.book.system)
         if section.absence:
@@ -62,4 +62,4 @@ class ItemStream:
         if item.lower() not in map(str.lower, known):
             hint = suggest(item, map(mask, known))
             hint = hint if hint.endswith("?") else "Give its id or its name in full."
-            raise UsageError(f"No report of {span(self._days[0], self._days[-1])} has an item {item!r}. {hint}")
+            raise UsageError(f"No report of {span_of(self._days)} has an item {item!r}. {hint}")

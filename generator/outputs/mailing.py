@@ -14,7 +14,7 @@ from generator.outputs.addresses import checked_address, is_plain
 from generator.outputs.digest import SIGNATURE, Envelope, digest
 from generator.periods import Period, named
 from generator.reading.problems import Problem
-from generator.rendering.links import safe_url
+from generator.rendering.links import require_safe_link
 from generator.rendering.theme import theme_of
 from generator.request import Request
 from generator.service.book import Book, read_books
@@ -35,8 +35,7 @@ def chosen_lists(
     request: Request, recipients: Sequence[str], names: Sequence[str], link: str, period: str
 ) -> dict[str, RecipientList]:
     """Returns the lists with their links and periods filled in. `period` is that of the command line, if any."""
-    if link and not safe_url(link):
-        raise UsageError("--link must be an http(s) address with no credential in it.")
+    require_safe_link(link)
     lists, base_url = request.settings.email.lists, request.settings.base_url
     if unknown := next((name for name in names if name not in lists), None):
         raise UsageError(f"site.toml has no list [email.lists.{unknown}]. {suggest(unknown, lists)}")

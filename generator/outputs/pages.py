@@ -15,7 +15,7 @@ from generator.periods import Period
 from generator.rendering.calendar import DAYS_IN_ONE_BLOCK
 from generator.rendering.daily import daily_script
 from generator.rendering.links import page_name
-from generator.rendering.tables import FormattedTable
+from generator.rendering.presenter import SharedTables
 from generator.rendering.theme import Theme
 from generator.reports.daily import Daily
 from generator.reports.parts import Chart, DetailPage
@@ -35,7 +35,7 @@ class Pages:
         self._book, self._theme, self._folder = book, theme, folder
         self._navigation = Navigation(book)
         self._zone = book.settings.zone
-        self._detail_tables: dict[str, FormattedTable] = {}
+        self._detail_tables = SharedTables()
 
     def overviews(self, period: Period) -> None:
         scripts = TableScripts(self._folder, f"{period.name}/")
@@ -113,7 +113,7 @@ class Pages:
                 ROWS_A_PAGE,
                 folder=self._folder,
                 path=page.path,
-                formatted=self._detail_tables,
+                shared=self._detail_tables,
             )
             self._write(
                 page.path,

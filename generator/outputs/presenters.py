@@ -7,12 +7,12 @@ from typing import NamedTuple
 from generator.outputs.folder import SiteFolder
 from generator.rendering.charts import ChartView
 from generator.rendering.links import page_name
-from generator.rendering.presenter import Presenter
+from generator.rendering.presenter import Presenter, SharedTables
 from generator.rendering.tables import FormattedTable, TableView
 from generator.reports.parts import Block, Calendar, Chart, CsvLink, Table
 
 
-class _SharedTable(NamedTuple):
+class _ScriptedTable(NamedTuple):
     formatted: FormattedTable
     script: str
 
@@ -23,14 +23,14 @@ class TableScripts:
 
     folder: SiteFolder
     directory: str
-    _open: dict[str, _SharedTable] = field(default_factory=dict)
+    _open: dict[str, _ScriptedTable] = field(default_factory=dict)
 
-    def share(self, formatted: FormattedTable, system: str) -> _SharedTable:
+    def share(self, formatted: FormattedTable, system: str) -> _ScriptedTable:
         """Returns an earlier view's table if that has the same rows and columns, so that it is formatted once."""
         name = formatted.table.name
         if name in self._open and not self._open[name].formatted.serves(formatted.table):
             self._write(name)
-        return self._open.setdefault(name, _SharedTable(formatted, page_name(name, system, "js")))
+        return self._open.setdefault(name, _ScriptedTable(formatted, page_name(name, system, "js")))
 
     def finish(self, blocks: Iterable[Block] | None = None) -> None:
         """Writes the files of these tables, or of all, and lets go of their rows."""
@@ -84,12 +84,11 @@ class DetailPresenter(Presenter):
     folder: SiteFolder
     path: str
     """The page's."""
-    formatted: dict[str, FormattedTable]
-    """The latest table of each name, which the pages share."""
+    shared: SharedTables
     _long_tables: int = 0
 
     def table(self, table: Table) -> TableView:
-        formatted = self._formatted(table)
+        formatted = self.shared.formatted(table, self.zone, self.links)
         rows = formatted.select(table.where)[1]
         view = self.rows_view(table, formatted, rows)
         if len(rows) <= self.most_rows:
@@ -102,7 +101,7 @@ class DetailPresenter(Presenter):
         return replace(view, csv=f"{name}.csv", script=f"{name}.js")
 
     def download(self, link: CsvLink) -> TableView:
-        formatted, path = self._formatted(link.table), f"{self._stem}{link.suffix}.csv"
+        formatted, path = self.shared.formatted(link.table, self.zone, self.links), f"{self._stem}{link.suffix}.csv"
         rows = formatted.select(link.table.where)[1]
         self.folder.write(path, formatted.csv(rows))
         return TableView(link.table, [], len(rows), csv=path.rpartition("/")[2])
@@ -110,8 +109,3 @@ class DetailPresenter(Presenter):
     @property
     def _stem(self) -> str:
         return self.path.removesuffix(".html")
-
-    def _formatted(self, table: Table) -> FormattedTable:
-        if table.name not in self.formatted or not self.formatted[table.name].serves(table):
-            self.formatted[table.name] = FormattedTable(table, self.zone, self.links)
-        return self.formatted[table.name]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from generator.outputs.folder import SiteFolder
 from generator.outputs.navigation import Navigation, Place
-from generator.rendering.presenter import Presenter
-from generator.rendering.tables import FormattedTable, TableView
+from generator.rendering.presenter import Presenter, SharedTables
+from generator.rendering.tables import TableView
 from generator.rendering.theme import Theme
 from generator.reports.parts import Table
 from generator.service.book import Book
@@ -21,13 +21,10 @@ class _ProfilePresenter(Presenter):
 
     folder: SiteFolder
     page: str
-    formatted: dict[str, FormattedTable]
-    """The latest table of each name, which the pages share."""
+    shared: SharedTables
 
     def table(self, table: Table) -> TableView:
-        if table.name not in self.formatted or not self.formatted[table.name].serves(table):
-            self.formatted[table.name] = FormattedTable(table, self.zone, self.links)
-        formatted = self.formatted[table.name]
+        formatted = self.shared.formatted(table, self.zone, self.links)
         rows = formatted.select(table.where)[1]
         view = self.rows_view(table, formatted, rows)
         if not len(rows):
@@ -40,12 +37,12 @@ class _ProfilePresenter(Presenter):
 def write_profiles(
     profiles: Sequence[Profile], book: Book, theme: Theme, folder: SiteFolder, navigation: Navigation
 ) -> None:
-    formatted: dict[str, FormattedTable] = {}
+    shared = SharedTables()
     for profile in profiles:
         place = Place(profile.period, profile.section.name)
         page, links = profile.subject.page, navigation.links(place)
         presenter = _ProfilePresenter(
-            theme, book.settings.zone, links, ROWS_A_TABLE, folder=folder, page=page, formatted=formatted
+            theme, book.settings.zone, links, ROWS_A_TABLE, folder=folder, page=page, shared=shared
         )
         views = [presenter.table(table) for table in profile.tables]
         html = theme.render(

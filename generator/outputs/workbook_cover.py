@@ -24,7 +24,7 @@ from generator.reports.report import Section
 from generator.service.book import Book
 from generator.service.overview import Overview
 from generator.tones import Tone
-from generator.wording import plural, span
+from generator.wording import plural, span_of
 
 _WIDTHS = (44, 16, 100)
 _LEFT: Look = {"align": "left"}
@@ -67,7 +67,7 @@ class Cover:
         if overview.notes:
             self._heading("Notes", "", "")
         for note in overview.notes:
-            self._line(span(note.days[0], note.days[-1]), note.system, " ".join(note.markdown.split()))
+            self._line(span_of(note.days), note.system, " ".join(note.markdown.split()))
         self._write_sources(book)
         self._write_contents()
 

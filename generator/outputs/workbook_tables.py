@@ -26,6 +26,7 @@ from generator.outputs.workbook_sheets import (
     height_for,
     typed,
 )
+from generator.periods import FIRST_DAY_OF_1970
 from generator.rendering.calendar import LEGEND
 from generator.rendering.values import NUMBER_KINDS, TEXT_KINDS, csv_label, format_values
 from generator.reports.parts import Calendar, Cell, Column, Kind, Mark, Table
@@ -138,7 +139,7 @@ def _numbers(kind: Kind, values: Any, zone: ZoneInfo) -> list[float]:
     if kind in (Kind.MINUTE, Kind.SECOND):
         instants = values.astype(np.int64)
         seconds = (instants + offsets(instants, zone)) // 1000
-        values = seconds / 86_400 + (date(1970, 1, 1).toordinal() - DAY_ZERO)
+        values = seconds / 86_400 + (FIRST_DAY_OF_1970 - DAY_ZERO)
     elif kind is Kind.DAY:
         values = values - DAY_ZERO
     numbers: list[float] = (values / {Kind.DURATION: 1000, Kind.CLOCK: 24 * 60}.get(kind, 1)).tolist()

@@ -42,6 +42,13 @@ class NotFound(Failure):
         self.answer = answer
 
 
+class DamagedFile(Failure):
+    """A file of an earlier pull cannot be read, so nothing can be merged into it."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(f"the stored file cannot be read ({cause}). Repair it, or move it away.")
+
+
 class Glitch(Failure):
     """A failure that another attempt may not meet."""
 

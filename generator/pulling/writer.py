@@ -17,7 +17,7 @@ import msgspec
 
 from generator.errors import TallybookError
 from generator.files import replacing_file
-from generator.pulling.session import Failure
+from generator.pulling.session import DamagedFile
 from generator.reading.discovery import SUPERSEDED_FOLDER
 from generator.settings.reports import REPORT_FOLDERS
 from generator.text import decode
@@ -92,7 +92,7 @@ class ContentWriter:
             stored = _parse(path.read_bytes()) if path.exists() else []
             msgspec.convert(stored, list[Listed])
         except ValueError as error:
-            raise Failure(f"the stored file cannot be read ({error}). Repair it, or move it away.") from None
+            raise DamagedFile(error) from None
         records = {
             record["_id"]: {GONE_SINCE: self.started} | record for record in stored if record["_id"] not in elsewhere
         }

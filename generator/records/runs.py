@@ -34,6 +34,9 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _SPELLINGS = {plain_name(status): status for status in STATUSES}
 _SPELLINGS |= {"success": COMPLETE, "completed": COMPLETE, "error": FAILED, "notexecuted": NOT_EXECUTED}
 
+NO_PAYLOAD = msgspec.Raw(b"null")
+"""The default of a field that `payloads_of` may be given."""
+
 STREAM = "Stream"
 """The kind of a run that is meant to go on, and so is never stuck."""
 

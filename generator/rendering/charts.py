@@ -15,6 +15,12 @@ MOST_TICKS = 8
 _MOST_BARS_WITH_GAPS = 120
 
 
+def tick_places(length: int, most: int) -> range:
+    """Returns which of so many labels an axis shows: evenly spaced, and at most `most`."""
+    every = math.ceil(length / most)
+    return range(every // 2, length, every)
+
+
 @dataclass(frozen=True)
 class ChartView:
     chart: Chart
@@ -49,13 +55,7 @@ class ChartView:
     def ticks(self) -> list[tuple[str, str]]:
         """Each label's place from the left, in per cent, and its text."""
         ticks = self.chart.ticks
-        return [(f"{100 * (at + 0.5) / len(ticks):.2f}", ticks[at]) for at in self._tick_places]
-
-    @property
-    def _tick_places(self) -> range:
-        length = len(self.chart.ticks)
-        every = math.ceil(length / MOST_TICKS)
-        return range(every // 2, length, every)
+        return [(f"{100 * (at + 0.5) / len(ticks):.2f}", ticks[at]) for at in tick_places(len(ticks), MOST_TICKS)]
 
     @property
     def paths(self) -> list[tuple[Tone, str]]:

@@ -1,10 +1,10 @@
 """The links of parts, as addresses. An empty address means that the output has nothing to lead to."""
 
 import re
-from collections.abc import Container
 from dataclasses import dataclass
 from typing import Protocol
 
+from generator.errors import UsageError
 from generator.masking import mask
 from generator.periods import Period
 from generator.settings import Settings
@@ -20,6 +20,12 @@ class Links(Protocol):
 def safe_url(link: str) -> str:
     """An address with a credential in it would be useless once masked, so it is no link."""
     return link if _is_web_address(link) and mask(link) == link else ""
+
+
+def require_safe_link(option: str) -> None:
+    """Refuses a value of --link that `safe_url` would drop. An empty one means that it was not given."""
+    if option and not safe_url(option):
+        raise UsageError("--link must be an http(s) address with no credential in it.")
 
 
 def page_name(tab: str, system: str, ending: str = "html") -> str:
@@ -68,19 +74,6 @@ class PublishedLinks:
         if self.period is None and not link.startswith("/"):
             link = "/index.html"
         return SiteLinks(root, self.period or "")(link)
-
-
-@dataclass(frozen=True, eq=False)
-class LinksInFile:
-    """Within one file, which has some of the site's tabs and days."""
-
-    anchors: Container[str]
-
-    def __call__(self, link: str) -> str:
-        if "://" in link:
-            return safe_url(link)
-        page = link.partition("#")[0]
-        return next((f"#{anchor}" for anchor in map(anchor_for, (link, page)) if anchor in self.anchors), "")
 
 
 def anchor_for(link: str) -> str:

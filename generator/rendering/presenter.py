@@ -72,3 +72,15 @@ class Presenter:
 
     def rows_view(self, table: Table, formatted: FormattedTable, rows: Rows) -> TableView:
         return TableView(table, formatted.html_rows(rows[: self.most_rows], self.theme.macro("table_cell")), len(rows))
+
+
+class SharedTables:
+    """Remembers the latest table of each name, so that pages which show parts of one frame format it once."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, FormattedTable] = {}
+
+    def formatted(self, table: Table, zone: ZoneInfo, links: Links) -> FormattedTable:
+        if table.name not in self._latest or not self._latest[table.name].serves(table):
+            self._latest[table.name] = FormattedTable(table, zone, links)
+        return self._latest[table.name]

@@ -88,7 +88,7 @@ class Theme:
             "day": lambda day: wording.full_day(day.toordinal() if isinstance(day, date) else day),
             "note_words": note_words,
             "sparkline": sparkline,
-            "span": lambda days: wording.span(days[0], days[-1]),
+            "span": wording.span_of,
             "count": wording.count,
             "plural": wording.plural,
             "excerpt": wording.excerpt,

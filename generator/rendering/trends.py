@@ -1,6 +1,5 @@
 """Small pictures as plain SVG: a line of figures, a year of days by week, and bars along a line of days."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from generator.periods import Day
 from generator.rendering.calendar import day_head, marks_in
+from generator.rendering.charts import tick_places
 from generator.reports.parts import Bar, Cell, Kind, Spans, Trend, Weeks
 from generator.wording import clock, duration, share, short_day, weekday
 
@@ -40,11 +40,6 @@ def _across(place: float, length: int) -> float:
 
 def _down(value: float, low: float, high: float) -> float:
     return 100 - 100 * (value - low) / (high - low) if high > low else 50
-
-
-def _tick_places(length: int) -> range:
-    every = math.ceil(length / _MOST_TICKS)
-    return range(every // 2, length, every)
 
 
 class Point(NamedTuple):
@@ -85,7 +80,7 @@ class TrendView:
     @property
     def ticks(self) -> list[tuple[str, str]]:
         labels = self.trend.labels
-        return [(f"{_across(at, len(labels)):.1f}", labels[at]) for at in _tick_places(len(labels))]
+        return [(f"{_across(at, len(labels)):.1f}", labels[at]) for at in tick_places(len(labels), _MOST_TICKS)]
 
     @property
     def points(self) -> list[Point]:
@@ -140,7 +135,7 @@ class SpansView:
     @property
     def ticks(self) -> list[tuple[str, str]]:
         days = self.spans.days
-        return [(f"{_across(at, len(days)):.1f}", short_day(days[at])) for at in _tick_places(len(days))]
+        return [(f"{_across(at, len(days)):.1f}", short_day(days[at])) for at in tick_places(len(days), _MOST_TICKS)]
 
     def place(self, bar: Bar) -> tuple[str, str]:
         """Returns where a bar starts and how wide it is, in per cent."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from generator.grouping import grouped, grouped_by
 from generator.periods import Day
 from generator.reading.problems import LINES_KEPT, Problem
 from generator.wording import excerpt, full_day, plural
@@ -32,11 +33,8 @@ def latest_copies(
 
     Of copies that nothing orders, the worst counts.
     """
-    by_identity: dict[Hashable, list[Stored]] = {}
-    for copy in copies:
-        by_identity.setdefault((identity(copy), copy.day), []).append(copy)
     chosen, problems = [], []
-    for rivals in by_identity.values():
+    for rivals in grouped(copies, lambda copy: (identity(copy), copy.day)):
         if len(rivals) > 1:
             # The content decides before the name does, so that renaming a file changes no figure.
             rivals.sort(key=lambda copy: (repr(copy.content()), len(copy.file), copy.file))
@@ -75,9 +73,7 @@ class Conflict(NamedTuple):
 
 def conflict_problems(conflicts: Iterable[Conflict], order: str) -> list[Problem]:
     """Returns a problem for each file, system and day. `order` names the columns that would settle it."""
-    by_place: dict[tuple[str, str | None, Day], list[Conflict]] = {}
-    for conflict in conflicts:
-        by_place.setdefault((conflict.other.file, conflict.system, conflict.day), []).append(conflict)
+    by_place = grouped_by(conflicts, lambda conflict: (conflict.other.file, conflict.system, conflict.day))
     problems = []
     for (file, system, day), own in by_place.items():
         subject, _, _, worse, other = min(own, key=lambda conflict: conflict.other.line)

@@ -1,11 +1,15 @@
 """Reasons: messages with what varies blanked, so that messages of one cause fall together."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from http import HTTPStatus
 
+import pandas as pd
+
 from generator.masking import mask, without_tags
 from generator.periods import MONTHS
+from generator.reports.frames import joined_names
 
 NO_MESSAGE = "(no message)"
 LONGEST = 300
@@ -56,3 +60,20 @@ def _without_middle(text: str, most: int) -> str:
         return text
     tail = most // 3
     return f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
+def by_reason(rows: pd.DataFrame, also_by: Sequence[str], *, when: str, owner: str) -> pd.DataFrame:
+    """Returns a row for each status and reason, the commonest first. `rows` are the newest first.
+
+    Each has its latest row's `when`, `message` and `link`, its earliest `when` as `first`, how many rows it has as
+    `times`, and how many different values of `id` as `items`. The column named as the plural of `owner`, such as
+    `jobs`, lists the different values of that one.
+    """
+    keys = [*also_by, "status", "reason"]
+    groups = rows.groupby(keys)
+    owners = joined_names(rows.assign(owner=rows[owner]), keys, "owner")
+    table = groups[[when, "message", "link"]].first()
+    table = table.assign(
+        times=groups.size(), items=groups["id"].nunique(), first=groups[when].min(), **{f"{owner}s": owners}
+    )
+    return table.reset_index().sort_values("times", ascending=False, kind="stable")

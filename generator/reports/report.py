@@ -20,7 +20,7 @@ from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger,
 from generator.request import Request
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline, history_of
-from generator.wording import local, moment, span
+from generator.wording import local, moment, span_of
 
 Record = TypeVar("Record")
 
@@ -248,8 +248,8 @@ class Section(ABC):
                 return f"No {self.report.noun} could be read."
             return f"No {self.report.noun} are stored yet. {self.report.how_to_fill}"
         whose = f" of {self.system}" if self.system else ""
-        lack = f"No {self.report.noun}{whose} are stored for {span(self.period.days[0], self.period.days[-1])}."
-        return f"{lack} The content covers {span(stored[0], stored[-1])}{', over all systems' * bool(self.system)}."
+        lack = f"No {self.report.noun}{whose} are stored for {span_of(self.period.days)}."
+        return f"{lack} The content covers {span_of(stored)}{', over all systems' * bool(self.system)}."
 
 
 def state_text(status: str, instant: float | None, message: str, zone: ZoneInfo) -> str:

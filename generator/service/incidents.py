@@ -15,7 +15,7 @@ from generator.subjects.incidents import Incident, incidents_of
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline
 from generator.tones import Tone
-from generator.wording import NOTHING, count, excerpt, plural, span
+from generator.wording import NOTHING, count, excerpt, plural, span_of
 
 OPEN, KNOWN, RECOVERED, RETIRED = "still open", "open, known", "recovered", "retired"
 MOST_SUBJECTS_DRAWN = 40
@@ -118,7 +118,7 @@ def incident_spans(incidents: Sequence[Noted], days: range) -> Spans:
     bars: dict[Subject, list[Bar]] = {}
     for each in incidents:
         incident = each.incident
-        words = f"{incident.state.capitalize()}, {span(incident.days[0], incident.days[-1])}; {each.status}"
+        words = f"{incident.state.capitalize()}, {span_of(incident.days)}; {each.status}"
         bar = Bar(incident.days, _TONES.get(incident.state, Tone.BAD), words, incident.end is None)
         bars.setdefault(each.subject, []).append(bar)
     rows = [SpansRow(subject.name, subject.link, own) for subject, own in bars.items()]

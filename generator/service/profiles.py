@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
+from generator.grouping import grouped_by
 from generator.periods import Day, Period, overlap
 from generator.reading.times import minutes_into
 from generator.records.notes import Note
@@ -21,7 +22,7 @@ from generator.service.trends import month_name, months_of, weeks_of
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import Tally, Timeline, total
 from generator.tones import Tone
-from generator.wording import clock, count, full_day, plural, share, short_day, span
+from generator.wording import clock, count, full_day, plural, share, short_day, span_of
 
 
 class _Month(NamedTuple):
@@ -135,9 +136,7 @@ class Profile:
     @property
     def tables(self) -> list[Table]:
         period = self.section.period.days
-        own = [
-            replace(t, title=f"{t.title}, {span(period[0], period[-1])}") for t in self.section.tables_of(self.subject)
-        ]
+        own = [replace(t, title=f"{t.title}, {span_of(period)}") for t in self.section.tables_of(self.subject)]
         months = [_month_row(month, self._tally(month)) for month in reversed(months_of(self.days))]
         tables = [incident_table(self._incidents), *own, _BY_MONTH.of(frame_of(_Month, months))]
         return [_without_name(table, self.subject) for table in tables]
@@ -181,9 +180,7 @@ def profiles_of(book: Book) -> list[Profile]:
             longest |= {timeline.subject: section for timeline in section.timelines}
     for period in sorted(periods, key=lambda period: (period.last, period == book.opening_period)):
         overview = book.overview(period, book.system)
-        findings: dict[Subject | None, list[Finding]] = {}
-        for finding in overview.findings:
-            findings.setdefault(finding.subject, []).append(finding)
+        findings = grouped_by(overview.findings, lambda finding: finding.subject)
         latest |= {each.subject: (period, each, findings.get(each.subject, [])) for each in overview.timelines}
     return [Profile(*own, longest[subject]) for subject, own in latest.items()]
 

@@ -6,7 +6,7 @@ from generator.records.notes import Note
 from generator.reports.parts import Finding
 from generator.reports.report import Section
 from generator.service.targets import Target
-from generator.wording import excerpt, listing, plural, span
+from generator.wording import excerpt, listing, plural, span_of
 
 _PLANNED_WORK_NAMED = 2
 
@@ -48,7 +48,7 @@ def _missed_target(missed: Sequence[Target]) -> str:
 
 def _planned_work(planned: Sequence[Note]) -> str:
     work = [
-        f"{subject_named_in(note) or 'all feeds and jobs'}, {span(note.days[0], note.days[-1])}"
+        f"{subject_named_in(note) or 'all feeds and jobs'}, {span_of(note.days)}"
         for note in planned[:_PLANNED_WORK_NAMED]
     ]
     if len(planned) > _PLANNED_WORK_NAMED:

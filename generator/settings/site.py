@@ -16,7 +16,7 @@ from generator.settings.notify import Destination
 from generator.settings.pull import Pull
 from generator.settings.reports import TargetKind, declarations, package_name, target_kinds
 from generator.settings.sources import CeligoAccount, CorrectionsMappings, LocNames
-from generator.settings.table import Count, Percent, SettingsTable, require_web_addresses
+from generator.settings.table import Count, Percent, SettingsTable, require_time_zone, require_web_addresses
 from generator.settings.tables import TableRules
 
 Table = TypeVar("Table", bound=SettingsTable)
@@ -64,10 +64,7 @@ class Settings(SettingsTable, frozen=True):
         require_web_addresses(self, "base_url")
         if not self.periods:
             raise ValueError("periods must name at least one period")
-        try:
-            ZoneInfo(self.timezone)
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"timezone {self.timezone!r} is unknown; use a name such as 'Europe/London'") from None
+        require_time_zone(self.timezone)
 
     @property
     def zone(self) -> ZoneInfo:

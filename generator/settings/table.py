@@ -1,6 +1,7 @@
 """What every table of site.toml shares."""
 
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import msgspec
 
@@ -18,3 +19,10 @@ def require_web_addresses(table: SettingsTable, *keys: str) -> None:
         value = getattr(table, key)
         if value and not value.startswith(("http://", "https://")):
             raise ValueError(f"{key} must start with https:// or http://")
+
+
+def require_time_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"timezone {name!r} is unknown; use a name such as 'Europe/London'") from None

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from generator.settings.reports import table_folders
-from generator.settings.table import SettingsTable
+from generator.settings.table import SettingsTable, require_time_zone
 
 ColumnName = Literal[
     "system", "report", "ondate", "item", "group", "time", "cutoff",
@@ -34,10 +33,7 @@ class TableRules(SettingsTable, frozen=True):
             raise ValueError(f"files must start with one of {'/, '.join(table_folders())}/, and use forward slashes")
         if not all(self.columns.values()):
             raise ValueError("columns must name a column of the file for each of ours")
-        try:
-            ZoneInfo(self.timezone or "UTC")
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"timezone {self.timezone!r} is unknown; use a name such as 'Europe/London'") from None
+        require_time_zone(self.timezone or "UTC")
         if self.time_format and not _is_time_format(self.time_format):
             raise ValueError(f"time_format {self.time_format!r} is not a pattern such as '%d-%b-%y %H.%M'")
 

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.periods import MONTHS, Day
+from generator.periods import FIRST_DAY_OF_1970, MONTHS, Day
 from generator.wording import WEEKDAYS, listing
 
 Marks = NDArray[np.bool_]
 """One for each day of a run of days."""
 
-_FIRST_DAY_OF_1970 = 719_163
 _WORKING_WEEK = [0, 1, 2, 3, 4]
 _LAST = 5
 """In place of a week's number, the last such weekday of the month."""
@@ -44,7 +43,7 @@ class Almanac:
         # Whole months on both sides, so that a month's first and last working days are known.
         self._days = np.arange(window.start - 40, window.stop + 40)
         self._inside = slice(40, -40)
-        dates = (self._days - _FIRST_DAY_OF_1970).astype("datetime64[D]")
+        dates = (self._days - FIRST_DAY_OF_1970).astype("datetime64[D]")
         months = dates.astype("datetime64[M]")
         self._date = (dates - months).astype(int) + 1
         self._days_left = (months + 1 - dates).astype(int) - 1

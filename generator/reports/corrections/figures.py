@@ -42,7 +42,6 @@ class _GroupRow(NamedTuple):
     system: str
     setting: str
     checked: int | None
-    latest_log: int | None
     datasets: str
 
 
@@ -208,7 +207,7 @@ class Figures:
                 group.name,
                 group.system,
                 _SETTINGS.get(group.corrections_mode, group.corrections_mode),
-                *((log.updated, log.day, log.datasets) if (log := latest.get(key)) else (None, None, "")),
+                *((log.updated, log.datasets) if (log := latest.get(key)) else (None, "")),
             )
             for key, group in self.groups.items()
         ]

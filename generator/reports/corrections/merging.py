@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from generator.periods import Day
+from generator.grouping import grouped_by
 from generator.reading.problems import Problem
 from generator.records.attempts import latest
 from generator.records.corrections import Entry, Log, badness
@@ -36,9 +36,8 @@ def merge_logs(stored: Sequence[Log], system_of: Callable[[str], str | None]) ->
         system=lambda log: log.system or system_of(log.group),
         badness=lambda log: tuple(sorted((badness(entry.status) for entry in log.entries), reverse=True)),
     )
-    parts: dict[tuple[Day, tuple[str, str]], list[Log]] = {}
-    for log in [*whole, *sorted((each for each in stored if each.is_table), key=attrgetter("file", "group", "system"))]:
-        parts.setdefault((log.day, _group_of(log)), []).append(log)
+    tables = sorted((each for each in stored if each.is_table), key=attrgetter("file", "group", "system"))
+    parts = grouped_by([*whole, *tables], lambda log: (log.day, _group_of(log)))
     conflicts: list[Conflict] = []
     merged = [_merged(parts[key], system_of, conflicts) for key in sorted(parts)]
     return merged, problems + conflict_problems(conflicts, "a `received` or an `updated` time")
@@ -49,10 +48,7 @@ def _group_of(log: Log) -> tuple[str, str]:
 
 
 def _merged(parts: Sequence[Log], system_of: Callable[[str], str | None], conflicts: list[Conflict]) -> MergedLog:
-    by_correction: dict[tuple[str, Day], list[Entry]] = {}
-    for part in parts:
-        for entry in part.entries:
-            by_correction.setdefault((entry.id, entry.ondate), []).append(entry)
+    by_correction = grouped_by((entry for part in parts for entry in part.entries), attrgetter("id", "ondate"))
     updated, datasets = max((part.updated or 0, part.datasets) for part in parts)
     log = parts[0]._replace(updated=updated or None, datasets=datasets)
     entries: list[Entry] = []

@@ -13,8 +13,8 @@ from generator.periods import Day
 from generator.reading.times import minutes_into
 from generator.records.groups import Group
 from generator.records.items import Counts, DailyReport, Feed
-from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
-from generator.reports.reasons import reason_of
+from generator.reports.frames import during, each_of, frame_of, scoped
+from generator.reports.reasons import by_reason, reason_of
 from generator.wording import iso_day, safe_name
 
 COUNTS = list(Counts._fields)
@@ -244,21 +244,8 @@ class Figures:
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
-        return self._reasons(scoped(self.not_sent[_OF_A_REASON]), "scope")
+        return by_reason(scoped(self.not_sent[_OF_A_REASON]), ["scope"], when="day", owner="report")
 
     @cached_property
     def reasons_by_feed(self) -> pd.DataFrame:
-        return self._reasons(self.not_sent[_OF_A_REASON].assign(feed=self.not_sent["report"]), "feed")
-
-    @staticmethod
-    def _reasons(rows: pd.DataFrame, by: str) -> pd.DataFrame:
-        keys = [by, "status", "reason"]
-        grouped = rows.groupby(keys)
-        table = grouped[["day", "message", "link"]].first()
-        table = table.assign(
-            times=grouped.size(),
-            items=grouped["id"].nunique(),
-            first=grouped["day"].min(),
-            reports=joined_names(rows, keys, "report"),
-        )
-        return table.reset_index().sort_values("times", ascending=False, kind="stable")
+        return by_reason(self.not_sent[_OF_A_REASON], ["report"], when="day", owner="report")

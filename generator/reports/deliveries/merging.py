@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from generator.periods import Day
+from generator.grouping import grouped_by
 from generator.reading.problems import Problem
 from generator.records.item_rows import report_of_rows
-from generator.records.items import DailyReport, Feed
+from generator.records.items import DailyReport
 from generator.reports.copies import Conflict, conflict_problems, latest_copies
 from generator.wording import excerpt, full_day
 
@@ -23,9 +23,8 @@ def merge_reports(stored: Iterable[DailyReport]) -> tuple[list[DailyReport], lis
         system=lambda report: report.feed.system,
         badness=lambda report: (report.counts.faults, report.counts.short, report.missed_cutoff),
     )
-    parts: dict[tuple[Day, Feed], list[DailyReport]] = {}
-    for report in [*whole, *sorted((each for each in stored if each.is_table), key=lambda each: each.file)]:
-        parts.setdefault((report.day, report.feed), []).append(report)
+    tables = sorted((each for each in stored if each.is_table), key=lambda each: each.file)
+    parts = grouped_by([*whole, *tables], lambda report: (report.day, report.feed))
     reports = [_merged(parts[key]) for key in sorted(parts)]
     conflicts = (
         Conflict(f"{excerpt(worse.id, 40)!r} on {full_day(report.day)}", report.day, report.feed.system, worse, other)

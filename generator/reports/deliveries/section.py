@@ -28,7 +28,7 @@ from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import Watchlist
 from generator.subjects.subject import Subject
 from generator.tones import Tone
-from generator.wording import NOTHING, count, plural, rounded_percent, share, span
+from generator.wording import NOTHING, count, plural, rounded_percent, share, span_of
 
 
 class DeliveriesSection(WatchedSection):
@@ -113,7 +113,7 @@ class DeliveriesSection(WatchedSection):
                 "Report days",
                 count(figures["report_days"]),
                 "The daily reports stored for the period: one for each report and day.",
-                span(self.period.days[0], self.period.days[-1]),
+                span_of(self.period.days),
                 link=tables.BY_DAY.name,
                 total=Total("report_days", note="{span}"),
             ),
@@ -201,7 +201,7 @@ class DeliveriesSection(WatchedSection):
     def tables_of(self, subject: Subject) -> list[Table]:
         return [
             tables.PROBLEM_ITEMS.of(self._figures.problem_items, ("report", subject.name)),
-            tables.REASONS.of(self._figures.reasons_by_feed, ("feed", subject.name)),
+            tables.REASONS.of(self._figures.reasons_by_feed, ("report", subject.name)),
         ]
 
     def _chart(self) -> Chart:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import median
 
+from generator.grouping import grouped
 from generator.periods import Day
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED, STREAM
 from generator.reports.executions.rows import Execution
-from generator.reports.executions.tries import badness, grouped
+from generator.reports.executions.tries import badness
 from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import Kind
 from generator.wording import count, excerpt

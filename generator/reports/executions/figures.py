@@ -13,8 +13,8 @@ from generator.reports.executions.days import JOB
 from generator.reports.executions.paging import page_path
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tasks import by_task
-from generator.reports.frames import during, each_of, flags, frame_of, joined_names
-from generator.reports.reasons import reason_of
+from generator.reports.frames import during, each_of, flags, frame_of
+from generator.reports.reasons import by_reason, reason_of
 from generator.subjects.subject import Subject
 
 FIGURES = [*(figure for figure, _ in STATUSES.values()), "other"]
@@ -82,20 +82,11 @@ class Figures:
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
-        return self._reasons(["status", "reason"])
+        return by_reason(self.failures, [], when="created", owner="job")
 
     @cached_property
     def reasons_by_job(self) -> pd.DataFrame:
-        return self._reasons(["job", "status", "reason"])
-
-    def _reasons(self, keys: list[str]) -> pd.DataFrame:
-        failures = self.failures.assign(jobs=self.failures["job"])
-        grouped = failures.groupby(keys)
-        table = grouped[["created", "message", "id", "link"]].first()
-        table = table.assign(
-            times=grouped.size(), first=grouped["created"].min(), jobs=joined_names(failures, keys, "jobs")
-        )
-        return table.reset_index().sort_values("times", ascending=False, kind="stable")
+        return by_reason(self.failures, ["job"], when="created", owner="job")
 
     def _summed(self, key: str) -> pd.DataFrame:
         grouped = self.executions.groupby(key)

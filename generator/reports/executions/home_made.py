@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from generator.grouping import grouped
 from generator.reading.times import Times
 from generator.records.runs import COMPLETE, Run, Task
-from generator.reports.executions.tries import grouped, is_finished
+from generator.reports.executions.tries import is_finished
 
 _LONGEST_RUN = 23 * 3_600_000
 """A row that comes later than this after a start may be the next night's run."""

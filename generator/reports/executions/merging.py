@@ -6,10 +6,11 @@ from itertools import chain
 import msgspec
 from msgspec.structs import replace
 
+from generator.grouping import grouped
 from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILED, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task
 from generator.reports.executions.home_made import interpret_rows
-from generator.reports.executions.tries import Tries, badness, grouped, in_order, is_finished, try_id_of
+from generator.reports.executions.tries import Tries, badness, in_order, is_finished, try_id_of
 from generator.reports.executions.unnamed import split_into_runs
 
 

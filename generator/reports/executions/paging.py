@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from generator.grouping import grouped
 from generator.periods import Day
 from generator.reports.executions.rows import Execution
-from generator.reports.executions.tries import grouped
 from generator.wording import full_day, iso_day, local
 
 EXECUTIONS_A_PAGE = 200

@@ -1,14 +1,14 @@
 """Records of one run or one task, merged into its tries. The order of the records changes nothing."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 import msgspec
 
+from generator.grouping import grouped
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task
 
 Try = TypeVar("Try", Run, Task)
-Item = TypeVar("Item")
 
 _encode = msgspec.msgpack.Encoder().encode
 _BADNESS = {COMPLETE: 0, NOT_EXECUTED: 1} | dict.fromkeys(FAILURES, 3)
@@ -18,13 +18,6 @@ _SHARED_FIELDS = {
     Task: ("name", "attempt", "id", "url", "payloads"),
 }
 """What any record of a try may know, whatever its status was by then."""
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
-    groups: dict[Hashable, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return list(groups.values())
 
 
 def is_finished(record: Run | Task) -> bool:

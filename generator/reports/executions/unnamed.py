@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 
+from generator.grouping import grouped
 from generator.reading.times import Times
 from generator.records.runs import Run
-from generator.reports.executions.tries import grouped
 
 _BREAK = 3 * 3_600_000
 """Tasks on either side of midnight are of one run unless this many milliseconds part them."""

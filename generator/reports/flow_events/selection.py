@@ -14,7 +14,7 @@ from generator.reports.flow_events.coverage import coverage, gaps, gaps_text
 from generator.reports.flow_events.listing import listed
 from generator.reports.flow_events.report import FlowEvents
 from generator.reports.flow_events.store import EventStore
-from generator.wording import plural, span
+from generator.wording import plural, span_of
 
 Batch = Callable[[], pa.Table | None]
 """Gives the chosen events of one slice of time, if it has any."""
@@ -44,13 +44,13 @@ class EventListing(FlowEvents):
     def remarks(self, selection: Selection) -> Iterator[str]:
         """How many events were listed, and what the stored reports do not cover."""
         days = self.wanted_days
-        yield f"{plural(sum(self._listed), 'event')}, {span(days[0], days[-1])}."
+        yield f"{plural(sum(self._listed), 'event')}, {span_of(days)}."
         store = self._store(selection)
         states = coverage(store, self.line, days, days)
         if missing := gaps(states, self.context.request.as_of.toordinal()):
             yield gaps_text(missing, store.names)
         if not self._listed and (stored := self.stored_days):
-            yield f"The content covers {span(stored[0], stored[-1])}."
+            yield f"The content covers {span_of(stored)}."
 
     def _store(self, selection: Selection) -> EventStore:
         if (name := selection.environment.lower()) not in self.stores:

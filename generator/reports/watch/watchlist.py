@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 
+from generator.grouping import grouped_by
 from generator.periods import Day, Period
 from generator.records.notes import Note
 from generator.reports.report import Context
@@ -33,9 +34,7 @@ class Watchlist:
     ) -> None:
         """`facts` are in order of day. `names` is given every subject at once, so that it can tell them apart."""
         self._context, self.kind = context, kind
-        self._records: dict[Key, list[SubjectDay]] = {}
-        for fact in facts:
-            self._records.setdefault((fact.system, fact.key), []).append(fact)
+        self._records = grouped_by(facts, lambda fact: (fact.system, fact.key))
         self._stated = {(each.system, each.key): each for each in stated}
         keys = sorted({*self._records, *self._stated})
         keys += self._declared_only([Subject(kind, *key, name) for key, name in names(keys).items()])

@@ -13,6 +13,7 @@ from generator.reading.scan import Scan
 from generator.records.runs import (
     FAILED,
     IN_PROGRESS,
+    NO_PAYLOAD,
     Platform,
     Run,
     Task,
@@ -32,7 +33,6 @@ PLATFORM = Platform("Airflow", job="DAG", run="DAG run")
 _LISTS = ("dag_runs", "task_instances", "dags")
 _FIELDS_OF_RECORDS = ("state", "is_paused", "paused")
 _DELETED = "Deleted"
-_NO_PAYLOAD = msgspec.Raw(b"null")
 _MOST_TRIES = 1_000_000
 _MOST_PLACES = 1 << 31
 
@@ -57,13 +57,13 @@ class _Record(Dag, gc=False):
     queued_at: str | None = None
     end_date: str | None = None
     url: str | None = None
-    conf: msgspec.Raw = _NO_PAYLOAD
+    conf: msgspec.Raw = NO_PAYLOAD
     task_id: str | None = None
     map_index: float | str | None = None
     loop_iteration: _Round | None = None
     try_number: float | str | None = None
     log_tail: str | None = None
-    rendered_fields: msgspec.Raw = _NO_PAYLOAD
+    rendered_fields: msgspec.Raw = NO_PAYLOAD
     dag_runs: list[msgspec.Raw] | None = None
     task_instances: list[msgspec.Raw] | None = None
     dags: list[msgspec.Raw] | None = None

@@ -14,6 +14,7 @@ from generator.records.runs import (
     COMPLETE,
     FAILED,
     FAILURES,
+    NO_PAYLOAD,
     NOT_EXECUTED,
     PARTLY_FAILED,
     Platform,
@@ -44,7 +45,6 @@ _STATUSES = {
 _FRESHNESS = ("sources", "freshness")
 _ARTIFACT = re.compile(rb'"dbt_schema_version"\s*:\s*"[^"]*?([\w-]+)\\?/v\d+')
 _LONGEST_SECONDS = 366 * 86_400
-_NO_PAYLOAD = msgspec.Raw(b"null")
 
 
 class _Metadata(msgspec.Struct):
@@ -53,7 +53,7 @@ class _Metadata(msgspec.Struct):
     generated_at: str | None = None
     invocation_id: Loose = None
     invocation_started_at: str | None = None
-    env: msgspec.Raw = _NO_PAYLOAD
+    env: msgspec.Raw = NO_PAYLOAD
 
 
 class _Timing(msgspec.Struct, gc=False):
@@ -68,7 +68,7 @@ class _Result(msgspec.Struct, gc=False):
     message: Loose = None
     error: Loose = None
     max_loaded_at_time_ago_in_s: float | None = None
-    compiled_code: msgspec.Raw = _NO_PAYLOAD
+    compiled_code: msgspec.Raw = NO_PAYLOAD
 
 
 class _Artifact(msgspec.Struct):
@@ -127,7 +127,7 @@ def _invocation(scan: Scan, artifact: _Artifact) -> Run:
 
 
 def _argument(artifact: _Artifact, name: str) -> str:
-    stored = (artifact.args or {}).get(name, _NO_PAYLOAD)
+    stored = (artifact.args or {}).get(name, NO_PAYLOAD)
     return msgspec.json.decode(stored, type=str) if bytes(stored).startswith(b'"') else ""
 
 

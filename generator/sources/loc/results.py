@@ -9,11 +9,20 @@ from generator.reading.json_records import read_json
 from generator.reading.problems import BadRecord, Unreadable
 from generator.reading.scan import Scan
 from generator.reading.times import Times
-from generator.records.runs import IN_PROGRESS, LogLine, Platform, Run, Task, payloads_of, record_instants, status_of
+from generator.records.runs import (
+    IN_PROGRESS,
+    NO_PAYLOAD,
+    LogLine,
+    Platform,
+    Run,
+    Task,
+    payloads_of,
+    record_instants,
+    status_of,
+)
 from generator.records.values import Loose, text
 
 _Time = str | float | None
-_NO_PAYLOAD = msgspec.Raw(b"null")
 _TRIGGER_TYPES = {"ApiRoute": "API route", "ScheduledJob": "Schedule"}
 
 
@@ -45,7 +54,7 @@ class _Logic(_Timed):
 class _Task(_Timed):
     task_id: Loose = None
     data_process: _Process | None = None
-    result: msgspec.Raw = _NO_PAYLOAD
+    result: msgspec.Raw = NO_PAYLOAD
     logics: list[_Logic] | None = None
 
 
@@ -63,8 +72,8 @@ class _Metadata(_Timed):
 class _Envelope(msgspec.Struct, gc=False):
     metadata: _Metadata | None = msgspec.field(name="_metadata", default=None)
     tasks: list[_Task] | None = None
-    payload: msgspec.Raw = _NO_PAYLOAD
-    data: msgspec.Raw = _NO_PAYLOAD
+    payload: msgspec.Raw = NO_PAYLOAD
+    data: msgspec.Raw = NO_PAYLOAD
 
 
 _DECODER = msgspec.json.Decoder(_Envelope)

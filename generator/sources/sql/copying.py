@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from generator.periods import MOST_DAYS, Day
+from generator.periods import MOST_DAYS, Day, stretches
 from generator.pulling.puller import PullTurn
 from generator.pulling.session import Failure, Halt
 from generator.pulling.writer import Change
@@ -63,8 +63,8 @@ class _Copier:
         again = set(self.unfinished.values()).difference(period)
         if self.folder.startswith("executions"):
             again |= {period[0], period[-1]}
-        for first, last in _stretches(again):
-            rows = self._select(database, query, first - 1, last + 1)
+        for days in stretches(again):
+            rows = self._select(database, query, days[0] - 1, days[-1] + 1)
             self._add(row for row in rows if row.day in again or row.subject in self.unfinished)
 
     def store(self) -> None:
@@ -171,9 +171,3 @@ def _under(header: Cells, own_header: Cells, rows: Iterable[Row]) -> Iterator[Ce
 
 def _folded(name: str) -> str:
     return name.strip().casefold()
-
-
-def _stretches(days: Collection[Day]) -> Iterator[tuple[Day, Day]]:
-    """Yields the first and last of each run of consecutive days."""
-    firsts, lasts = (sorted(day for day in days if day + step not in days) for step in (-1, 1))
-    return zip(firsts, lasts, strict=True)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from generator.pulling.session import Failure
+from generator.pulling.session import DamagedFile, Failure
 from generator.reading.discovery import InputFile
 from generator.reading.problems import Unreadable
 from generator.reading.scan import Scan
@@ -88,7 +88,7 @@ class RowReader:
             if any(len(row) != len(header) for row in rows):
                 raise ValueError("a row does not fit the header")
         except (ValueError, csv.Error) as error:
-            raise Failure(f"the stored file cannot be read ({error}). Repair it, or move it away.") from None
+            raise DamagedFile(error) from None
         return header, self.read(header, rows)
 
 

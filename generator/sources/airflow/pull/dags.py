@@ -12,7 +12,7 @@ import msgspec
 from cronsim import CronSim, CronSimError
 
 from generator.pulling.puller import Puller
-from generator.pulling.session import Failure, NotFound
+from generator.pulling.session import DamagedFile, NotFound
 from generator.pulling.writer import GONE_SINCE, as_json
 from generator.sources.airflow.pull.api import Api, Record
 from generator.sources.airflow.pull.stored import DAG_FIELDS, of_instance, only
@@ -54,7 +54,7 @@ def _read_stored(path: Path) -> dict[str, Record]:
     try:
         return {dag["dag_id"]: dag for dag in msgspec.json.decode(decode(path.read_bytes()), type=_DagList).dags}
     except (ValueError, KeyError) as error:
-        raise Failure(f"the stored file cannot be read ({error}). Repair it, or move it away.") from None
+        raise DamagedFile(error) from None
 
 
 def _schedule_zone(dag: Record, next_slot: object, likely: list[str]) -> str | None:

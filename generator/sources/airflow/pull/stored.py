@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from generator.pulling.session import Failure
+from generator.pulling.session import DamagedFile
 from generator.pulling.writer import GONE_SINCE
 from generator.sources.airflow.pull.api import Record, RunKey, run_key
 from generator.text import decode
@@ -78,7 +78,7 @@ def read_day(path: Path) -> dict[RunKey, StoredRun]:
             else:
                 runs[run_key(record)].run = record
     except (ValueError, KeyError, TypeError) as error:
-        raise Failure(f"the stored file cannot be read ({error}). Repair it, or move it away.") from None
+        raise DamagedFile(error) from None
     return dict(runs)
 
 
