@@ -192,6 +192,11 @@ def test_a_query_whose_columns_change_keeps_the_purged_rows(site, database):
     [
         ("deliveries/shop", "date(started) AS ondate, 'Shop' AS system, id AS item", "pending"),
         ("corrections/shop", "date(started) AS day, 'Prices' AS \"group\", id, '2026-08-01' AS ondate", "on hold"),
+        (
+            "corrections/shop",
+            "date(started) AS day, 'Prices' AS \"group\", id, '2026-08-01' AS ondate",
+            "approved, to send",
+        ),
     ],
 )
 def test_deliveries_and_corrections_that_waited_are_read_again(site, database, into, columns, waiting):

@@ -14,6 +14,7 @@ from generator.pulling.session import DamagedFile, Failure
 from generator.reading.discovery import InputFile
 from generator.reading.problems import Unreadable
 from generator.reading.scan import Scan
+from generator.records.corrections import TO_SEND, WAITING
 from generator.records.runs import IN_PROGRESS
 from generator.settings import Settings
 from generator.sources.table import corrections, deliveries, runs
@@ -51,7 +52,7 @@ _KINDS = {
         corrections.read_columns,
         ("system", "group", "day", "id", "ondate"),
         ("received",),
-        ("to send", "waiting for approval"),
+        (*TO_SEND, WAITING),
     ),
 }
 
