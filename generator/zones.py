@@ -1,5 +1,6 @@
 """Many instants at once on the site's clock."""
 
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -15,15 +16,16 @@ def offsets(instants: NDArray[np.int64], zone: ZoneInfo) -> NDArray[np.int64]:
 
     They come from Python's zone data, which also decides the days, and not from Arrow's.
     """
-
-    def offset(instant: int) -> int:
-        return round(shift.total_seconds() * 1000) if (shift := local(instant, zone).utcoffset()) else 0
-
     # Clocks change on a quarter hour, and on few days: so find the changes, and place the instants among them.
     starts: list[int] = []
     days = instants // _DAY
     for midnight in (days[np.flatnonzero(np.diff(days, prepend=-1))] * _DAY).tolist():
-        has_change = offset(midnight) != offset(midnight + _DAY)
+        has_change = _offset(midnight, zone) != _offset(midnight + _DAY, zone)
         starts += range(midnight, midnight + _DAY, _QUARTER_HOUR) if has_change else [midnight]
     lengths = np.diff(instants.searchsorted(starts), append=len(instants))
-    return np.repeat(np.array([offset(start) for start in starts], np.int64), lengths if starts else 0)
+    return np.repeat(np.array([_offset(start, zone) for start in starts], np.int64), lengths if starts else 0)
+
+
+@lru_cache(maxsize=4096)
+def _offset(instant: int, zone: ZoneInfo) -> int:
+    return round(shift.total_seconds() * 1000) if (shift := local(instant, zone).utcoffset()) else 0

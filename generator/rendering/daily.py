@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from generator.masking import mask
 from generator.rendering.scripts import Script, data_script
@@ -31,14 +32,15 @@ def regrouping_data(table: Table) -> dict[str, Any] | None:
 
 def daily_script(daily: Daily, cards: Sequence[Card], noun: str) -> Script:
     """Returns all that the script needs to show the cards and the chart of a narrowed page, for any system."""
-    figures = daily.rows.drop(columns=[key for key in (daily.days.first, daily.days.last, daily.days.replaced) if key])
-    sums = figures.select_dtypes(["number", "bool"])
+    days = (daily.days.first, daily.days.last, daily.days.replaced)
+    figures = {str(key): column for key, column in daily.rows.items() if key not in days}
+    sums = {key: column for key, column in figures.items() if is_numeric_dtype(column)}
     return data_script(
         {
             "noun": noun,
             "stored": daily.stored,
             "days": days_data(daily.rows, daily.days),
-            "sums": {mask(key): sums[key].fillna(0).astype("int64").tolist() for key in sums},
+            "sums": {mask(key): _whole_numbers(sums[key]) for key in sums},
             "texts": {key: _texts_in(figures[key]) for key in figures if key not in sums},
             "cards": [_card_data(card) for card in cards],
         }
@@ -46,7 +48,13 @@ def daily_script(daily: Daily, cards: Sequence[Card], noun: str) -> Script:
 
 
 def _days_in(column: "pd.Series[Any]") -> list[int | None]:
-    return [day or None for day in column.fillna(0).astype("int64").tolist()]
+    return [day or None for day in _whole_numbers(column)]
+
+
+def _whole_numbers(column: "pd.Series[Any]") -> list[int]:
+    """A blank is 0."""
+    numbers: list[int] = column.to_numpy(float, na_value=0).astype(int).tolist()
+    return numbers
 
 
 def _texts_in(column: "pd.Series[str]") -> dict[str, Any]:

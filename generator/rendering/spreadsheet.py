@@ -1,7 +1,7 @@
 """CSV that a spreadsheet opens as text, never as a formula."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -35,8 +35,8 @@ def header(labels: Iterable[str]) -> str:
 def rewritten(texts: pa.Array, hint: str, rewrite: Callable[[str], str]) -> pa.Array:
     """Calls `rewrite` only for the few texts in which Arrow finds `hint`."""
     if len(texts) < _TEXTS_WORTH_A_SEARCH:
-        listed = texts.to_pylist()
-        return texts if (changed := list(map(rewrite, listed))) == listed else pa.array(changed, texts.type)
+        stored = texts.to_pylist()
+        return texts if (changed := list(map(rewrite, stored))) == stored else pa.array(changed, texts.type)
     matches = pc.match_substring_regex(texts, hint)
     if not matches.true_count:
         return texts
@@ -51,16 +51,28 @@ def guarded_texts(texts: pa.Array) -> pa.Array:
     return rewritten(texts, f"{_FORMULA}|{_NEEDS_QUOTES}", guarded)
 
 
+def shown_and_fields(texts: pa.Array) -> tuple[list[str], list[str]]:
+    """Returns the texts masked, and those as CSV fields: the same list, if they need no quote or guard."""
+    if len(texts) < _TEXTS_WORTH_A_SEARCH:
+        shown = list(map(masking.mask, texts.to_pylist()))
+        return shown, shown if (fields := list(map(guarded, shown))) == shown else fields
+    shown = listed(masked := masked_texts(texts))
+    return shown, shown if (plain := guarded_texts(masked)) is masked else listed(plain)
+
+
+def listed(texts: pa.Array) -> list[str]:
+    """Goes through NumPy, which is several times as fast as Arrow's own way."""
+    strings: list[str] = texts.to_numpy(zero_copy_only=False).tolist()
+    return strings
+
+
 def quoted_texts(texts: pa.Array) -> pa.Array:
     return rewritten(texts, _NEEDS_QUOTES, quoted)
 
 
 def csv_lines(table: pa.Table, prepare: Callable[[pa.Array], pa.Array]) -> pa.Array:
     """A line for each row. `prepare` makes fields of the distinct values of a text column."""
-    return joined_lines([_fields(column.combine_chunks(), prepare) for column in table.columns])
-
-
-def joined_lines(fields: Sequence[pa.Array]) -> pa.Array:
+    fields = [_fields(column.combine_chunks(), prepare) for column in table.columns]
     line_end, nothing, comma = (pa.scalar(text, fields[0].type) for text in (LINE_END, "", ","))
     return pc.binary_join_element_wise(*fields[:-1], pc.binary_join_element_wise(fields[-1], line_end, nothing), comma)
 

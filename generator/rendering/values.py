@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from generator import wording
-from generator.rendering.spreadsheet import guarded_texts, masked_texts
+from generator.rendering.spreadsheet import listed, shown_and_fields
 from generator.reports.parts import Column, Kind
 from generator.zones import offsets
 
@@ -40,9 +40,8 @@ def csv_label(column: Column) -> str:
 def format_values(kind: Kind, values: Any, zone: ZoneInfo, *, is_whole: bool = False) -> tuple[list[str], list[str]]:
     """Returns a column's distinct `values` as shown, where long text is cut unless `is_whole`, and as CSV fields."""
     if kind in TEXT_KINDS:
-        shown = masked_texts(pa.array(values, pa.large_string()) if len(values) else pa.array([], pa.string()))
-        texts = _listed(shown)
-        fields = texts if (plain := guarded_texts(shown)) is shown else _listed(plain)
+        is_ready = isinstance(values, pa.Array)
+        texts, fields = shown_and_fields(values if is_ready else pa.array(values.tolist(), pa.string()))
         if not is_whole and max(map(len, texts), default=0) > wording.LONGEST_SHOWN:
             return list(map(wording.shortened, texts)), fields
         return texts, fields
@@ -56,7 +55,7 @@ def format_values(kind: Kind, values: Any, zone: ZoneInfo, *, is_whole: bool = F
 def _instants(instants: NDArray[np.int64], zone: ZoneInfo, end: int) -> tuple[list[str], list[str]]:
     shifts = offsets(instants, zone)
     seconds = (instants + shifts) // 1000
-    clocks = _listed(pa.array(seconds, pa.timestamp("s")).cast(pa.string()))
+    clocks = listed(pa.array(seconds, pa.timestamp("s")).cast(pa.string()))
     days = (seconds // 86_400 + _FIRST_DAY_OF_1970).tolist()
     shown = [f"{wording.full_day(day)} {clock[11:end]}" for day, clock in zip(days, clocks, strict=True)]
     plain = [
@@ -69,8 +68,3 @@ def _instants(instants: NDArray[np.int64], zone: ZoneInfo, end: int) -> tuple[li
 def _zone_text(offset: int) -> str:
     hours, minutes = divmod(abs(offset) // 60_000, 60)
     return f"{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}"
-
-
-def _listed(texts: pa.Array) -> list[str]:
-    listed: list[str] = texts.to_numpy(zero_copy_only=False).tolist()
-    return listed

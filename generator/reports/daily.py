@@ -6,8 +6,12 @@ of what the reader chose, and adds them up. Whatever says nothing here is left o
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from generator.tones import Tone
 
@@ -85,5 +89,12 @@ def with_replaced(rows: pd.DataFrame, identity: list[str]) -> pd.DataFrame:
 
 def stacked(*frames: pd.DataFrame) -> pd.DataFrame:
     """Returns frames of daily figures as one, in which each row is blank in the columns that its own frame lacks."""
-    numeric = [frame.astype(dict.fromkeys(frame.select_dtypes(["number", "bool"]), "float64")) for frame in frames]
-    return pd.concat(numeric, ignore_index=True)
+    starts = list(accumulate(map(len, frames), initial=0))
+    columns: dict[Any, Any] = {}
+    for frame, start in zip(frames, starts, strict=False):
+        for name, values in frame.items():
+            is_text = not is_numeric_dtype(values)
+            if name not in columns:
+                columns[name] = np.full(starts[-1], np.nan, object if is_text else float)
+            columns[name][start : start + len(frame)] = values.to_numpy()
+    return pd.DataFrame(columns, copy=False)

@@ -9,7 +9,7 @@ from generator.periods import Day
 from generator.subjects.terms import holidays_of
 
 _LEAST_SLIPS, _LONGEST_SLIP, _LEAST_GAP_TO_SLIP = 2, 5, 6
-_LEAST_HOLIDAYS, _LONGEST_HOLIDAY = 4, 4
+_LEAST_HOLIDAYS, _LONGEST_HOLIDAY, _LEAST_DAYS_TO_KEEP_HOLIDAYS = 4, 4, 45
 _CALENDARS = (
     *("US", "XNYS", "GB-ENG", "GB-SCT", "ECB", "DE", "FR", "NL", "BE", "IE", "ES", "IT", "AT", "CH-ZH", "PL"),
     *("SE", "NO", "DK", "FI", "CA-ON", "BR", "MX", "AU-NSW", "NZ", "JP", "SG", "HK", "ZA"),
@@ -34,6 +34,8 @@ def slips(due: frozenset[Day], reported: frozenset[Day]) -> Mapping[Day, Day]:
 def calendar_kept(due: frozenset[Day], reported: frozenset[Day], window: range) -> tuple[str, frozenset[Day]]:
     """Returns the name and the days of the calendar whose holidays the subject takes off, if one fits."""
     first, last = min(reported), max(reported)
+    if last - first < _LEAST_DAYS_TO_KEEP_HOLIDAYS:
+        return "", frozenset()
     runs = groupby(sorted(day for day in due if first < day < last), reported.__contains__)
     gaps = [list(days) for has_reported, days in runs if not has_reported]
     days_off = {day for gap in gaps if len(gap) <= _LONGEST_HOLIDAY for day in gap}
