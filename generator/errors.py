@@ -26,7 +26,7 @@ class UsageError(TallybookError):
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest known spelling, or else lists them all."""
+    """Returns a sentence that names the nearest known spelling, or else lists them all."""
     choices = sorted(known)
     if nearest := difflib.get_close_matches(wrong, choices, n=1):
         return f"Did you mean {nearest[0]!r}?"

@@ -12,7 +12,7 @@ from generator.errors import UsageError
 
 
 def packaged(name: Literal["themes", "sample"]) -> Path:
-    """A folder that ships with Tallybook, in a checkout or installed."""
+    """Finds a folder that ships with Tallybook, in a checkout or installed."""
     package = Path(__file__).parent
     installed = package / name
     return installed if installed.is_dir() else package.parent / {"themes": "themes", "sample": "content"}[name]
@@ -66,7 +66,7 @@ def holding_lock(path: Path, warn: Callable[[str], None]) -> Iterator[None]:
 
 
 def write_temporary(file: IO[bytes], data: bytes) -> None:
-    """`file` has no name, so an error names its folder."""
+    """Writes to a temporary file. That has no name, so an error names its folder."""
     try:
         file.write(data)
         file.flush()

@@ -27,6 +27,10 @@ def return_free_memory() -> None:
 
 
 def return_free_memory_at_times() -> None:
-    """For long loops. glibc often cannot reuse a freed buffer of Arrow's, so its heap grows with the input."""
+    """Returns free memory, unless that was done a moment ago.
+
+    Long loops call it, since glibc often cannot reuse a freed buffer of Arrow's, and its heap would grow with the
+    input.
+    """
     if time.monotonic() - _returned_at > _SECONDS_BETWEEN_RETURNS:
         return_free_memory()

@@ -33,7 +33,7 @@ def percent_of(part: float, whole: float) -> float | None:
 
 
 def rounded_percent(percent: float, digits: int) -> float:
-    """Never rounds up to 100 or down to 0."""
+    """Rounds a per cent, but never up to 100 or down to 0."""
     step = 10.0**-digits
     return percent if percent in (0, 100) else round(min(max(percent, step), 100 - step), digits)
 
@@ -60,12 +60,12 @@ def full_day(day: Day) -> str:
 
 
 def day_before(day: Day, last: Day) -> str:
-    """For a sentence about a period that ends on `last`: with the year only where that is in doubt."""
+    """Words a day for a sentence about a period that ends on `last`, with the year only where that is in doubt."""
     return full_day(day) if last - day > 300 else short_day(day)
 
 
 def weekday(day: Day) -> int:
-    """Monday is 0."""
+    """Returns a day's place in its week, where Monday is 0."""
     return (day - 1) % 7
 
 
@@ -91,7 +91,7 @@ def spans(days: Iterable[Day]) -> list[str]:
 
 
 def local(instant: float, zone: ZoneInfo) -> datetime:
-    """Instants are milliseconds since 1970."""
+    """Returns an instant, in milliseconds since 1970, on a zone's clock."""
     return datetime.fromtimestamp(instant / 1000, zone)
 
 
@@ -132,18 +132,18 @@ def listing(names: Sequence[str], most: int = 3) -> str:
 
 
 def natural_order(text: str) -> list[str]:
-    """A sort key that puts "Feed 2" before "Feed 10"."""
+    """Returns a sort key that puts "Feed 2" before "Feed 10"."""
     return [part.rjust(20, "0") if part.isdecimal() else part for part in re.split(r"(\d+)", text.casefold())]
 
 
 def excerpt(text: str, most: int = 140) -> str:
-    """Input text for a sentence. It is masked first, since half a secret would not be recognised."""
+    """Fits input text into a sentence. It is masked first, since half a secret would not be recognised."""
     line = " ".join(mask(text).split())
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
 def inert_markdown(text: str) -> str:
-    """Input text for one line of Markdown, in which it can start no link, tag, table cell or mention."""
+    """Returns input text for one line of Markdown, in which it can start no link, tag, table cell or mention."""
     return re.sub(r"[\\`*_\[\]<>|~#&!@$]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(mask(text).split()))
 
 
@@ -161,7 +161,7 @@ def is_device_name(name: str) -> bool:
 
 
 def safe_name(text: str) -> str:
-    """Input text as part of a file name or an address. Different texts get different names, bar their case."""
+    """Returns input text as part of a file name or an address. Different texts get different names, bar their case."""
     if _is_safe(text) and mask(text) == text and not is_device_name(text):
         return text
     readable = re.sub(r"[^A-Za-z0-9]+", "-", mask(text))[:40].strip("-")
@@ -169,7 +169,7 @@ def safe_name(text: str) -> str:
 
 
 def file_names(texts: Iterable[str]) -> dict[str, str]:
-    """A short lower-case name for each text, distinct even where file names ignore case."""
+    """Returns a short lower-case name for each text, distinct even where file names ignore case."""
     names: dict[str, str] = {}
     for text in sorted(texts):
         name = safe_name(text.replace(" ", "-") if mask(text) == text else text).lower()

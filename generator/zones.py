@@ -12,7 +12,7 @@ _DAY, _QUARTER_HOUR = 86_400_000, 900_000
 
 
 def offsets(instants: NDArray[np.int64], zone: ZoneInfo) -> NDArray[np.int64]:
-    """Each instant's offset from UTC, in milliseconds. `instants` are in order.
+    """Returns each instant's offset from UTC, in milliseconds. `instants` are in order.
 
     They come from Python's zone data, which also decides the days, and not from Arrow's.
     """

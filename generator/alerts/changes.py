@@ -82,7 +82,10 @@ class News:
 
 
 def news_for(destination: Destination, overview: Overview, memory: Memory | None) -> News:
-    """A destination whose system or owner was changed starts afresh, so that it hears nothing of the old one."""
+    """Works out what a destination has yet to hear.
+
+    A destination whose system or owner was changed starts afresh, so that it hears nothing of the old one.
+    """
     fresh = Memory(as_of=overview.context.request.as_of, system=overview.system, owner=destination.owner.casefold())
     if memory:
         memory = memory.as_named_today(overview.context.request.settings)
@@ -101,7 +104,7 @@ def news_for(destination: Destination, overview: Overview, memory: Memory | None
 
 
 def is_owned_by(owner: str, owners: str) -> bool:
-    """`owners` may be several between commas, as Airflow lists them."""
+    """Says whether `owner` is among `owners`. `owners` may be several between commas, as Airflow lists them."""
     wanted = excerpt(owner).casefold()
     return wanted in (each.strip().casefold() for each in (owners, *owners.split(",")))
 
@@ -114,7 +117,10 @@ class _Comparison:
     bad_days: dict[str, set[Day]] = field(default_factory=dict)
 
     def changes(self) -> list[Change]:
-        """Also fills in `open` and `bad_days`, as they will be once the changes are told."""
+        """Returns the changes, in the order of a message.
+
+        Also fills in `open` and `bad_days`, as they will be once the changes are told.
+        """
         overview = self.evidence.overview
         oldest = overview.context.request.today - HISTORY_DAYS
         self.open = {each.key: each for each in self.memory.open if each.seen >= oldest}

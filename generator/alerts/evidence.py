@@ -105,7 +105,10 @@ class Evidence:
         return marks_in(stored[latest].members) if stored and latest >= told.last_day else ()
 
     def _end_of_miss(self, told: Trouble) -> Ending | None:
-        """A target may be met only because its bad days have left the period, so a miss is closed and not resolved."""
+        """Returns how a missed target ended, if it has.
+
+        A target may be met only because its bad days have left the period, so a miss is closed and not resolved.
+        """
         targets = {(each.key, system_identity(each.system)): each for each in self.overview.targets}
         if any(mark_of(problem) not in told.damage for problem in self.overview.unreadable):
             return None

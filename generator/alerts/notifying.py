@@ -68,7 +68,10 @@ def _notify(name: str, book: Book, state: State[Memory], link: str, *, dry_run: 
 
 
 def _site_address(destination: Destination, link: str, base_url: str) -> str:
-    """The common site shows every system, so a destination for one system gets its own link or none."""
+    """Returns the address that a destination's links lead to.
+
+    The common site shows every system, so a destination for one system gets its own link or none.
+    """
     return destination.link if destination.system else link or destination.link or base_url
 
 

@@ -85,7 +85,7 @@ def troubles_in(overview: Overview) -> Troubles:
 
 
 def of_incident(incident: Incident, overview: Overview, findings: Sequence[Finding] = ()) -> Trouble:
-    """`findings` are the live ones that tell of it, the worst first."""
+    """Returns an incident as trouble. `findings` are the live ones that tell of it, the worst first."""
     timeline, context = incident.timeline, overview.context
     subject, last = timeline.subject, incident.bad_days[-1]
     level = Severity.WATCH if timeline.states[last] is State.LATE else Severity.ONGOING
@@ -174,7 +174,10 @@ def _missed_targets(overview: Overview) -> Iterator[Trouble]:
 
 
 def _unreadable(overview: Overview) -> Iterator[Trouble]:
-    """Files whose names differ only in digits are one trouble, so that one more night's file is no news."""
+    """Yields the trouble of unreadable files.
+
+    Files whose names differ only in digits are one trouble, so that one more night's file is no news.
+    """
     context, counted = overview.context, set(overview.unreadable)
     series: dict[str, list[Problem]] = {}
     for problem in sorted(context.problems, key=lambda problem: problem.file):

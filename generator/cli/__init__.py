@@ -56,7 +56,7 @@ def main() -> None:
 
 
 def run() -> None:
-    """`main`, in a process that is set up for it."""
+    """Sets the process up for speed and little memory, and runs `main`."""
     prepare_streams()
     use_system_allocator()
     # NumPy would start threads for matrix work that Tallybook never does.

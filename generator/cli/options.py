@@ -62,7 +62,10 @@ def make_request(
     system: str | None = None,
     **choice: Unpack[PeriodChoice],
 ) -> "Request":
-    """`default` names the one period of a command, or makes it from the as-of day; None means a site's periods."""
+    """Loads site.toml, and works out the as-of day and the periods that the options ask for.
+
+    `default` names the one period of a command, or makes it from the as-of day; None means a site's periods.
+    """
     from generator import periods
     from generator.request import Request
     from generator.settings import load_settings

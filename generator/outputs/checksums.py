@@ -26,7 +26,10 @@ def digest_file(path: Path) -> str:
 
 
 def write_checksums(folder: Path, digests: Mapping[str, str]) -> None:
-    """Call this last, with every file: a file that it does not list counts as somebody else's."""
+    """Writes a folder's list of digests.
+
+    Call this last, with every file: a file that it does not list counts as somebody else's.
+    """
     (folder / CHECKSUMS_FILE).write_bytes(format_checksums(digests))
 
 

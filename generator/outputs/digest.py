@@ -136,7 +136,7 @@ def _address(message: EmailMessage, subject: str, envelope: Envelope) -> None:
 
 
 def _calendar(calendar: Calendar | None, size: _Size, as_of: Day) -> Calendar | None:
-    """Its latest days, and its worst rows if they do not all fit."""
+    """Cuts a calendar down to its latest days, and to its worst rows if they do not all fit."""
     if calendar is None:
         return None
     recent = latest_days(calendar, size.calendar_days, as_of)

@@ -12,7 +12,10 @@ SIGNATURE = ",".join(ADDED_COLUMNS).encode()
 
 
 def event_csv(batches: Sequence[Batch], platform: Platform, *, raw: bool) -> Iterator[bytes | memoryview]:
-    """`raw` leaves out what only spreadsheets need: the byte order mark and the formula guard."""
+    """Yields the header, and then the events.
+
+    `raw` leaves out what only spreadsheets need: the byte order mark and the formula guard.
+    """
     yield (("" if raw else spreadsheet.BOM) + spreadsheet.header(headers(platform))).encode()
     prepare = spreadsheet.quoted_texts if raw else spreadsheet.guarded_texts
 

@@ -20,7 +20,10 @@ SIGNATURE = ",".join(column.label for column in ITEMS.columns).encode()
 
 class ItemStream:
     def __init__(self, request: Request, item: str | None, sample: tuple[int, str] | None) -> None:
-        """`sample` is a size and a seed. Refuses an item that is not known at once, before any row is asked for."""
+        """Reads the deliveries, and refuses an unknown item before any row is asked for.
+
+        `sample` is a size and a seed.
+        """
         self.book = read_book(request, [Deliveries])
         if not self.book.reports or not isinstance(deliveries := self.book.reports[0], Deliveries):
             raise UsageError(f"{request.content} has no folder deliveries/. {Deliveries.how_to_fill}")

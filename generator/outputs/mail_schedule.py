@@ -30,7 +30,10 @@ class Owed(NamedTuple):
 def send_what_is_owed(
     mailer: Mailer, lists: Mapping[str, RecipientList], state: State[Served], warn: Callable[[str], None]
 ) -> Iterator[tuple[Mailing, list[Refusal]]]:
-    """Each message is recorded as soon as it is sent. One who is refused gets no later period before that one."""
+    """Sends each list the digests that it lacks.
+
+    Each message is recorded as soon as it is sent. One who is refused gets no later period before that one.
+    """
     request = mailer.request
     for name, each in lists.items():
         key = ", ".join(filter(None, [name, each.system and each.system.casefold(), each.period]))
@@ -61,7 +64,10 @@ def _digests_owed(audience: RecipientList, served: Served, today: date) -> list[
 
 
 def _days_owed(spelling: str, served: date | None, today: date) -> list[date]:
-    """A missed night's period is owed unless a later digest covers its last day, as a rolling one does."""
+    """Returns the as-of days whose digests a recipient lacks.
+
+    A missed night's period is owed unless a later digest covers its last day, as a rolling one does.
+    """
     if served is None:
         return [today]
     owed: list[date] = []
@@ -74,5 +80,5 @@ def _days_owed(spelling: str, served: date | None, today: date) -> list[date]:
 
 
 def _sent_late(period: Period) -> Period:
-    """By now its name means other days, to which links by that name would lead."""
+    """Names a period by its dates, since by now links by its usual name would lead to other days."""
     return replace(period, name=f"{period.first}-to-{period.last}", title="Sent late")

@@ -71,7 +71,7 @@ class Mailer:
         self.unreadable: list[Problem] = []
 
     def make(self, name: str, audience: RecipientList, period: Period) -> Mailing | None:
-        """A list whose system is not found goes without, and holds up no other."""
+        """Makes one list's digest. A list whose system is not found goes without, and holds up no other."""
         book_for = self._books(period, audience.period)
         try:
             book = book_for(audience.system)
@@ -96,7 +96,7 @@ class Mailer:
 
 
 def save_mailings(made: Sequence[Mailing], out: Path) -> Iterator[Path]:
-    """The first goes to `out`, and each other list's beside it, under that list's name."""
+    """Writes the first message to `out`, and each other beside it under its list's name."""
     names = file_names(mailing.name for mailing in made)
     for mailing in made:
         path = out if mailing is made[0] else out.with_stem(f"{out.stem}-{names[mailing.name]}")
@@ -106,6 +106,9 @@ def save_mailings(made: Sequence[Mailing], out: Path) -> Iterator[Path]:
 
 
 def _as_bytes(message: EmailMessage) -> bytes:
-    """An address in another alphabet has no encoded form, so the headers of such a message are in UTF-8."""
+    """Encodes a message for a file.
+
+    An address in another alphabet has no encoded form, so the headers of such a message are in UTF-8.
+    """
     addresses = (address for name in ("From", "To") if message[name] for address in message[name].addresses)
     return message.as_bytes(policy=SMTP if all(map(is_plain, addresses)) else SMTPUTF8)

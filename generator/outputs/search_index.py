@@ -28,7 +28,7 @@ def places_of(book: Book) -> list[Findable]:
 
 
 def write_search_index(book: Book, folder: SiteFolder, links: Links) -> None:
-    """`links` give addresses from the top of the site."""
+    """Writes the files of the search index. `links` give addresses from the top of the site."""
     legends: dict[object, int] = {}
     names: dict[tuple[str, str, str], None] = {}
     entries: list[tuple[int, list[Any]]] = []

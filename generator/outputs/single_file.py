@@ -82,7 +82,7 @@ def _troubled(section: Section) -> list[Card]:
 
 
 def _is_share(card: Card) -> bool:
-    """A share's link leads to the rows that went well, or to a whole tab."""
+    """Says whether a card is a share, whose link leads to the rows that went well or to a whole tab."""
     return bool(card.total and card.total.of)
 
 
@@ -97,7 +97,7 @@ def _needs_site(block: Block) -> bool:
 
 
 def _troubles(book: Book) -> Iterator[tuple[Day, Panel]]:
-    """What a cell of the calendar leads to, for the cells that have something to explain."""
+    """Yields the panel behind each cell of the calendar that has something to explain, with its day."""
     for page in (page for report in book.reports if report.has_systems for page in report.detail_pages()):
         for panel in (block for block in page.blocks() if isinstance(block, Panel)):
             if panel.table or panel.cell.missed_cutoff or panel.cell.mark is Mark.MISSING:

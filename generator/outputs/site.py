@@ -34,7 +34,7 @@ def build_site(request: Request, out: Path, notify: Notify) -> Book:
 
 
 def write_site(request: Request, path: Path) -> Book:
-    """`path` is an empty folder."""
+    """Reads the content, and writes its site into the empty folder `path`."""
     theme = theme_of(request)
     book = read_book(request)
     _write_book(book, theme, path)
@@ -74,7 +74,10 @@ def _write_book(book: Book, theme: Theme, path: Path) -> None:
 
 
 def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
-    """The long ones first, so that both processes finish together. One that returns true wrote a chart."""
+    """Yields the work of writing pages, the longest first so that the processes finish together.
+
+    A job returns true if it wrote a chart.
+    """
     periods = sorted(book.request.periods, key=lambda period: -len(period.days))
     yield partial(pages.overviews, book.opening_period)
     yield from (partial(pages.section, p, section.name) for p in periods for section in book.sections(p, book.system))

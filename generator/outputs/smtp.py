@@ -73,7 +73,10 @@ class _Server:
         return f"The mail server {self.settings.host}:{self.port}"
 
     def deliver(self, message: EmailMessage, recipients: list[str]) -> dict[str, str]:
-        """Reasons by refused recipient. Each message has a connection of its own, as a refusal may close one."""
+        """Sends a message, and returns the reason for each recipient that was refused.
+
+        Each message has a connection of its own, as a refusal may close one.
+        """
         try:
             with closing(self._connect()) as connection:
                 self._secure_and_log_in(connection)
@@ -125,7 +128,7 @@ class _Server:
         return {recipient: self._refusal(*reply) for recipient, reply in refused.items()}
 
     def _explain(self, error: Exception) -> str:
-        """What the server did, and the settings to look at."""
+        """Says what the server did, and the settings to look at."""
         if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
             return (
                 f"did not answer within {self.settings.timeout_seconds:g} s. "

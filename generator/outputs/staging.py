@@ -108,7 +108,7 @@ def _require_replaceable(out: Path) -> None:
 
 
 def _copy_access(out: Path, draft: Path) -> None:
-    """A folder that was made private, or given to the web server's group, stays so."""
+    """Gives the draft the group and mode of `out`, so that a folder that was private or the web server's stays so."""
     with suppress(OSError, AttributeError):  # Windows has no chown.
         os.chown(draft, -1, out.stat().st_gid)
     with suppress(OSError):

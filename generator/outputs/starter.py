@@ -37,7 +37,10 @@ def _starter_settings() -> str:
 
 
 def copy_sample(content: Path) -> None:
-    """Fictional records must never mix with real ones, so `content` may hold nothing but an earlier copy."""
+    """Copies the sample into a content folder.
+
+    Fictional records must never mix with real ones, so `content` may hold nothing but an earlier copy.
+    """
     _require_folder(content)
     sample = packaged("sample")
     for name in _files_below(content):

@@ -98,7 +98,7 @@ def write_table(sheets: Sheets, table: Table, report: str, zone: ZoneInfo) -> No
 
 
 def _alignment(column: Column) -> Look:
-    """Figures are set right, clear of the filter's button and of the next column."""
+    """Sets figures right, clear of the filter's button and of the next column, and text left."""
     return {"align": "right", "indent": 2} if column.kind in NUMBER_KINDS else {"align": "left"}
 
 

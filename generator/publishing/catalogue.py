@@ -44,7 +44,7 @@ class Catalogue:
                 )
 
     def entries(self) -> dict[str, Entry]:
-        """By folder. A folder that somebody has deleted drops out."""
+        """Returns the entries by folder. A folder that somebody has deleted drops out."""
         paths = {f"{CATALOGUE}/{name}" for name in self._store.listing(CATALOGUE) if name.endswith(".json")}
         unread = sorted(paths - self._cards.keys())
         self._cards |= zip(unread, in_threads("Reading", self._read_card, unread, self._store.threads), strict=True)

@@ -51,4 +51,4 @@ class FolderStorage(Storage):
             (self.root / folder).rmdir()
 
     def close(self) -> None:
-        """Nothing stays open."""
+        """Does nothing, since nothing stays open."""

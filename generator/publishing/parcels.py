@@ -53,7 +53,7 @@ class _Site(msgspec.Struct):
 
 
 def parcels_of(source: Path) -> list[Parcel]:
-    """In the order in which to send them."""
+    """Returns the parcels of a site or an archive, in the order in which to send them."""
     if is_site(source):
         return [_snapshot(source)]
     if bag.is_seal(source):

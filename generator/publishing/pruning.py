@@ -85,7 +85,10 @@ def delete_snapshot(store: Storage, folder: str, files: set[str]) -> None:
 
 
 def delete_abandoned_partials(store: Storage) -> None:
-    """Those of today and yesterday may belong to a run that is still going."""
+    """Deletes the files of uploads that were cut short.
+
+    Those of today and yesterday may belong to a run that is still going.
+    """
     for name in store.listing(PARTIALS):
         if re.fullmatch(r"[-0-9]{11}[0-9a-f]{16}\.partial(\.old)?", name) and name < str(store.today - timedelta(1)):
             store.delete(f"{PARTIALS}/{name}")

@@ -99,7 +99,7 @@ class S3Storage(Storage):
             self._client.delete_object(Bucket=self._bucket, Key=self._prefix + path)
 
     def delete_if_empty(self, folder: str) -> None:
-        """A bucket has no folders."""
+        """Does nothing, since a bucket has no folders."""
 
     def close(self) -> None:
         self._client.close()

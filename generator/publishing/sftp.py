@@ -171,7 +171,7 @@ class SftpStorage(Storage):
 
 
 def _parse(url: str, ssh_config: Path | None) -> tuple[list[str], str]:
-    """The command that connects, and the folder on the server."""
+    """Returns the command that connects, and the folder on the server."""
     form = "Write the target as sftp://user@host/folder, or sftp://user@host/~/folder in the user's home."
     try:
         parts = urlsplit(url)

@@ -18,15 +18,15 @@ class Storage(ABC):
 
     @abstractmethod
     def listing(self, folder: str) -> dict[str, int | None]:
-        """What is directly in a folder: each file with its size, each folder with None. Empty if it is not there."""
+        """Returns what is directly in a folder, if it is there: each file with its size, and each folder with None."""
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:
-        """None if there is no such file."""
+        """Returns a file's bytes, or None if there is no such file."""
 
     @abstractmethod
     def write(self, path: str, data: bytes) -> None:
-        """The file appears whole or not at all, and may replace another."""
+        """Writes a file, which appears whole or not at all, and may replace another."""
 
     @abstractmethod
     def duplicate(self, original: str, path: str) -> bool:
@@ -43,7 +43,7 @@ class Storage(ABC):
     def close(self) -> None: ...
 
     def sizes(self, folder: str) -> dict[str, int]:
-        """Of every file below a folder, by its path inside it."""
+        """Returns the size of every file below a folder, by its path inside it."""
         sizes: dict[str, int] = {}
         for name, size in self.listing(folder).items():
             if size is None:
@@ -57,5 +57,8 @@ class Storage(ABC):
         return self.read(path) == data
 
     def partial_path(self) -> str:
-        """Where to write a file before it is renamed into place. The date tells a later run that it is abandoned."""
+        """Returns where to write a file before it is renamed into place.
+
+        The date tells a later run that it is abandoned.
+        """
         return f"{PARTIALS}/{self.today}-{secrets.token_hex(8)}.partial"

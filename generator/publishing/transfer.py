@@ -83,7 +83,10 @@ def carry_out(transfer: Transfer, store: Storage) -> list[str]:
 
 
 def _require_own_folder(parcel: Parcel, store: Storage, entries: dict[str, Entry]) -> None:
-    """A snapshot's folder is named by its digest. A seal's is not, so its card or its label must show whose it is."""
+    """Refuses a folder on the host that holds another seal.
+
+    A snapshot's folder is named by its digest. A seal's is not, so its card or its label must show whose it is.
+    """
     entry = parcel.entry
     if not entry.seal or (entry.folder in entries and entries[entry.folder].digest == entry.digest):
         return

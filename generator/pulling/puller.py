@@ -35,7 +35,7 @@ class PullTurn:
 
     @contextmanager
     def attempt(self, subject: object) -> Iterator[None]:
-        """A failure inside is recorded against `subject`, and the pull goes on."""
+        """Records a failure in the block against `subject`, and lets the pull go on."""
         try:
             yield
         except Failure as failure:

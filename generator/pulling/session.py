@@ -111,7 +111,10 @@ class Session:
         return self._check(self._send("POST", target, json=body))
 
     def download(self, link: str, into: IO[bytes]) -> None:
-        """One attempt, with the bytes as sent. The link is itself a credential, so no message shows it."""
+        """Makes one attempt to store a link's bytes as sent.
+
+        The link is itself a credential, so no message shows it.
+        """
         with self._network("the download host"), self._files.stream("GET", link, follow_redirects=True) as reply:
             if not reply.is_success:
                 expired = ": the link has expired or is not valid" if reply.is_client_error else ""
@@ -195,7 +198,7 @@ class Session:
         raise Failure(f"{answer}. The vendor's support can say why the request was refused.")
 
     def _pause_as_asked(self, reply: httpx.Response) -> None:
-        """A rate limit is the account's, so it holds back every thread."""
+        """Holds back every thread for as long as the server asks, since a rate limit is the whole account's."""
         seconds = _retry_after(reply.headers)
         if seconds is None:
             seconds = 5 * FIRST_RETRY_SECONDS if reply.status_code == 429 else 0
@@ -241,7 +244,7 @@ class Session:
 
 
 def parse(reply: httpx.Response, shape: type[T], *, empty: T | None = None) -> T:
-    """The reply's JSON; `empty` stands for a reply without a body, where that is an answer."""
+    """Decodes a reply's JSON. `empty` stands for a reply without a body, where that is an answer."""
     if empty is not None and reply.content.strip() in (b"", b"null"):
         return empty
     try:
@@ -251,7 +254,7 @@ def parse(reply: httpx.Response, shape: type[T], *, empty: T | None = None) -> T
 
 
 def _retry_after(headers: httpx.Headers) -> float | None:
-    """The header holds seconds, or a time by the server's clock."""
+    """Returns the seconds that Retry-After asks for. It holds seconds, or a time by the server's clock."""
     value = headers.get("Retry-After", "")
     try:
         if value[:1].isdigit():

@@ -110,7 +110,7 @@ def as_json(value: object) -> bytes:
 
 
 def name_part(text: str) -> str:
-    """A vendor's id as part of a file name: valid on every system, and different for different ids."""
+    """Returns a vendor's id as part of a file name: valid on every system, and different for different ids."""
     escaped = quote(text, safe="")
     if is_device_name(escaped):
         escaped = f"%{ord(escaped[0]):02X}{escaped[1:]}"
@@ -129,7 +129,7 @@ def _say_the_same(stored: bytes, fresh: bytes) -> bool:
 
 
 def _parse(data: bytes) -> Any:
-    """A stored file may have been compressed, or saved by hand."""
+    """Decodes a stored file, which may have been compressed, or saved by hand."""
     try:
         return msgspec.json.decode(decode(gzip.decompress(data) if data.startswith(GZIP_MAGIC) else data))
     except (OSError, EOFError, zlib.error, RecursionError) as error:

@@ -46,7 +46,7 @@ class _Marks:
         self.is_inside_quotes = self.quotes.searchsorted(self.edges) % 2 == 1
 
     def first_lines(self, line: int) -> list[int]:
-        """Of each row, if the text is well formed and starts at `line`."""
+        """Returns the line on which each row starts, if the text is well formed and starts at `line`."""
         starts_a_row = (np.diff(self.edges) > 1) & ~self.is_inside_quotes[:-1]
         return (np.flatnonzero(starts_a_row) + line).tolist()
 
@@ -57,7 +57,7 @@ class Delimited:
         self._delimiter, self._width, self._is_padded, self._faults = delimiter, width, is_padded, faults
 
     def read(self, blocks: Iterator[bytes], line: int) -> Iterator[Rows]:
-        """`line` is the number of the first line in `blocks`."""
+        """Yields the rows of each block. `line` is the number of the first line in `blocks`."""
         pending = b""
         for block in chain(blocks, [None]):
             if not (text := self._without_long_lines(pending + (block or b""), line)):
@@ -103,7 +103,10 @@ class Delimited:
             return None
 
     def _has_sound_quotes(self, text: bytes, marks: _Marks) -> bool:
-        """Arrow swallows the rows after a stray quote, and takes a file cut off inside quotes as whole."""
+        """Says whether Arrow can be trusted with the quotes of this text.
+
+        Arrow swallows the rows after a stray quote, and takes a file cut off inside quotes as whole.
+        """
         codes, quotes, edges = np.frombuffer(text, np.uint8), marks.quotes, marks.edges
         opening, closing = quotes[0::2], quotes[1::2]
         if len(quotes) % 2 or (closing - opening).max() > limits.ROW_BYTES:
@@ -122,7 +125,7 @@ class Delimited:
         )
 
     def _parse_row_by_row(self, text: bytes, line: int, is_last: bool) -> tuple[list[list[str]], list[int], bytes]:
-        """The good rows, their lines, and the start of a record that goes on in the next block."""
+        """Returns the good rows, their lines, and the start of a record that goes on in the next block."""
         lines = [each.decode() for each in text.splitlines(keepends=True)]
         rows: list[list[str]] = []
         numbers: list[int] = []

@@ -33,7 +33,7 @@ class Finder:
     ignored: list[str] = field(default_factory=list)
 
     def files(self, name: str) -> list[InputFile]:
-        """The file of this name, or all below the folder of this name, in order."""
+        """Returns the file of this name, or all below the folder of this name, in order."""
         path = self.content / name
         return list(self._visit(str(path), name, frozenset())) if os.path.lexists(path) else []
 

@@ -121,5 +121,8 @@ class NoHeader(Unreadable):
 
 
 def _likeness(header: Header) -> tuple[int, int]:
-    """A header has more cells that start with a letter than a title or, as a rule, a row of data."""
+    """Scores how much a row looks like a header.
+
+    A header has more cells that start with a letter than a title or, as a rule, a row of data.
+    """
     return len(header.places), sum(cell.strip(" _")[:1].isalpha() for cell in header.cells)

@@ -39,7 +39,9 @@ may_be_wrapper = re.compile(rf'\s*\{{\s*"(?:{_LISTS}|{_ABOUT_A_LIST})"'.encode()
 def read_json(
     scan: Scan, decoder: msgspec.json.Decoder[Record], use: Callable[[Record], Result], *, is_flat: bool = False
 ) -> Iterator[Result]:
-    """`use` of each record. A record that does not decode, or for which `use` raises BadRecord, costs only itself.
+    """Yields `use` of each record.
+
+    A record that does not decode, or for which `use` raises BadRecord, costs only itself.
 
     `is_flat` says that nothing nested is kept, which saves measuring how deep each record is.
     """
@@ -90,7 +92,7 @@ def _elements(document: bytes) -> list[msgspec.Raw] | None:
 
 
 def _records(scan: Scan) -> Iterator[tuple[int, Text]]:
-    """Each record's first line, and its text."""
+    """Yields each record's first line, and its text."""
     for line, document in _documents(scan.text_blocks()):
         if len(document) > limits.JSON_VALUES and document.count(b",") > limits.JSON_VALUES:
             raise Unreadable(f"It has more than the limit of {limits.JSON_VALUES:,} values in one piece. Split it.")

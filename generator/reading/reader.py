@@ -56,7 +56,7 @@ def read_file(
     keep: Keep = iter,
     keep_for_history: Sequence[Keep] = (),
 ) -> ReadFile[Any]:
-    """Whatever `read` yields before a file turns out to be unreadable is kept."""
+    """Reads one file, and notes its faults. Whatever `read` yields before a file turns out to be unreadable is kept."""
     scan = Scan(file, settings)
 
     def records() -> Iterator[Any]:
@@ -100,7 +100,7 @@ def read_files(files: Mapping[InputFile, FolderReading], settings: Settings) -> 
 
 
 def read_all(folders: Sequence[FolderReading], settings: Settings, cache: DayCache | None) -> list[list[ReadFile[Any]]]:
-    """The files of each folder. A sound one outside the window comes back with its days alone, cached or not."""
+    """Reads the files of each folder. A sound one outside the window comes back with its days alone, cached or not."""
     folder_of = {file: folder for folder in folders for file in folder.files}
 
     def read(files: Iterable[InputFile]) -> dict[InputFile, ReadFile[Any]]:

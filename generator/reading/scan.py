@@ -111,7 +111,7 @@ class Scan:
         return self._first_text
 
     def text_blocks(self) -> Iterator[bytes]:
-        """UTF-8 with plain line ends, in blocks of whole lines."""
+        """Yields the text as UTF-8 with plain line ends, in blocks of whole lines."""
         yield self._first_text
         yield from self._text
 
@@ -206,7 +206,10 @@ def _text_blocks(block: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _after_last_line(block: bytes, mark: bytes) -> int:
-    """0 if no line ends in it. A return at the very end does not count, since its line feed may follow."""
+    """Returns where a block's last whole line ends, or 0.
+
+    A return at the very end does not count, since its line feed may follow.
+    """
     feed, carriage_return = (end.encode(_UTF_16.get(mark, "ascii")) for end in "\n\r")
     for end, stop in ((feed, len(block)), (carriage_return, len(block) - len(feed))):
         while (at := block.rfind(end, 0, stop)) >= 0:

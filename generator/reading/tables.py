@@ -117,7 +117,7 @@ def _from_workbook(scan: Scan, layout: Layout) -> Iterator[tuple[Header, Rows]]:
 
 
 def _from_parquet(scan: Scan, layout: Layout) -> Iterator[tuple[Header, Rows]]:
-    """A row's number stands for its line."""
+    """Yields a Parquet file's rows. A row's number stands for its line."""
     from generator.reading.parquet import ParquetTable
 
     stored = ParquetTable(scan.whole_bytes(), limits.RECORDS)
@@ -131,7 +131,10 @@ def _from_parquet(scan: Scan, layout: Layout) -> Iterator[tuple[Header, Rows]]:
 
 
 def _from_json(scan: Scan, layout: Layout) -> Iterator[tuple[Header, Rows]]:
-    """The columns are all the fields met so far, since a record may leave out those that it has no value for."""
+    """Yields flat JSON records as rows.
+
+    The columns are all the fields met so far, since a record may leave out those that it has no value for.
+    """
     records = read_json(scan, _RECORD, lambda record: (scan.record_line, record))
     fields: dict[str, None] = {}
     while batch := list(islice(records, _RECORDS_AT_ONCE)):

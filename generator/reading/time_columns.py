@@ -32,7 +32,10 @@ def _parsed(column: pa.Array, pattern: str, zone: str | None) -> pa.Array:
 
 
 def _in_zone(on_the_wall: pa.Array, zone: ZoneInfo) -> pa.Array:
-    """Clocks change on a quarter hour, so each quarter hour's offset is looked up once."""
+    """Turns times on a zone's clock into instants.
+
+    Clocks change on a quarter hour, so each quarter hour's offset is looked up once.
+    """
     quarters = pc.divide(on_the_wall, _QUARTER_HOUR).dictionary_encode()
     starts = (_EPOCH + timedelta(minutes=15 * quarter) for quarter in quarters.dictionary.to_pylist())
     offsets = [(zone.utcoffset(start) or timedelta()) // timedelta(milliseconds=1) for start in starts]

@@ -56,13 +56,13 @@ class Times:
         self._days: dict[str, Day] = {}
 
     def day(self, text: str, field: str) -> Day:
-        """The date as it is written: a time or zone after it changes nothing."""
+        """Reads the date as it is written: a time or zone after it changes nothing."""
         if text not in self._days:
             self._days[text] = self._read(text, field, "date").toordinal()
         return self._days[text]
 
     def instant(self, value: str | float | None, field: str, on: Day | None = None) -> int | None:
-        """None for a blank. A time of day alone is on the day `on`."""
+        """Reads a time, or returns None for a blank. A time of day alone is on the day `on`."""
         if value is None or (isinstance(value, str) and not value.strip()):
             return None
         if isinstance(value, str) and not self.time_format and (instant := _standard_instant(value)):
@@ -198,7 +198,7 @@ def _standard_instant(text: str) -> int | None:
 
 @lru_cache(maxsize=1 << 12)
 def _day_of_quarter_hour(quarter: float, zone: ZoneInfo) -> Day:
-    """Days begin on a quarter of an hour in every zone."""
+    """Returns the day of a quarter of an hour, which can be cached since days begin on one in every zone."""
     return local(quarter * _QUARTER_HOUR, zone).toordinal()
 
 
@@ -221,18 +221,18 @@ def _full_year(year: int) -> int:
 
 
 def midnight(day: Day, zone: ZoneInfo) -> int:
-    """The instant at which a day starts."""
+    """Returns the instant at which a day starts."""
     return round(datetime.combine(date.fromordinal(day), time(), zone).timestamp() * 1000)
 
 
 def minutes_into(day: Day, instant: float, zone: ZoneInfo) -> int:
-    """By the clock on the wall, from the midnight that starts `day`."""
+    """Returns the minutes from the midnight that starts `day` to an instant, by the clock on the wall."""
     when = local(instant, zone)
     return (when.toordinal() - day) * 24 * 60 + when.hour * 60 + when.minute
 
 
 def days_in_name(name: str) -> list[Day]:
-    """The dates in a file's own name, without its folders."""
+    """Returns the dates in a file's own name, without its folders."""
     days = []
     for written in re.findall(r"(?<!\d)(?:19|20)\d\d-\d\d-\d\d(?!\d)", name.rpartition("/")[2]):
         try:

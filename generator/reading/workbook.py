@@ -31,7 +31,10 @@ def sheets(data: bytes) -> Iterator[list[list[str]]]:
 
 
 def _require_modest_xlsx(data: bytes) -> None:
-    """Calamine lays a sheet out in full, so one stray cell far away would take all the memory there is."""
+    """Refuses a workbook that is too large to read.
+
+    Calamine lays a sheet out in full, so one stray cell far away would take all the memory there is.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise Unreadable("It is a zip file, or a document that is not xlsx. Unpack it, or save it as xlsx or CSV.")

@@ -72,7 +72,7 @@ class Names:
         return resource is not None and resource.gone_since is not None
 
     def lineage(self, flow_id: str) -> list[str]:
-        """The ids of a flow's integration and of those above it, the topmost first."""
+        """Returns the ids of a flow's integration and of those above it, the topmost first."""
         flow = self._resources.get(flow_id)
         ids: list[str] = []
         current = flow.integration_id if flow else None
@@ -99,7 +99,7 @@ class Names:
         return [flow.id for flow in flows if flow.integration_id or self._steps_of(flow)]
 
     def flows_of(self, events: pa.Table) -> pa.ChunkedArray:
-        """Each row's flow: by its `flow_id`, then by its run, then by a step that only one flow has; else blank."""
+        """Finds each row's flow by its `flow_id`, its run, or a step that only one flow has. Else it is blank."""
         flows = events["flow_id"]
         if not pc.any(is_blank := pc.equal(flows, "")).as_py():
             return flows

@@ -15,7 +15,7 @@ def text(value: object) -> str:
 
 
 def label(value: object) -> str:
-    """A name that people type, the same however its spaces and accents were saved."""
+    """Returns a name that people type, in a form that is the same however its spaces and accents were saved."""
     return " ".join(unicodedata.normalize("NFC", text(value)).split())
 
 

@@ -18,7 +18,10 @@ class Links(Protocol):
 
 
 def safe_url(link: str) -> str:
-    """An address with a credential in it would be useless once masked, so it is no link."""
+    """Returns an http(s) address, and nothing for any other text.
+
+    One with a credential would be useless once masked.
+    """
     return link if _is_web_address(link) and mask(link) == link else ""
 
 
@@ -29,7 +32,7 @@ def require_safe_link(option: str) -> None:
 
 
 def page_name(tab: str, system: str, ending: str = "html") -> str:
-    """`system` is a system's file name, or empty for all systems."""
+    """Returns the name of a tab's file. `system` is a system's file name, or empty for all systems."""
     return f"{tab}.{system}.{ending}" if system else f"{tab}.{ending}"
 
 

@@ -71,7 +71,7 @@ def quoted_texts(texts: pa.Array) -> pa.Array:
 
 
 def csv_lines(table: pa.Table, prepare: Callable[[pa.Array], pa.Array]) -> pa.Array:
-    """A line for each row. `prepare` makes fields of the distinct values of a text column."""
+    """Returns a line for each row. `prepare` makes fields of the distinct values of a text column."""
     fields = [_fields(column.combine_chunks(), prepare) for column in table.columns]
     line_end, nothing, comma = (pa.scalar(text, fields[0].type) for text in (LINE_END, "", ","))
     return pc.binary_join_element_wise(*fields[:-1], pc.binary_join_element_wise(fields[-1], line_end, nothing), comma)
@@ -89,7 +89,7 @@ def _fields(column: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> pa.Arr
 
 
 def as_bytes(lines: pa.Array) -> memoryview:
-    """Arrow holds the lines end to end already."""
+    """Returns the lines as one run of bytes. Arrow holds them end to end already, so nothing is copied."""
     _, offsets, data = lines.buffers()
     start, stop = np.frombuffer(offsets, np.int32)[[lines.offset, lines.offset + len(lines)]]
     return memoryview(data)[start:stop]

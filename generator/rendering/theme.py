@@ -69,7 +69,7 @@ def theme_of(request: Request) -> "Theme":
 
 
 def plotly_script() -> Path:
-    """Found without importing Plotly, which is slow."""
+    """Finds Plotly's script without importing Plotly, which is slow."""
     package = importlib.util.find_spec("plotly")
     assert package
     assert package.origin
@@ -110,12 +110,15 @@ class Theme:
         return "\n".join(self._text(f"scripts/{name}.js") for name in SCRIPTS)
 
     def _macro(self, name: str) -> Callable[..., str]:
-        """From cells.html. Most cells repeat, so each different one is rendered once."""
+        """Returns a macro of cells.html. Most cells repeat, so each different one is rendered once."""
         macro = self._guarded(lambda: getattr(self._jinja.get_template("cells.html").module, name))
         return lru_cache(maxsize=1 << 15)(lambda *arguments: str(self._guarded(lambda: macro(*arguments))))
 
     def _path(self, name: str) -> Path:
-        """A name that starts with default/ is always ours, so that a user's template can extend it."""
+        """Finds a file in the user's theme, or else in ours.
+
+        A name that starts with default/ is always ours, so that a user's template can extend it.
+        """
         if self._folder and (self._folder / name).is_file():
             return self._folder / name
         return self._default / name.removeprefix("default/")
@@ -134,7 +137,7 @@ class Theme:
             raise UsageError(f"{self._path(name)}: {error}. Save it as UTF-8.") from None
 
     def _guarded(self, render: Callable[[], Any]) -> Any:
-        """A mistake in a user's template is theirs to mend, so it gets a message and no traceback."""
+        """Calls `render`, and turns a mistake in a user's template into a message with no traceback."""
         try:
             return render()
         except (jinja2.TemplateError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:

@@ -20,7 +20,7 @@ _OWN_COLUMNS = ("key", "time", "took")
 
 
 def index_entries(trace: pa.Table) -> pa.Table:
-    """A `LedgerBatch.trace`, made small enough to hold a million rows."""
+    """Makes a `LedgerBatch.trace` small enough to hold a million rows."""
     keys = pc.utf8_trim_whitespace(trace["key"].combine_chunks())  # Nobody can see a space at the end of a key.
     hashes = np.fromiter(map(zlib.crc32, keys.cast(pa.binary()).to_numpy(zero_copy_only=False)), np.uint32, len(keys))
     labels = (trace[name].cast(pa.string()) for name in trace.column_names if name not in _OWN_COLUMNS)
@@ -36,7 +36,10 @@ def index_entries(trace: pa.Table) -> pa.Table:
 
 
 def _findable(key: str) -> str:
-    """A key that must be masked, such as an e-mail address, is still found by someone who knows it."""
+    """Returns a key as the index holds it.
+
+    A key that must be masked, such as an e-mail address, is still found by someone who knows it.
+    """
     return key if masking.mask(key) == key else f"{masking.MASK} {zlib.crc32(key.encode())}"
 
 

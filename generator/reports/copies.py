@@ -17,7 +17,7 @@ class Copy(Protocol):
     @property
     def file(self) -> str: ...
     def content(self) -> Any:
-        """All that it says, in a form that is the same however it was saved."""
+        """Returns all that it says, in a form that is the same however it was saved."""
 
 
 Stored = TypeVar("Stored", bound=Copy)

@@ -25,7 +25,7 @@ class Directory:
         return sorted(self._spellings.values(), key=natural_order)
 
     def system_named(self, name: str) -> str:
-        """One spelling for a system, whatever its case."""
+        """Returns the one spelling of a system, whatever the case of `name`."""
         return self._spellings.setdefault(name.casefold(), name)
 
     def claim(self, system: str, *owners: str) -> None:

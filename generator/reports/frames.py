@@ -60,7 +60,7 @@ def during(frame: pd.DataFrame, days: range) -> pd.DataFrame:
 
 
 def scoped(frame: pd.DataFrame) -> pd.DataFrame:
-    """Each row twice, so that one grouping by `scope` gives the figures of each system and of all together."""
+    """Returns each row twice, so that one grouping by `scope` gives the figures of each system and of all together."""
     return pd.concat([frame.assign(scope=EVERY_SYSTEM), frame.assign(scope=frame["system"])], ignore_index=True)
 
 
@@ -73,7 +73,7 @@ def in_scope(system: str | None) -> tuple[str, str]:
 
 
 def flags(values: "pd.Series[Any]", wanted: Mapping[str, str]) -> dict[str, "pd.Series[bool]"]:
-    """A column for each wanted value, which sums to its count."""
+    """Returns a column for each wanted value, which sums to its count."""
     return {name: values == value for name, value in wanted.items()}
 
 
@@ -85,12 +85,12 @@ def each_of(values: "pd.Series[Any]", text_for: Callable[[Any], str]) -> "pd.Ser
 
 
 def naturally(texts: "pd.Series[str]") -> "pd.Series[str]":
-    """A key for `sort_values` that puts "Flow 2" before "Flow 10", whatever their case."""
+    """Returns a key for `sort_values` that puts "Flow 2" before "Flow 10", whatever their case."""
     return each_of(texts, lambda text: "\t".join(natural_order(text)))
 
 
 def joined_names(frame: pd.DataFrame, by: list[str], column: str) -> list[str]:
-    """The distinct values of `column` in each group, in the order that `groupby` gives the groups."""
+    """Lists the distinct values of `column` in each group, in the order that `groupby` gives the groups."""
     names: dict[tuple[Any, ...], set[str]] = {}
     distinct = frame[[*by, column]].drop_duplicates()
     for *key, name in zip(*(distinct[each].tolist() for each in distinct), strict=True):

@@ -55,7 +55,7 @@ def _blanked(found: re.Match[str]) -> str:
 
 
 def _without_middle(text: str, most: int) -> str:
-    """Both ends are kept, because a traceback names its cause last."""
+    """Shortens text from its middle, because a traceback names its cause last."""
     if len(text) <= most:
         return text
     tail = most // 3

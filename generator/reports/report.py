@@ -90,7 +90,7 @@ class Report(ABC, Generic[Record]):
         return (request.content / cls.folder).is_dir()
 
     def window(self, period: Period) -> range:
-        """The days that the figures of a period depend on."""
+        """Returns the days that the figures of a period depend on."""
         return range(period.before().days.start, period.days.stop)
 
     @cached_property
@@ -139,7 +139,10 @@ class Report(ABC, Generic[Record]):
         return ()
 
     def days_by_name(self, name: str) -> range | None:
-        """Where its name places a file. One date on a table may be the day it was saved, so that places nothing."""
+        """Returns the days on which its name places a file.
+
+        One date on a table may be the day it was saved, so that places nothing.
+        """
         days = days_in_name(name)
         if len(days) > 1 or (days and (self.name_slack or ".json" in name.lower())):
             return range(min(days) - self.name_slack, max(days) + self.name_slack + 1)
@@ -259,6 +262,6 @@ def state_text(status: str, instant: float | None, message: str, zone: ZoneInfo)
 
 
 def newest_text(sections: Sequence[Section]) -> str:
-    """How recent the data is; empty if it carries no time."""
+    """Says how recent the data is, or nothing if it carries no time."""
     newest = max(filter(None, (section.newest() for section in sections)), default=None)
     return moment(local(newest, sections[0].report.settings.zone)) if newest else ""

@@ -51,7 +51,7 @@ class Spill:
             weakref.finalize(self, _discard, file)
 
     def put_rows(self, table: pa.Table) -> SpilledRows:
-        """`table` is in order of its column `time`."""
+        """Sets aside a table that is in order of its column `time`."""
         packed = pa.BufferOutputStream()
         with pa.ipc.new_file(packed, table.schema, options=_PACKING) as stream:
             stream.write_table(table.combine_chunks(), _ROWS_A_BATCH)

@@ -15,7 +15,10 @@ def seal_folders(archive: Path) -> list[Path]:
 
 
 def read_seals(archive: Path) -> list[Seal]:
-    """Oldest first. Refuses an archive that has lost a seal since its index was written."""
+    """Returns an archive's seals, the oldest first.
+
+    Refuses an archive that has lost a seal since its index was written.
+    """
     seals = sorted(map(Seal, seal_folders(archive)), key=lambda seal: seal.record.number)
     indexed = {path.partition("/")[0] for path in linked_paths(read_page(archive / INDEX_PAGE))}
     if lost := sorted(set(filter(SEAL_NAME.fullmatch, indexed)) - {seal.record.name for seal in seals}):
@@ -27,12 +30,15 @@ def read_seals(archive: Path) -> list[Seal]:
 
 
 def newest_revisions(seals: Sequence[Seal]) -> dict[str, Seal]:
-    """By the name of the period."""
+    """Returns each period's newest seal, by the name of the period."""
     return {seal.record.period.name: seal for seal in sorted(seals, key=lambda seal: seal.record.revision)}
 
 
 def chain_breaks(seals: Sequence[Seal], present: set[str]) -> Iterator[str]:
-    """`present` names every seal folder, also those too damaged to be among `seals`."""
+    """Yields a line for each break in the chain of seals.
+
+    `present` names every seal folder, also those too damaged to be among `seals`.
+    """
     by_name = {seal.folder.name: seal for seal in seals}
     by_number: dict[int, str] = {}
     for name, seal in by_name.items():
@@ -50,7 +56,10 @@ def chain_breaks(seals: Sequence[Seal], present: set[str]) -> Iterator[str]:
 
 
 def _follows_directly(seal: Seal, by_name: dict[str, Seal]) -> bool:
-    """Without this, a seal could be slipped in before or beside the chain that a digest vouches for."""
+    """Says whether a seal's number follows that of the seal that it names.
+
+    Without this, a seal could be slipped in before or beside the chain that a digest vouches for.
+    """
     record = seal.record
     if not record.previous:
         return record.number == 1

@@ -182,7 +182,9 @@ class Seal:
 
 
 def is_seal(folder: Path) -> bool:
-    """Any one of these will do, so that a seal which has lost the others is still reported as damaged."""
+    """Says whether a folder has any one of a seal's own files, so that one which has lost the others is still reported
+    as damaged.
+    """
     return any((folder / name).exists() for name in (RECORD, TAG_MANIFEST, DECLARATION))
 
 

@@ -80,14 +80,17 @@ def _changed_records(before: Mapping[str, str], after: Mapping[str, str]) -> lis
 
 
 def _names_and_looks(live: Reading) -> set[str]:
-    """Files with no dated record in them, which are lists of names and groups; and the theme."""
+    """Returns the theme's files, and those with no dated record in them, which are lists of names and groups."""
     theme = live.theme_folder
     undated = {source.file for source in live.found.sources if source.first is None}
     return undated | {name for name in live.files if theme and PurePosixPath(name).is_relative_to(theme)}
 
 
 def _history_not_sealed(seal: Seal, live: Reading) -> set[str]:
-    """Format 1 looked back only 60 days, so what lies before them is no change to such a seal."""
+    """Returns the files of earlier days that a seal could not have held.
+
+    Format 1 looked back only 60 days, so what lies before them is no change to such a seal.
+    """
     if seal.record.format > 1:
         return set()
     start = live.period.days.start

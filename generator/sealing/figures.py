@@ -31,7 +31,10 @@ def show(figure: Figure) -> str:
 
 
 def compare_figures(before: Summary, after: Summary, *, with_new: bool) -> list[FigureChange]:
-    """Without `with_new`, a figure that only `after` has is taken for one that a later release added."""
+    """Returns the figures that differ.
+
+    Without `with_new`, a figure that only `after` has is taken for one that a later release added.
+    """
     old, new = _figures(before), _figures(after)
     # A report or an environment that began after the period brings nothing but zeros.
     names = old | {name: figure for name, figure in new.items() if figure and with_new}
@@ -78,5 +81,5 @@ def _leaves(path: str, value: Any) -> Iterator[tuple[str, Figure]]:
 
 
 def _identity(row: Any) -> str:
-    """Rows are matched by what they describe, so that a new row does not shift the others."""
+    """Returns what a row describes. Rows are matched by that, so that a new row does not shift the others."""
     return ", ".join(str(row[key]) for key in _IDENTIFYING_KEYS if row.get(key)) if isinstance(row, dict) else ""

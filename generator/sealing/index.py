@@ -86,7 +86,7 @@ def newest(entries: Iterable[Entry]) -> Entry:
 
 
 def index_files(entries: Sequence[Entry], kind: Kind) -> dict[str, bytes]:
-    """In the order in which to write them: each file links only to those before it."""
+    """Returns the index's files in the order in which to write them: each links only to those before it."""
     from generator.rendering.theme import Theme
 
     theme = Theme(None)
@@ -116,7 +116,7 @@ def index_files(entries: Sequence[Entry], kind: Kind) -> dict[str, bytes]:
 
 
 def catalogue_path(stem: str, data: bytes, suffix: str) -> str:
-    """A catalogue file is named by its digest, so it is never rewritten and needs no list to be checked."""
+    """Names a file of the catalogue by its digest, so that it is never rewritten and needs no list to be checked."""
     return f"{CATALOGUE}/{stem}.{digest_of(data)[:SHORT_DIGEST]}.{suffix}"
 
 
@@ -142,7 +142,7 @@ def shortcut_maker() -> Callable[[str, str], bytes]:
 
 
 def _stamped(html: str, kind: Kind) -> bytes:
-    """A page carries its own checksum, since a page and a separate list cannot be replaced in one step."""
+    """Puts a page's checksum at its top, since a page and a separate list cannot be replaced in one step."""
     page = html.encode()
     return (
         f"<!-- Tallybook {kind} page, rewritten on each run. SHA-256 of the rest: {digest_of(page)} -->\n".encode()
@@ -155,7 +155,7 @@ def read_page(path: Path) -> bytes:
 
 
 def kind_of(page: bytes) -> str | None:
-    """None unless Tallybook wrote the page."""
+    """Returns the kind that a page is stamped with, or None unless Tallybook wrote it."""
     return stamp[1].decode() if (stamp := _STAMP.match(page)) else None
 
 

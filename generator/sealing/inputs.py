@@ -54,7 +54,7 @@ def input_page(names: Iterable[str], request: Request) -> bytes:
 
 
 def digest_inputs(files: Inputs) -> Digests:
-    """By the names that they have in a seal."""
+    """Returns the digests of the files, by the names that they have in a seal."""
 
     def digest(file: Path | bytes) -> str:
         return digest_of(file) if isinstance(file, bytes) else digest_file(file)
@@ -80,7 +80,7 @@ def live_inputs(content: Path, names: Iterable[str]) -> Inputs:
 
 
 def sealed_inputs(seal: Seal) -> Inputs:
-    """By their real names."""
+    """Returns a seal's inputs, by their real names."""
     renamed = {stored: unquote(real) for stored, real in seal.record.renamed_inputs.items()}
     if not all(map(stays_inside, [*renamed.values(), *seal.record.input_folders])):
         raise DamagedError(seal.folder, FileChange("changed", RECORD))

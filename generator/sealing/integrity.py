@@ -28,7 +28,10 @@ class FileChange(msgspec.Struct, frozen=True):
 def in_threads(
     label: str, function: Callable[[Item], Result], items: Collection[Item], threads: int = THREADS
 ) -> list[Result]:
-    """For hashing, copying and sending, which all leave the interpreter free. The first error stops the rest."""
+    """Returns `function` of each item, in order.
+
+    It suits hashing, copying and sending, which all leave the interpreter free. The first error stops the rest.
+    """
     results = []
     with ThreadPoolExecutor(threads) as pool, progress(label, len(items)) as advance:
         for result in pool.map(function, items):
@@ -38,7 +41,7 @@ def in_threads(
 
 
 def walk(folder: Path, prefix: str = "") -> Iterator[str]:
-    """Everything but folders, by relative path. A link is listed and never followed."""
+    """Yields everything but folders, by relative path. A link is listed and never followed."""
     for entry in list(os.scandir(folder / prefix)):
         if entry.is_dir(follow_symlinks=False):
             yield from walk(folder, f"{prefix}{entry.name}/")
@@ -47,7 +50,10 @@ def walk(folder: Path, prefix: str = "") -> Iterator[str]:
 
 
 def digest_folder(folder: Path) -> dict[str, str]:
-    """Whatever is not a plain file gets an empty digest, which matches nothing."""
+    """Returns the digest of each file below a folder.
+
+    Whatever is not a plain file gets an empty digest, which matches nothing.
+    """
 
     def digest(path: Path) -> str:
         return digest_file(path) if path.is_file() and not path.is_symlink() else ""
@@ -65,6 +71,6 @@ def compare_files(before: Mapping[str, str], after: Mapping[str, str]) -> list[F
 
 
 def below(folder: str, digests: Mapping[str, str]) -> dict[str, str]:
-    """The digests of one folder, by their paths inside it."""
+    """Returns the digests of one folder, by their paths inside it."""
     prefix = f"{folder}/"
     return {path.removeprefix(prefix): digest for path, digest in digests.items() if path.startswith(prefix)}

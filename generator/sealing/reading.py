@@ -100,18 +100,24 @@ def record_states(request: Request) -> dict[str, str]:
 
 
 def plain(summary: Mapping[str, Any]) -> dict[str, Any]:
-    """As it would come back from summary.json."""
+    """Returns a summary as it would come back from summary.json."""
     return msgspec.json.decode(msgspec.json.encode(summary), type=dict[str, Any])
 
 
 def request_for(content: Path, first: date, last: date, as_of: date, *, has_ended: bool) -> Request:
-    """Once a period has ended, its last day is judged like the others."""
+    """Returns the request by which a seal reads a period.
+
+    Once a period has ended, its last day is judged like the others.
+    """
     period = lasting_period(first, last)
     return Request(content, load_settings(content), as_of, (period,), use_cache=False, is_as_of_day_over=has_ended)
 
 
 def lasting_period(first: date, last: date) -> Period:
-    """The same days always get the same name, whether they were asked for as last-month, 2026-10 or two dates."""
+    """Returns these days as a period with a lasting name.
+
+    The same days always get the same name, whether they were asked for as last-month, 2026-10 or two dates.
+    """
     week = first.isocalendar()
     for name in (f"{first:%Y-%m}", f"{week.year}-W{week.week:02}", f"{first.year}-Q{(first.month + 2) // 3}"):
         period = periods.named(name, last)

@@ -116,7 +116,7 @@ def _require_archive(archive: Path, reading: Reading) -> None:
 
 @contextmanager
 def _owner_only() -> Iterator[None]:
-    """A seal's inputs are not masked, so no other user may read them, even in the draft."""
+    """Keeps what the block writes from other users, since a seal's inputs are not masked, even in the draft."""
     usual = os.umask(0o077)
     try:
         yield
@@ -125,7 +125,7 @@ def _owner_only() -> Iterator[None]:
 
 
 def _require_whole(seal: Seal) -> None:
-    """A period does not count as sealed if its seal has rotted."""
+    """Refuses a seal that is damaged, since its period does not count as sealed."""
     for change in compare_files(seal.tags | seal.payload, digest_folder(seal.folder)):
         if change.change != "added":
             raise bag.DamagedError(seal.folder, change)

@@ -30,7 +30,7 @@ def sign(message: bytes, key: Path) -> bytes:
 
 
 def check_signature(message: bytes, signature: Path, signers: Path | None) -> Signer | None:
-    """None if `signature` is not a signature of `message` by anybody."""
+    """Returns who signed `message`, or None if `signature` is nobody's signature of it."""
     # ssh-keygen ignores whatever follows the last line, and a changed file must always show.
     if not signature.is_file() or not _ARMOUR.fullmatch(signature.read_bytes()):
         return None

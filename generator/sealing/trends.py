@@ -49,7 +49,7 @@ class Trend:
 
 
 def trends(seals: Iterable[tuple[Record, str, Sequence[Headline]]]) -> list[Trend]:
-    """One for each length of period, since a week's counts cannot be set against a month's."""
+    """Returns a trend for each length of period, since a week's counts cannot be set against a month's."""
     by_length: dict[str, dict[str, Row]] = {"Months": {}, "Weeks": {}, "Quarters": {}, "Other periods": {}}
     for record, page, headlines in sorted(seals, key=lambda seal: (seal[0].period.first, seal[0].revision)):
         name = record.period.name

@@ -115,7 +115,10 @@ def verify_seal(seal: Seal, signers: Path | None, *, may_withhold: bool = True) 
 
 
 def _listed_payload(seal: Seal) -> Digests:
-    """A manifest that was edited is still read, to name as many files as it can."""
+    """Returns the digests that a seal's manifest lists.
+
+    A manifest that was edited is still read, to name as many files as it can.
+    """
     try:
         return parse_checksums((seal.folder / bag.MANIFEST).read_bytes())
     except (FileNotFoundError, ValueError):
@@ -148,7 +151,7 @@ def _check_signature(seal: Seal, signers: Path | None, outcome: Outcome, *, has_
 
 
 def _verify_collection(folder: Path, signers: Path | None) -> list[Outcome]:
-    """Every seal and snapshot, and last the folder that holds them."""
+    """Verifies every seal and snapshot, and last the folder that holds them."""
     whole = Outcome(str(folder))
     page = index.read_page(folder / index.INDEX_PAGE)
     is_published = index.kind_of(page) == "published" or any((folder / index.CATALOGUE).glob("*.json"))

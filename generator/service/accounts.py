@@ -76,7 +76,7 @@ class Accounts:
 
 
 def misplaced(finder: Finder, report_folders: Sequence[str], theme: str) -> Iterator[Problem]:
-    """Data at the top of the content folder, which would otherwise be left out in silence."""
+    """Yields a problem for data at the top of the content folder, which would otherwise be left out in silence."""
     folders = [NOTES_FOLDER, *report_folders]
     for path in sorted(finder.content.iterdir()):
         name = path.name.encode(errors="replace").decode()
@@ -98,6 +98,9 @@ def misplaced(finder: Finder, report_folders: Sequence[str], theme: str) -> Iter
 
 
 def _holds_data(finder: Finder, folder: str) -> bool:
-    """A site or an archive that was written into the content folder is no stray data."""
+    """Says whether a folder holds stray data.
+
+    A site or an archive that was written into the content folder is no stray data.
+    """
     names = {file.name.rpartition("/")[2].lower() for file in finder.files(folder)}
     return names.isdisjoint(_OUR_OWN_OUTPUT) and any(name.endswith(_DATA_ENDINGS) for name in names)

@@ -202,7 +202,7 @@ class Book:
         return msgspec.json.encode(carried) + b"\n" if carried.folders else None
 
     def absences(self) -> list[str]:
-        """What is said of each report that has no data in the period that a site opens on."""
+        """Returns what is said of each report that has no data in the period that a site opens on."""
         sections = self.sections(self.opening_period, self.system)
         return [mask(section.absence) for section in sections if section.absence and section.drives_verdict]
 

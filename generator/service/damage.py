@@ -47,7 +47,10 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def shown(problem: Problem, context: Context) -> Problem:
-    """An output for one system withholds the cause too, since it may quote another's file."""
+    """Returns a problem as an output may show it.
+
+    One for a single system withholds the cause too, since it may quote another's file.
+    """
     if context.request.system and not problem.system and problem.file != GROUPS_FILE:
         return _WITHHELD
     return replace(problem, file=mask(problem.file), reason=mask(problem.reason))

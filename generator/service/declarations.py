@@ -30,7 +30,10 @@ def _matches_nothing(timeline: Timeline) -> bool:
 
 
 def unknown_names(context: Context, timelines: Sequence[Timeline]) -> Iterator[Finding]:
-    """`timelines` are those of every subject."""
+    """Yields a finding for each name in site.toml or in a note that matches nothing.
+
+    `timelines` are those of every subject.
+    """
     settings, systems = context.request.settings, context.directory.systems
     subjects = [each.subject for each in timelines]
     for name in settings.systems:

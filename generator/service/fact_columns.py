@@ -17,7 +17,7 @@ Columns = dict[str, Column]
 
 
 def as_columns(facts: Sequence[Any]) -> Columns:
-    """`facts` are named tuples of one type."""
+    """Lays out named tuples of one type by column."""
     columns = {}
     for name, column in zip(facts[0]._fields if facts else (), zip(*facts, strict=True), strict=True):
         places = {value: place for place, value in enumerate(dict.fromkeys(column))}

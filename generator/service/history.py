@@ -100,7 +100,7 @@ class History:
         }
 
     def _reach(self, days: range) -> range:
-        """A record can be in parts, in the files of neighbouring days."""
+        """Widens a file's days, since a record can be in parts, in the files of neighbouring days."""
         return range(days.start - self.report.record_slack, days.stop + self.report.record_slack)
 
     def _reader_for(self, days: range) -> Report[Any]:
@@ -113,7 +113,10 @@ class History:
 
 
 def history_for(report: Report[Any], carried_until: Day) -> History:
-    """Days before `carried_until` are left out, since a seal's file of daily facts has them."""
+    """Returns the history that a report needs.
+
+    Days before `carried_until` are left out, since a seal's file of daily facts has them.
+    """
     if report.fact_type is None:
         return History(report, [])
     days, wanted = report.context.history_days, report.wanted_days

@@ -64,7 +64,7 @@ class Target:
 def held_against(
     limits: Mapping[str, float], sections: Sequence[Section], system: str | None = None
 ) -> Iterator[Target]:
-    """A figure that several reports measure is that of the worst."""
+    """Yields each limit with its figure. A figure that several reports measure is that of the worst."""
     measured = [(section, section.measures()) for section in sections]
     for key, limit in limits.items():
         own = [(section, measures[key]) for section, measures in measured if key in measures]

@@ -50,7 +50,10 @@ def input_anchor(file: str) -> str:
 
 
 def source_blocks(sources: Sequence[UsedFile], ignored: Sequence[str], *, is_sealed: bool = False) -> list[Block]:
-    """With `is_sealed`, each name leads to its place in the page of inputs, which lies beside a seal's site."""
+    """Returns the tables of Sources.
+
+    With `is_sealed`, each name leads to its place in the page of inputs, which lies beside a seal's site.
+    """
     table, rows = SOURCES, frame_of(UsedFile, sorted(sources, key=lambda source: source.file))
     if is_sealed:
         name, *others = SOURCES.columns

@@ -55,7 +55,10 @@ def _read_settings(content: Path) -> Settings:
 
 
 def _refuse_near_name(content: Path) -> None:
-    """Notepad adds `.txt` and Windows hides it, and the defaults would then apply in silence."""
+    """Refuses a file that is all but named site.toml.
+
+    Notepad adds `.txt` and Windows hides it, and the defaults would then apply in silence.
+    """
     for path in content.iterdir():
         if path.name.lower().removesuffix(".txt") == SETTINGS_FILE:
             raise UsageError(f"{path} is not read under that name. Rename it to {SETTINGS_FILE}.")
@@ -77,7 +80,10 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _check_names(value: Any, shape: msgspec.inspect.Type, path: str) -> None:
-    """msgspec refuses unknown keys and choices too, but does not say which one was meant."""
+    """Refuses an unknown key or choice, and suggests the nearest.
+
+    msgspec refuses unknown keys and choices too, but does not say which one was meant.
+    """
     match shape, value:
         case msgspec.inspect.UnionType(), _:
             for option in shape.types:

@@ -22,7 +22,10 @@ _LATE_EVENING_LINE = re.compile(r"\d+\s+2[1-3]\s")
 
 
 def deadline_of(terms: Terms, records: Sequence[SubjectDay], zone: ZoneInfo) -> Callable[[Day], Day]:
-    """Where none is declared, it is as long after the day as three in four of the latest arrivals took."""
+    """Returns what gives the day by which a day's record should be there.
+
+    Where none is declared, it is as long after the day as three in four of the latest arrivals took.
+    """
     holidays = terms.holidays
     if terms.days_after is not None or terms.due_minutes is not None:
         return lambda day: working_days_after(day, terms.days_after or 0, holidays)

@@ -76,7 +76,7 @@ def vanished(records: Sequence[SubjectDay]) -> Iterator[Vanished]:
     joined = dict(sorted((item, spans[group, item][0].start) for group, item in _members(records[-1].members)))
 
     def has_moved(item: str, stop: int) -> bool:
-        """It is now in a group that it joined about when it left its own."""
+        """Says whether an item is now in a group that it joined about when it left its own."""
         return joined.get(item, 0) >= max(stop - _REPORTS_OF_HANDOVER, 1)
 
     new_groups = Counter(own[0].start for own in groups.values() if _has_recurred(own))
@@ -139,12 +139,15 @@ def _group_spans(spans: dict[Member, list[range]]) -> dict[str, list[range]]:
 
 
 def _has_recurred(spans: Sequence[range]) -> bool:
-    """What came only once, such as a numbered invoice, takes nobody's place."""
+    """Says whether a member came more than once.
+
+    What came only once, such as a numbered invoice, takes nobody's place.
+    """
     return sum(map(len, spans)) > 1
 
 
 def _has_stopped(spans: Sequence[range], end: int) -> bool:
-    """It has been absent for far longer than it ever was before."""
+    """Says whether a member has been absent for far longer than it ever was before."""
     if end - spans[-1].stop < _LEAST_ABSENCES or sum(map(len, spans)) < _LEAST_APPEARANCES:
         return False
     longest_absence = max((later.start - earlier.stop for earlier, later in pairwise(spans)), default=0)

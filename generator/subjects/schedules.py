@@ -60,7 +60,10 @@ def working_days_after(day: Day, count: int, holidays: Collection[Day]) -> Day:
 
 
 def _month_edges(terms: Terms, window: range, reported: Collection[Day]) -> Iterator[Day]:
-    """People mean either the calendar's edge or the working day nearest to it, so a record on any of those serves."""
+    """Yields the day that is due at the start or the end of each month.
+
+    People mean either the calendar's edge or the working day nearest to it, so a record on any of those serves.
+    """
     keeps_to_working_days = all(is_working_day(day, terms.holidays) for day in reported)
     for _, days in groupby(range(window.start - 31, window.stop + 31), lambda day: date.fromordinal(day).month):
         inwards = sorted(days, reverse=terms.schedule == "month-end")

@@ -33,7 +33,10 @@ class Terms(NamedTuple):
 def terms_of(
     subject: Subject, entries: Sequence[Expectation], stated: Stated, settings: Settings, days: range
 ) -> Terms:
-    """`entries` are those that name the subject. A feed's own table goes before that of its system."""
+    """Works out what a subject is held to.
+
+    `entries` are those that name the subject. A feed's own table goes before that of its system.
+    """
     ordered = sorted(entries, key=lambda entry: not entry.report)
 
     def declared(key: str) -> Any:

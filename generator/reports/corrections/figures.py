@@ -65,7 +65,7 @@ def all_entries(logs: Sequence[MergedLog]) -> pd.DataFrame:
 
 
 def group_key(system: str, group_id: str) -> str:
-    """Two systems may each have a group of one id."""
+    """Returns what tells a group from all others, since two systems may each have a group of one id."""
     return f"{system}\n{group_id.casefold()}"
 
 

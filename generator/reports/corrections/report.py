@@ -83,7 +83,9 @@ class Corrections(Report[Log]):
         self._steps = [each for each in facts if (each.id, each.ondate) in listed]
 
     def facts_to_carry(self, facts: Sequence[Listing]) -> Sequence[Listing]:
-        """A finding rests on the corrections that are open, and a history on those that a later log lists."""
+        """Returns the listings that a finding or a history rests on: those of open corrections, and of those that a
+        later log lists.
+        """
         wanted = open_items(facts) | _items_in(self._entries)
         return [each for each in facts if (each.id, each.ondate) in wanted]
 
@@ -136,7 +138,7 @@ class Corrections(Report[Log]):
 
         @cache
         def group_of(system: str, group: str, is_table: bool) -> Group:
-            """A listing from the cache or from a seal may have a system's old name."""
+            """Finds a listing's group. A listing from the cache or from a seal may have a system's old name."""
             return directory.group(self.settings.system_named(system), group, is_table, with_look_back(period))
 
         logs = {

@@ -77,7 +77,7 @@ class CorrectionsSection(Section):
         }
 
     def draws_on(self, problem: Problem) -> bool:
-        """Any log that cannot be read, however old, may be the last to list a correction that is still open."""
+        """Says yes, since any unreadable log, however old, may be the last to list a correction that is still open."""
         return True
 
     def all_well(self) -> str:

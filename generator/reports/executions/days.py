@@ -89,5 +89,5 @@ def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
 
 
 def _is_streaming(run: Execution) -> bool:
-    """A stream that is running does what it should."""
+    """Says whether a run is a stream that is running, and so does what it should."""
     return run.kind == STREAM and run.status == IN_PROGRESS

@@ -51,7 +51,10 @@ def merged_runs(records: list[Run], nested: set[str], times: Times) -> Iterator[
 
 
 def _split_by_id(records: list[Run]) -> list[list[Run]]:
-    """Two ids are two runs even if they share an alias, as a run does with one that replaced it."""
+    """Splits related records into runs.
+
+    Two ids are two runs even if they share an alias, as a run does with one that replaced it.
+    """
     ids = sorted({run.id for run in records if run.id})
     if len(ids) < 2:
         return [records]

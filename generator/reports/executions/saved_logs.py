@@ -26,7 +26,7 @@ def add_saved_log(run: MergedRun, saved: SavedLog) -> None:
 
 
 def _place_of(line: LogLine, steps: Sequence[Task]) -> int:
-    """Of several runs of one step, picks the last that had begun when the line was written."""
+    """Picks, of several runs of one step, the last that had begun when the line was written."""
     begun = [place for place, step in enumerate(steps) if 0 < _start(step) <= _instant(line)]
     return max(begun, key=lambda place: _start(steps[place]), default=0)
 

@@ -226,6 +226,6 @@ class ExecutionsSection(WatchedSection):
 
 
 def _matters(runs: pd.DataFrame) -> list[str]:
-    """A run with no id is told from its job's others by its start."""
+    """Returns each run's key for `Finding.matters`. A run with no id is told from its job's others by its start."""
     columns = zip(runs["job"], runs["id"], runs["created"], strict=True)
     return [f"run {job} {run or start}" for job, run, start in columns]

@@ -69,7 +69,7 @@ def _outcome(task: Task) -> int:
 
 
 def _took(task: Task) -> float:
-    """Only a try that was complete shows how long the work takes."""
+    """Returns the milliseconds of a try that was complete. No other shows how long the work takes."""
     if task.status != COMPLETE or task.started is None or task.ended is None or task.ended < task.started:
         return nan
     return task.ended - task.started

@@ -24,7 +24,10 @@ def by_task(rows: pd.DataFrame, names: pd.DataFrame, period: Period) -> pd.DataF
 
 
 def _durations(rows: pd.DataFrame, rows_before: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
-    """A task is slower only on evidence: enough runs, a clear gap, and little overlap between the periods."""
+    """Returns each task's usual time now and before, and by how much it is slower.
+
+    A task is slower only on evidence: enough runs, a clear gap, and little overlap between the periods.
+    """
     now, before = (each.groupby("name")["took"] for each in (rows, rows_before))
     median = now.median()
     earlier = pd.DataFrame({"median": before.median(), "high": before.quantile(0.75), "runs": before.count()})

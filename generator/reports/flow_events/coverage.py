@@ -104,7 +104,10 @@ def _cover(today: range, recorded: Sequence[_Recorded], unrecorded: Sequence[Unr
 
 
 def _speaks_for(report: Unrecorded, flow: str, names: Names) -> bool:
-    """A report of several flows is taken to be of their whole integration, since a quiet flow leaves no row."""
+    """Says whether a download with no record is presumed to cover a flow.
+
+    A report of several flows is taken to be of their whole integration, since a quiet flow leaves no row.
+    """
     if flow in report.flow_ids:
         return True
     return len(report.flow_ids) > 1 and any(names.lineage(each) == names.lineage(flow) for each in report.flow_ids)
@@ -129,7 +132,10 @@ def _flows_seen_by_hand(unrecorded: Sequence[Unrecorded], today: range, names: N
 
 
 def _still_there(flows: Iterable[str], today: range, names: Names) -> set[str]:
-    """A deleted flow may have run until the pull that found it gone, and nobody can download those events."""
+    """Returns the flows that still existed when this day began.
+
+    A deleted flow may have run until the pull that found it gone, and nobody can download those events.
+    """
     return {flow for flow in flows if names.existed_at(flow, today.start)}
 
 

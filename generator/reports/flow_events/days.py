@@ -70,7 +70,7 @@ def flow_days(facts: Facts) -> list[SubjectDay]:
 
 
 def _runs_by_day(parts: pd.DataFrame) -> pd.DataFrame:
-    """A run can lie in several slices of time, so its parts are joined first."""
+    """Sums up each flow's runs of each day. A run can lie in several slices of time, so its parts are joined first."""
     grouped = parts.groupby([*_FLOW_DAY, "run_id"], as_index=False)
     runs = grouped.agg(first=("first", "min"), last=("last", "max"), errors=("errors", "sum"))
     runs["lasted"] = (runs["last"] - runs["first"]).where(runs["run_id"] != "")

@@ -40,11 +40,11 @@ class DayLine:
         return range(self._midnights[days.start - self.days.start], self._midnights[days.stop - self.days.start])
 
     def day_of_each(self, times: NDArray[np.int64]) -> NDArray[np.int64]:
-        """`times` are in order."""
+        """Returns the day of each of `times`, which are in order."""
         return np.repeat(np.arange(self.days.start, self.days.stop), np.diff(times.searchsorted(self._midnights)))
 
     def days_of(self, times: NDArray[np.int64]) -> list[tuple[Day, int]]:
-        """The days of `times`, which are in order, each with how many are its."""
+        """Returns the days of `times`, which are in order, each with how many are its."""
         counts = np.diff(times.searchsorted(self._midnights))
         return [(self.days.start + int(at), int(counts[at])) for at in np.flatnonzero(counts)]
 
@@ -124,7 +124,7 @@ class Facts:
         self.causes: pd.DataFrame = _by_day([each.causes for each in slices], causes).to_pandas()
 
     def percentiles(self, rows: NDArray[np.intp]) -> tuple[float | None, float | None]:
-        """The median and 95th percentile of the time that the events of these ascending rows of `steps` took."""
+        """Returns the median and 95th percentile of the time taken, over these ascending rows of `steps`."""
         if not len(rows):
             return None, None
         is_one_run = rows[-1] - rows[0] == len(rows) - 1
@@ -133,7 +133,7 @@ class Facts:
         return median, p95 and round(p95, 6)
 
     def notable(self, days: range, *, newest_first: bool = False) -> Iterator[pa.Table]:
-        """The errors and ignored events of these days, a slice at a time."""
+        """Yields the errors and ignored events of these days, a slice at a time."""
         wanted = self.line.instants(days)
         for instants, spilled in reversed(self._notable) if newest_first else self._notable:
             if wanted.start < instants.stop and (table := self.store.spill.rows(spilled, wanted)):

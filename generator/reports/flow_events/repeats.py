@@ -23,7 +23,10 @@ def without_repeats(events: pa.Table) -> pa.Table:
 
 
 def _take(table: pa.Table, order: NDArray[np.intp]) -> pa.Table:
-    """Files that are in order of time give a few long runs of rows, which need not be copied."""
+    """Returns the rows in this order.
+
+    Files that are in order of time give a few long runs of rows, which need not be copied.
+    """
     starts = [0, *(np.flatnonzero(np.diff(order) != 1) + 1).tolist(), len(order)]
     if len(starts) > 200:
         return table.take(order)
@@ -31,7 +34,10 @@ def _take(table: pa.Table, order: NDArray[np.intp]) -> pa.Table:
 
 
 def _order_without_repeats(events: pa.Table) -> NDArray[np.intp]:
-    """Only the rows of an instant that two downloads have can be copies, so only those are compared."""
+    """Returns the places of the rows to keep, in order of time.
+
+    Only the rows of an instant that two downloads have can be copies, so only those are compared.
+    """
     times = events["time"].to_numpy()
     order = np.argsort(times, kind="stable")
     download = events["download"].to_numpy()[order]

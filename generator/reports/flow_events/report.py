@@ -115,7 +115,9 @@ class FlowEvents(Report[Record]):
         )
 
     def _stored_reports(self, files: Sequence[ReadFile[Record]], problems: list[Problem]) -> Iterator[StoredReport]:
-        """Each file of events with the record of its download, if it has one; and records that have no such file."""
+        """Yields each file of events with the record of its download, if it has one, and each record that has no such
+        file.
+        """
         names = {file.file.name for file in files}
         downloads: dict[str, Download] = {}
         for file in files:

@@ -52,14 +52,14 @@ class Retention:
         return notable if day < self._whole_from else events
 
     def download(self, environment: str, day: Day) -> tuple[str, str]:
-        """What a day's file holds, and the link to it."""
+        """Returns what a day's file holds, and the link to it."""
         if not self._rows_held(environment, day):
             return "", ""
         text = "All events" if day >= self._whole_from else "Errors and ignored"
         return text, f"/events/{self.folder_of[environment]}/{iso_day(day)}.csv"
 
     def remark(self, environment: str, period: Period | None = None) -> Remark:
-        """What the site holds of a period, or of all its days."""
+        """Says what the site holds of a period, or of all its days."""
         days = period.days if period else self._days
         first, last = days[0], days[-1]
         if first >= self._whole_from:
@@ -82,7 +82,7 @@ class Retention:
                 yield Ledger(f"events/{self.folder_of[environment]}", partial(self._batches, environment, days))
 
     def _runs_of_days(self, environment: str) -> Iterator[range]:
-        """Days that are written together: enough of them to be worth a step, and of one kind."""
+        """Yields the days that are written together: enough of them to be worth a step, and of one kind."""
         start, rows = self._days[0], 0
         for day, following in zip(self._days, [*self._days[1:], 0], strict=True):
             rows += self._rows_held(environment, day)

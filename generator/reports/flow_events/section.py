@@ -87,7 +87,10 @@ class FlowEventsSection(Section):
         return {key: self._as_far_as_known(figure, limits.get(key)) for key, figure in figures.items()}
 
     def _as_far_as_known(self, figure: float | None, limit: float | None) -> float | None:
-        """Days that are not covered may hide errors, so a figure without them can miss a limit but not meet it."""
+        """Returns a figure to hold against its limit, or None if that is not known.
+
+        Days that are not covered may hide errors, so a figure without them can miss a limit but not meet it.
+        """
         is_missed = figure is not None and limit is not None and figure > limit
         return figure if is_missed or not self._gaps else None
 

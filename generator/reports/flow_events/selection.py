@@ -35,14 +35,17 @@ class EventListing(FlowEvents):
         return period.days
 
     def batches(self, selection: Selection) -> list[Batch]:
-        """In order of time. Refuses a name that is not known at once, before any event is asked for."""
+        """Returns the batches in order of time.
+
+        A name that is not known is refused at once, before any event is asked for.
+        """
         store = self._store(selection)
         self._listed: list[int] = []
         batch = partial(self._batch, store, _chosen_flows(store, selection), selection.trace_key)
         return [partial(batch, instants) for instants in store.slices(self.line.instants(self.wanted_days))]
 
     def remarks(self, selection: Selection) -> Iterator[str]:
-        """How many events were listed, and what the stored reports do not cover."""
+        """Says how many events were listed, and what the stored reports do not cover."""
         days = self.wanted_days
         yield f"{plural(sum(self._listed), 'event')}, {span_of(days)}."
         store = self._store(selection)
@@ -87,7 +90,10 @@ def _chosen_flows(store: EventStore, selection: Selection) -> set[str] | None:
 
 
 def _matching(noun: str, wanted: str, ids: set[str], name: Callable[[str], str], names: Names) -> set[str]:
-    """A name that several share chooses them all, and the name that the site shows for one chooses that one."""
+    """Returns the ids that a name or an id chooses.
+
+    A name that several share chooses them all, and the name that the site shows for one chooses that one.
+    """
     if matches := {
         each
         for each in ids

@@ -53,7 +53,7 @@ def instants_of(pieces: Sequence[Piece]) -> range:
 
 
 def _downloads_in(report: StoredReport) -> list[list[Piece]]:
-    """A file may hold several downloads, joined end to end or as the sheets of a workbook."""
+    """Splits a file into its downloads, which may have been joined end to end or as the sheets of a workbook."""
     return [list(pieces) for _, pieces in groupby(report.pieces, lambda piece: piece.part)]
 
 
@@ -102,7 +102,9 @@ class EventStore:
         return [range(*pair) for pair in pairwise(cuts)]
 
     def events(self, instants: range) -> pa.Table | None:
-        """In order of time, with `flow_id` worked out where it can be, and `report` as a number in `reports`."""
+        """Returns the events of these instants in order of time, with `flow_id` worked out where it can be, and
+        `report` as a number in `reports`.
+        """
         parts = list(self._parts(instants))
         if not parts:
             return None

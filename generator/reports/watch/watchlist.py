@@ -82,7 +82,10 @@ class Watchlist:
         return terms
 
     def _home_of(self, item: str, subject: Subject) -> Key:
-        """An item that is declared for a whole system is due in the feeds that have had it, else in the first."""
+        """Returns the feed in which an item is due.
+
+        An item that is declared for a whole system is due in the feeds that have had it, else in the first.
+        """
         feeds = [key for key in self.subjects if key[0] == subject.system]
         rosters = {key: {record.members for record in self._records.get(key, ())} for key in feeds}
         homes = [key for key, own in rosters.items() if not all(declared_but_absent((item,), each) for each in own)]

@@ -29,7 +29,10 @@ def damage_figures(evidence: Evidence) -> Iterator[OldFigure]:
 
 
 def _went_unnoticed(problem: Problem, evidence: Evidence) -> bool:
-    """0.1.0 raised no doubts, let a note's faults pass, and named only what lay in the period."""
+    """Says whether 0.1.0 would have passed over a problem.
+
+    0.1.0 raised no doubts, let a note's faults pass, and named only what lay in the period.
+    """
     if problem.days and not overlap(problem.days, evidence.period.days):
         return True
     return problem.file.startswith("notes/") or problem.is_doubt

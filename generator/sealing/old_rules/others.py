@@ -54,7 +54,10 @@ def _events(file: ReadFile[Any], instants: range) -> Iterable[pd.DataFrame]:
 
 
 def execution_figures(evidence: Evidence) -> Iterator[OldFigure]:
-    """Each pair of results that contradict each other may have moved one execution to another status."""
+    """Yields the range in which each count of executions may have been.
+
+    Each pair of results that contradict each other may have moved one execution to another status.
+    """
     problems = evidence.book.unreadable(evidence.period)
     conflicts = sum(each.file.startswith("executions/") and each.is_doubt for each in problems)
     if conflicts:

@@ -23,7 +23,10 @@ _FOLLOWS = "a target follows the figure that it is held against, whose rule has 
 
 
 def target_figures(evidence: Evidence, deliveries: OldDeliveries, corrections: OldCorrections) -> Iterator[OldFigure]:
-    """Events and executions are taken as sealed, since each of their figures is checked by itself."""
+    """Yields each target's old figure and outcome.
+
+    Events and executions are taken as sealed, since each of their figures is checked by itself.
+    """
     sealed = evidence.summary
     days_over = evidence.request.as_of.toordinal() - evidence.period.days.start
     for target in sealed["targets"]:

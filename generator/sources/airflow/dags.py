@@ -86,7 +86,7 @@ def _schedule(dag: Dag) -> str:
 
 
 def _zone(written: str) -> str:
-    """Airflow's own default is UTC."""
+    """Returns the name of a DAG's zone. Airflow's own default is UTC."""
     found = _ZONE.fullmatch(written)
     try:
         return ZoneInfo(found[1]).key if found else "UTC"

@@ -174,7 +174,7 @@ class _Reader:
 
 
 def _number(value: float | str | None, field: str, least: int, most: int) -> int:
-    """The command line gives numbers as text, and a data frame gives them with a point."""
+    """Reads a whole number. The command line gives numbers as text, and a data frame gives them with a point."""
     try:
         number = least if value is None or value == "" else float(value)
     except ValueError:

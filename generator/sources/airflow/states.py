@@ -41,7 +41,7 @@ def remark_on(state: str) -> str:
 
 
 def kind_of_run(run_type: str, run_id: str) -> str:
-    """Only the APIs give a run's type, but an id that Airflow made starts with it."""
+    """Returns how a run was started. Only the APIs give a run's type, but an id that Airflow made starts with it."""
     return _KINDS.get(run_type or run_id.partition("__")[0], run_type)
 
 

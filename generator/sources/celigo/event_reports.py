@@ -57,7 +57,10 @@ class EventReports:
         """Those whose report had no bytes. They are not recorded, and wait for `pull_again`."""
 
     def whole_downloads(self) -> list[DownloadRecord]:
-        """What builds count as cover. A record whose events are removed, emptied or ignored covers nothing."""
+        """Returns the downloads that builds count as cover.
+
+        One whose events are removed, emptied or ignored covers nothing.
+        """
         content = self._puller.writer.content
         finder = Finder(content, self._puller.request.settings.ignore)
         seen = {Path(file.path) for file in finder.files(self.folder.relative_to(content).as_posix()) if file.size}
@@ -212,7 +215,7 @@ def stored_records(paths: Iterable[Path]) -> Iterator[tuple[Path, DownloadRecord
 
 
 def _is_plausible(moment: Instant) -> bool:
-    """Servers write the year 1 for "no time", which builds would report."""
+    """Says whether a time is one that builds can read. Servers write the year 1 for "no time"."""
     return FIRST_YEAR <= moment.year <= LAST_YEAR
 
 

@@ -52,7 +52,7 @@ def _record_days(events: pa.Table, scan: Scan) -> None:
 
 
 def _typed(batch: Batch, times: Times) -> pa.Table:
-    """With `time` and `took` as numbers, and without the rows in which they are not."""
+    """Returns a batch with `time` and `took` as numbers, and without the rows in which they are not."""
     table = batch.table
     causes: dict[int, str] = {}
     time = _whole_numbers(table["time"], EARLIEST_INSTANT, LATEST_INSTANT)
@@ -80,7 +80,7 @@ def _typed(batch: Batch, times: Times) -> pa.Table:
 
 
 def _whole_numbers(column: pa.ChunkedArray, least: int, most: int) -> pa.ChunkedArray | None:
-    """The quick way, for a column with nothing unusual in it."""
+    """Reads a column of plain whole numbers quickly. Returns None if there is anything unusual in it."""
     if pc.any(is_blank := pc.equal(column, "")).as_py():
         column = pc.if_else(is_blank, None, column)
     try:

@@ -111,7 +111,10 @@ def _resource(scan: Scan, listed: _Listed) -> Resource:
 
 
 def _creation(scan: Scan, listed: _Listed) -> int | None:
-    """A flow whose time of creation cannot be read is taken to have always been there, which hides no gap."""
+    """Returns when a flow was created.
+
+    A flow whose time of creation cannot be read is taken to have always been there, which hides no gap.
+    """
     try:
         return scan.times.instant(listed.created, "createdAt") if isinstance(listed.created, str) else None
     except (BadRecord, Unreadable):
@@ -144,7 +147,10 @@ def _instant(scan: Scan, when: datetime, field: str) -> int:
 
 
 def _optional_instant(scan: Scan, when: datetime | None, field: str) -> int | None:
-    """A time that is out of range is reported, and the rest of its record is still of use."""
+    """Reads a time that a record can do without.
+
+    A time that is out of range is reported, and the rest of its record is still of use.
+    """
     try:
         return _instant(scan, when, field) if when else None
     except BadRecord as error:

@@ -31,7 +31,7 @@ class Span(NamedTuple):
         return Span(max(self.start, other.start), min(self.end, other.end))
 
     def dates(self, zone: ZoneInfo) -> tuple[date, date]:
-        """The first and the last day that it touches."""
+        """Returns the first and the last day that it touches."""
         return self.start.astimezone(zone).date(), (self.end - timedelta.resolution).astimezone(zone).date()
 
     def without(self, others: Iterable["Span"]) -> Iterator["Span"]:
@@ -58,7 +58,7 @@ class Window:
 
 
 def reach(now: datetime) -> Span:
-    """The time that a report can be asked for."""
+    """Returns the time that a report can be asked for."""
     minute = now.astimezone(UTC).replace(second=0, microsecond=0)
     return Span(minute - RETENTION + MARGIN, minute - MARGIN)
 
@@ -72,7 +72,10 @@ def cover_by_flow(downloads: Iterable[DownloadRecord]) -> defaultdict[str, list[
 
 
 def plan(wanted: Span, integration_of_flow: Mapping[str, str], stored: Iterable[DownloadRecord]) -> list[Window]:
-    """Oldest first, as those are the next to be forgotten. Flows that lack the same time share a report."""
+    """Returns the reports to order, the oldest first, as those are the next to be forgotten.
+
+    Flows that lack the same time share a report.
+    """
     cover = cover_by_flow(stored)
     lacking = defaultdict(list)
     for flow_id, integration_id in sorted(integration_of_flow.items()):
@@ -83,7 +86,7 @@ def plan(wanted: Span, integration_of_flow: Mapping[str, str], stored: Iterable[
 
 
 def describe_days(spans: Iterable[Span], zone: ZoneInfo) -> str:
-    """The days that the spans touch, as runs: `2026-10-01 to 2026-10-06, 2026-10-09`."""
+    """Words the days that the spans touch, as runs: `2026-10-01 to 2026-10-06, 2026-10-09`."""
     runs: list[tuple[date, date]] = []
     for first, last in sorted(span.dates(zone) for span in spans):
         if runs and first <= runs[-1][1] + timedelta(1):

@@ -48,5 +48,8 @@ def platform(settings: Settings) -> Platform:
 
 
 def _is_attempt(kind: str) -> bool:
-    """Celigo does not publish its type for a resolved error, so a type that is not known is taken for one."""
+    """Says whether an event of this type is a record passing a step.
+
+    Celigo does not publish its type for a resolved error, so a type that is not known is taken for one.
+    """
     return kind in TYPES or bool(_FROM_LISTENER.search(kind))

@@ -163,7 +163,10 @@ class _ResultReader:
         )
 
     def _instant_if_readable(self, time: _Time) -> int | None:
-        """A time within an execution decides no status, so one that cannot be read does not cost the record."""
+        """Reads a time, or returns None.
+
+        A time within an execution decides no status, so one that cannot be read does not cost the record.
+        """
         try:
             return self._times.instant(time, "time")
         except (BadRecord, Unreadable):

@@ -100,7 +100,10 @@ def _from_json(scan: Scan, wrapper: _Report) -> DailyReport:
 
 
 def _with_items(scan: Scan, items: list[_Item], feed: Feed, day: Day) -> DailyReport:
-    """Most items differ in nothing but their names, so each distinct outcome is worked out once."""
+    """Counts and packs a report's items.
+
+    Most items differ in nothing but their names, so each distinct outcome is worked out once.
+    """
     ids, names, groups = [item.id for item in items], [item.name for item in items], [item.group for item in items]
     if not (all(ids) and all(groups)):
         for at, item in enumerate(items):

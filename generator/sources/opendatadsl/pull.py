@@ -116,7 +116,10 @@ def pull_opendatadsl(puller: Puller) -> None:
 
 
 def _tell_what_is_absent(puller: Puller, wanted: list[ReportDay], absent: dict[ReportDay, str]) -> None:
-    """A day with no report is ordinary, and looks just like one that the login may not read. Many such are not."""
+    """Notes the reports that were there for none of their days.
+
+    A day with no report is ordinary, and looks just like one that the login may not read. Many such are not.
+    """
     given = {each.report for each in wanted if each not in absent}
     lost = {each.report: each for each in wanted if each.report not in given and _is_stored(puller, each)}
     if given:
@@ -183,7 +186,10 @@ def _pull_day(puller: Puller, wanted: ReportDay) -> str:
 
 
 def _day_of(ondate: object) -> Day:
-    """A date that cannot be read is a failure, since taking it for another day's would drop the report in silence."""
+    """Reads a reply's ondate.
+
+    A date that cannot be read is a failure, since taking it for another day's would drop the report in silence.
+    """
     times = Times(ZoneInfo("UTC"), None)
     try:
         if isinstance(ondate, int | float):

@@ -61,6 +61,9 @@ def flag(value: Loose, field: str) -> bool:
 
 
 def require_no_error(*messages: object) -> None:
-    """The vendor spells the wrapper's field both `errorMessage` and `ErrorMessage`."""
+    """Refuses a record that holds the platform's error.
+
+    The vendor spells the wrapper's field both `errorMessage` and `ErrorMessage`.
+    """
     if error := next(filter(None, map(text, messages)), None):
         raise BadRecord(f"The platform stored an error for this record: {excerpt(error)!r}. Download it again.")

@@ -112,14 +112,20 @@ class _Copier:
             self._save(day, header, rows)
 
     def _require_same_meaning(self, kept: list[Row], moved: list[Row]) -> None:
-        """A file that was saved with semicolons, or under other names, would be garbled by the query's header."""
+        """Refuses stored rows that mean something else under the query's header.
+
+        A file that was saved with semicolons, or under other names, would be garbled by the query's header.
+        """
         if any(old._replace(cells=new.cells) != new for old, new in zip(kept, moved, strict=True)):
             raise Failure(
                 "its columns do not match the query's. Save it with commas, and the query's names on its first line."
             )
 
     def _store_undated(self) -> None:
-        """These rows are as the latest pull found them, because nothing says which later row would replace one."""
+        """Stores the rows that have no day.
+
+        These rows are as the latest pull found them, because nothing says which later row would replace one.
+        """
         rows = {row.cells for row in self.spool.rows(UNDATED)}
         self._save(UNDATED, self.header, rows)
         if rows:
@@ -143,7 +149,10 @@ class _Copier:
 
 
 def _unfinished_subjects(rows: Iterable[Row]) -> list[Hashable]:
-    """A log that adds a row when a run ends keeps the row of its start, so only each subject's last row decides."""
+    """Returns the subjects that have not ended.
+
+    A log that adds a row when a run ends keeps the row of its start, so only each subject's last row decides.
+    """
     latest = {row.subject: row for row in sorted(rows, key=lambda row: (row.order, not row.is_unfinished))}
     return [subject for subject, row in latest.items() if row.is_unfinished]
 

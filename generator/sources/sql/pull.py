@@ -20,7 +20,7 @@ class Query:
         return f"SQL {self.key}"
 
     def account(self) -> Hashable:
-        """Several queries may well read one database, so each is an account of its own."""
+        """Returns its own name, since several queries may well read one database."""
         self._address()
         return self.name
 

@@ -124,7 +124,10 @@ def _block(name: str, lines: Sequence[str]) -> str:
 
 
 def as_toml(value: object) -> str:
-    """JSON's strings and arrays are TOML's too, once what a terminal would not show is escaped."""
+    """Writes a value as TOML.
+
+    JSON's strings and arrays are TOML's too, once what a terminal would not show is escaped.
+    """
     written = json.dumps(value, ensure_ascii=False)
     return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in written)
 

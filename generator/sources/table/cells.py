@@ -157,7 +157,10 @@ class Cells:
 
 
 def _require_ungarbled(column: str, name: str) -> None:
-    """One Windows-1252 line makes a whole UTF-8 file read as Windows-1252, and one system would then count as two."""
+    """Refuses a name that was decoded wrongly.
+
+    One Windows-1252 line makes a whole UTF-8 file read as Windows-1252, and one system would then count as two.
+    """
     if not _GARBLED.search(name):
         return
     try:

@@ -110,7 +110,10 @@ def layout_of(kind: TableKind, rules: TableRules) -> Layout:
 
 
 def _require_mapped_columns(rules: TableRules | None, headers: Mapping[str, str]) -> None:
-    """A slip in the name of an optional column would otherwise leave it blank in silence."""
+    """Refuses a file that lacks a column which [[tables]] names.
+
+    A slip in the name of an optional column would otherwise leave it blank in silence.
+    """
     for ours, theirs in rules.columns.items() if rules else ():
         if rules and ours not in headers and ours not in rules.values:
             raise Unreadable(

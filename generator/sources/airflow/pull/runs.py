@@ -91,7 +91,9 @@ class RunPuller:
         return listed
 
     def _runs_with_changed_tasks(self, since: str) -> set[RunKey]:
-        """Marking a task by hand may leave its run's record as it was."""
+        """Returns the runs with a task that has changed, since marking one by hand may leave its run's record as it
+        was.
+        """
         changed: set[RunKey] = set()
         if since:
             with self.puller.attempt("The list of changed tasks"):
@@ -151,7 +153,10 @@ class RunPuller:
         return [each for each in self.api.tries(task) if each.get("try_number", 0) < task["try_number"]]
 
     def _add_logs(self, wanted: _Wanted, tries: list[Record], known: StoredRun) -> None:
-        """A log that is stored is not asked for again, because Airflow may have deleted it since."""
+        """Adds the end of its log to each try that failed.
+
+        A log that is stored is not asked for again, because Airflow may have deleted it since.
+        """
         tails = {(try_key(each), each.get("start_date")): only(each, [stored.LOG_TAIL]) for each in known.tries}
         for each in tries:
             each |= tails.get((try_key(each), each.get("start_date")), {})
