@@ -9,7 +9,7 @@ import tempfile
 import threading
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
@@ -25,6 +25,9 @@ Result = TypeVar("Result")
 
 MOST_BY_DEFAULT = 4
 """Each process adds to the peak of memory, and more than these save little time."""
+
+THREADS = 4
+"""For work that waits on a disk or a network."""
 
 _chosen_count: int | None = None
 _process_number = 0
@@ -77,6 +80,21 @@ def streamed(label: str, function: Callable[[Item], Result], items: Sequence[Ite
             advance(1)
             return_free_memory_at_times()
             yield result
+
+
+def in_threads(
+    label: str, function: Callable[[Item], Result], items: Collection[Item], threads: int = THREADS
+) -> list[Result]:
+    """Returns `function` of each item, in order.
+
+    It suits hashing, copying and sending, which all leave the interpreter free. The first error stops the rest.
+    """
+    results = []
+    with ThreadPoolExecutor(threads) as pool, progress(label, len(items)) as advance:
+        for result in pool.map(function, items):
+            results.append(result)
+            advance(1)
+    return results
 
 
 class _Indexes:

@@ -15,7 +15,7 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from generator.outputs.smtp_login import PASSWORD_VARIABLE
+from generator.outputs.mail.login import PASSWORD_VARIABLE
 
 HOST = "127.0.0.1"
 SENDER, USERNAME, PASSWORD = "tallybook@example.com", "reports", "correct horse battery"

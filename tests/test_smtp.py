@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from generator.errors import TallybookError, UsageError
-from generator.outputs.smtp import Refusal, send
-from generator.outputs.smtp_login import PASSWORD_VARIABLE
+from generator.outputs.mail.login import PASSWORD_VARIABLE
+from generator.outputs.mail.smtp import Refusal, send
 from generator.settings import load_settings
 from generator.settings.email import Email
 from tests.mail_server import HOST, SENDER, USERNAME

@@ -1,7 +1,7 @@
 import pytest
 
 from generator.errors import TallybookError, UsageError
-from generator.outputs.smtp_login import SECRET_VARIABLE
+from generator.outputs.mail.login import SECRET_VARIABLE
 from tests.mail_server import SENDER, USERNAME
 from tests.mail_server import mail_server as mail_server
 from tests.pulling.vendors import Reply

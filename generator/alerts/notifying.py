@@ -7,7 +7,7 @@ from generator.alerts.changes import Memory, is_owned_by, news_for
 from generator.alerts.message import Message
 from generator.alerts.posting import post, service_at
 from generator.errors import TallybookError, UsageError, suggest
-from generator.outputs.state import State
+from generator.outputs.state import StateFile
 from generator.reading.problems import Problem
 from generator.rendering.links import PublishedLinks
 from generator.request import Request
@@ -27,7 +27,7 @@ class Notice(NamedTuple):
 
 
 def notify_all(
-    request: Request, state: State[Memory], link: str, warn: Callable[[str], None], *, dry_run: bool
+    request: Request, state: StateFile[Memory], link: str, warn: Callable[[str], None], *, dry_run: bool
 ) -> Iterator[Notice]:
     destinations = request.settings.notify
     book_for = read_books(request, {each.system for each in destinations.values()})
@@ -43,7 +43,7 @@ def notify_all(
             yield Notice(name, message, unreadable=tuple(book.unreadable()))
 
 
-def _notify(name: str, book: Book, state: State[Memory], link: str, *, dry_run: bool) -> Message | None:
+def _notify(name: str, book: Book, state: StateFile[Memory], link: str, *, dry_run: bool) -> Message | None:
     """Returns the message, if there is anything to tell."""
     settings, memory = book.settings, state.entries.get(name)
     destination = settings.notify[name]

@@ -3,8 +3,15 @@ from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from generator.cli.jobs import jobs_option
-from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, period_options, system_option
+from generator.cli.options import (
+    PATH,
+    PeriodChoice,
+    content_argument,
+    jobs_option,
+    make_request,
+    period_options,
+    system_option,
+)
 from generator.cli.outcome import finish, note_damage
 from generator.cli.terminal import say, warn
 from generator.errors import UsageError

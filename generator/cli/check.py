@@ -4,8 +4,14 @@ from typing import Unpack
 
 import click
 
-from generator.cli.jobs import jobs_option
-from generator.cli.options import PeriodChoice, content_argument, make_request, period_options, system_option
+from generator.cli.options import (
+    PeriodChoice,
+    content_argument,
+    jobs_option,
+    make_request,
+    period_options,
+    system_option,
+)
 from generator.cli.outcome import note_damage, report_unreadable
 from generator.cli.terminal import say
 from generator.errors import Exit

@@ -4,15 +4,23 @@ from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from generator.cli.jobs import jobs_option
-from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, now, period_options, system_option
+from generator.cli.options import (
+    PATH,
+    PeriodChoice,
+    content_argument,
+    jobs_option,
+    make_request,
+    now,
+    period_options,
+    system_option,
+)
 from generator.cli.outcome import finish, report_unreadable
 from generator.cli.terminal import say, warn
 from generator.errors import TallybookError, UsageError
 
 if TYPE_CHECKING:
-    from generator.outputs.mailing import Mailer
-    from generator.outputs.smtp import Refusal
+    from generator.outputs.mail.mailing import Mailer
+    from generator.outputs.mail.smtp import Refusal
     from generator.settings.email import RecipientList
 
 
@@ -42,8 +50,8 @@ def email(
     request = make_request(content, "last-week", system, **choice)
     settings = request.settings
 
-    from generator.outputs.mailing import Mailer, chosen_lists, save_mailings
-    from generator.outputs.smtp import send
+    from generator.outputs.mail.mailing import Mailer, chosen_lists, save_mailings
+    from generator.outputs.mail.smtp import send
 
     if out and state:
         raise UsageError("--state records what was sent, and --out sends nothing. Give one of them.")
@@ -74,13 +82,13 @@ def email(
 
 
 def _send_what_is_owed(mailer: "Mailer", lists: "dict[str, RecipientList]", path: Path) -> "list[Refusal]":
-    from generator.outputs.mail_schedule import Served, send_what_is_owed
-    from generator.outputs.state import State, checked_place, locked
+    from generator.outputs.mail.schedule import Served, send_what_is_owed
+    from generator.outputs.state import StateFile, checked_place, locked
     from generator.wording import span_of
 
     path, refusals, is_idle = checked_place(path, mailer.request), [], True
     with locked(path, warn):
-        for mailing, refused in send_what_is_owed(mailer, lists, State(path, "email", Served), warn):
+        for mailing, refused in send_what_is_owed(mailer, lists, StateFile(path, "email", Served), warn):
             days, addressed = mailing.book.opening_period.days, len(mailing.message["To"].addresses)
             whom = f"{addressed - len(refused)} of {addressed} recipients"
             say(f"Sent {span_of(days)} to {whom}{f' of {mailing.name}' if mailing.name else ''}.")

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from generator.cli.jobs import jobs_option
-from generator.cli.options import DATE, PATH, content_argument, make_request
+from generator.cli.options import DATE, PATH, content_argument, jobs_option, make_request
 from generator.cli.outcome import finish, report_unreadable
 from generator.cli.terminal import say, warn
 from generator.errors import UsageError
@@ -27,13 +26,13 @@ def notify(content: Path, path: Path, dry_run: bool, link: str, as_of: datetime 
 
     from generator.alerts.changes import Memory
     from generator.alerts.notifying import notify_all
-    from generator.outputs.state import State, checked_place, locked
+    from generator.outputs.state import StateFile, checked_place, locked
     from generator.rendering.links import require_safe_link
 
     require_safe_link(link)
     path, notices = checked_place(path, request), []
     with nullcontext() if dry_run else locked(path, warn):
-        for notice in notify_all(request, State(path, "notify", Memory), link, warn, dry_run=dry_run):
+        for notice in notify_all(request, StateFile(path, "notify", Memory), link, warn, dry_run=dry_run):
             notices.append(notice)
             if notice.error:
                 warn(f"Error: [notify.{notice.name}] {notice.error}")

@@ -99,3 +99,19 @@ def make_request(
         names = names or ([default] if isinstance(default, str) else settings.periods)
         chosen = [periods.named(name, as_of) for name in names]
     return Request(content, settings, as_of, tuple(dict.fromkeys(chosen)), system)
+
+
+def _use_processes(_context: click.Context, _option: click.Parameter, count: int | None) -> None:
+    from generator.workers import use_processes
+
+    use_processes(count)
+
+
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    callback=_use_processes,
+    expose_value=False,
+    help="How many processes work at once. Fewer use less memory.  [default: the cores, up to 4]",
+)

@@ -3,8 +3,7 @@ from typing import Unpack
 
 import click
 
-from generator.cli.jobs import jobs_option
-from generator.cli.options import PATH, PeriodChoice, content_argument, make_request, now, period_options
+from generator.cli.options import PATH, PeriodChoice, content_argument, jobs_option, make_request, now, period_options
 from generator.cli.terminal import say, warn
 
 MOST_LINES = 30

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from generator.cli.jobs import jobs_option
+from generator.cli.options import jobs_option
 from generator.cli.terminal import say
 from generator.errors import Exit, UsageError
 

@@ -15,7 +15,7 @@ from generator.masking.rules import Span, rule
 from generator.masking.values import LONGEST_JUDGED, is_prose, is_remark, is_stand_in, looks_random
 
 
-class Kind(Enum):
+class NameKind(Enum):
     PASSWORD = auto()
     """People choose it, so it may be a plain word."""
     KEY = auto()
@@ -90,7 +90,7 @@ _LONGEST_MEMBER = 1000
 class Name:
     text: str
     """All of it, such as `X-Api-Key`, in lower case."""
-    kind: Kind
+    kind: NameKind
     before: str
     """The text just before it."""
     end: int
@@ -113,19 +113,19 @@ class Name:
         is_compound = bool(re.fullmatch(r"[\w-]+(?:secret|token|key)", self.text))
         if self.text in ("pass", "pw"):
             return self.starts_line
-        return self.kind is Kind.PASSWORD or (self.kind is Kind.KEY and is_compound and not self.is_in_sentence)
+        return self.kind is NameKind.PASSWORD or (self.kind is NameKind.KEY and is_compound and not self.is_in_sentence)
 
     def accepts(self, value: str) -> bool:
         """Says whether a value that a structure ties to this name is a secret."""
         value = value[:LONGEST_JUDGED]
         if is_stand_in(value) or is_remark(value):
             return False
-        if self.kind is Kind.DOUBTFUL:
+        if self.kind is NameKind.DOUBTFUL:
             return _holds_random(value) or (self.is_header and bool(_HEADER_FIELDS.match(value)))
         if self.text.endswith("tokens") and re.fullmatch(r"\d+\W*", value):
             return False
         # A count or a ticker is too short to be a key.
-        return self.kind is Kind.PASSWORD or not re.fullmatch(r"(?:\d{1,5}|[A-Z]{2,4})\W*", value)
+        return self.kind is NameKind.PASSWORD or not re.fullmatch(r"(?:\d{1,5}|[A-Z]{2,4})\W*", value)
 
     @property
     def is_header(self) -> bool:
@@ -141,9 +141,9 @@ def _holds_random(value: str) -> bool:
 def _names(text: str) -> Iterator[Name]:
     for found in _NAME.finditer(text):
         assert found.lastgroup
-        kind, end = Kind[found.lastgroup], found.end()
-        if kind is not Kind.DOUBTFUL and (qualifier := _QUALIFIER.match(text, end)):
-            kind, end = Kind.DOUBTFUL, qualifier.end()
+        kind, end = NameKind[found.lastgroup], found.end()
+        if kind is not NameKind.DOUBTFUL and (qualifier := _QUALIFIER.match(text, end)):
+            kind, end = NameKind.DOUBTFUL, qualifier.end()
         before = text[max(found.start() - _LOOK_BACK, 0) : found.start()]
         prefix = len(before) - len(before.rstrip(_IN_NAMES))
         yield Name(text[found.start() - prefix : end].lower(), kind, before[: len(before) - prefix], end)
@@ -208,7 +208,7 @@ def _is_quoted_secret(name: Name, link: re.Match[str], value: str) -> bool:
     if link["spaced"] and name.text == "secret" and re.fullmatch(r"[a-z]+[-/][a-z0-9/-]+", value):
         return False  # The name under which a secret is kept.
     if link["spaced"] or (link["colon"] and not link["closed"] and name.is_in_sentence):
-        return name.kind is Kind.PASSWORD or _holds_random(value)
+        return name.kind is NameKind.PASSWORD or _holds_random(value)
     return True
 
 
@@ -225,7 +225,7 @@ def _bare_value(name: Name, text: str, link: re.Match[str]) -> Span | None:
         return _to_line_end(name, text, start, word) or extents.unquoted(text, start, name.before)
     word = re.split(r"%2[027C]|%0[AD]", word)[0]
     if link["spaced"]:
-        is_secret = name.kind is not Kind.DOUBTFUL and looks_random(word)
+        is_secret = name.kind is not NameKind.DOUBTFUL and looks_random(word)
     elif link["colon"] and not link["gap"] and not link["closed"] and ("." in name.text or name.before.endswith(":")):
         # Most likely it is part of an id, such as CRYPTO.TOKEN:M01.
         is_secret = looks_random(word) and len(word) >= 12 and "arn:" not in name.before

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from generator.records.events import Platform
+from generator.records.events import EventPlatform
 from generator.rendering import spreadsheet
 from generator.reports.flow_events.listing import ADDED_COLUMNS, headers
 from generator.reports.flow_events.selection import Batch
@@ -11,7 +11,7 @@ from generator.workers import streamed
 SIGNATURE = ",".join(ADDED_COLUMNS).encode()
 
 
-def event_csv(batches: Sequence[Batch], platform: Platform, *, raw: bool) -> Iterator[bytes | memoryview]:
+def event_csv(batches: Sequence[Batch], platform: EventPlatform, *, raw: bool) -> Iterator[bytes | memoryview]:
     """Yields the header, and then the events.
 
     `raw` leaves out what only spreadsheets need: the byte order mark and the formula guard.

@@ -27,7 +27,7 @@ class _Stored(_Header):
     """By command."""
 
 
-class State(Generic[Entry]):
+class StateFile(Generic[Entry]):
     """One command's entries, by the name of their destination or list."""
 
     def __init__(self, path: Path, command: str, entry_type: type[Entry]) -> None:

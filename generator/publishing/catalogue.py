@@ -15,7 +15,7 @@ from generator.publishing.shortcuts import outdated_shortcuts
 from generator.publishing.storage import Storage
 from generator.sealing import index
 from generator.sealing.index import CATALOGUE, SNAPSHOTS, Entry
-from generator.sealing.integrity import in_threads
+from generator.workers import in_threads
 
 MOST_REWRITES = 10
 

@@ -17,7 +17,7 @@ from generator.publishing.parcels import Parcel
 from generator.publishing.storage import PARTIALS, Storage
 from generator.publishing.transfer import snapshot_files
 from generator.sealing.index import SNAPSHOT_NAME, SNAPSHOTS, Entry
-from generator.sealing.integrity import in_threads
+from generator.workers import in_threads
 
 _SUBJECT_PAGE = re.compile(r"(?:feeds|jobs|flows)/[^/]*(?P<id>[0-9a-f]{10})\.html")
 

@@ -10,7 +10,7 @@ from generator.publishing.storage import Storage
 from generator.publishing.transfer import snapshot_files
 from generator.sealing import index
 from generator.sealing.index import INDEX_PAGE, LATEST_PAGE, Entry
-from generator.sealing.integrity import in_threads
+from generator.workers import in_threads
 
 
 def outdated_shortcuts(store: Storage, latest: Entry) -> dict[str, bytes]:

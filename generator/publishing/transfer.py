@@ -8,7 +8,7 @@ from generator.outputs.checksums import CHECKSUMS_FILE, Digests, digest_of, pars
 from generator.publishing.parcels import Parcel
 from generator.publishing.storage import Storage
 from generator.sealing.index import SHORT_DIGEST, Entry, newest
-from generator.sealing.integrity import in_threads
+from generator.workers import in_threads
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class EventRows(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Platform:
+class EventPlatform:
     """What a report must know of the platform that runs the flows, to speak its words and to lead to its pages."""
 
     headers: Mapping[str, str]

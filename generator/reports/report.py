@@ -11,7 +11,7 @@ from generator.periods import Day, Period, overlap
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.reading.times import days_in_name
-from generator.records.events import Platform
+from generator.records.events import EventPlatform
 from generator.records.notes import Note
 from generator.reports.daily import Daily
 from generator.reports.directory import Directory
@@ -34,7 +34,7 @@ class Context:
 
     request: Request
     directory: Directory
-    event_platform: Platform
+    event_platform: EventPlatform
     notes: list[Note] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 

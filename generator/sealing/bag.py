@@ -20,8 +20,9 @@ from generator.errors import TallybookError
 from generator.files import packaged
 from generator.outputs.checksums import Digests, digest_of, format_checksums, parse_checksums
 from generator.sealing.figures import FigureChange
-from generator.sealing.integrity import THREADS, FileChange, below, digest_folder, walk
+from generator.sealing.integrity import FileChange, below, digest_folder, walk
 from generator.sealing.signatures import sign
+from generator.workers import THREADS
 
 FORMAT = 2
 SEAL_NAME = re.compile(r"[0-9]{4}-[-0-9WQto]+-r[1-9][0-9]*")

@@ -11,7 +11,7 @@ import msgspec
 from generator.files import packaged
 from generator.outputs.checksums import digest_of
 from generator.sealing.bag import SITE, Record, Seal
-from generator.sealing.trends import Headline, trends
+from generator.sealing.trends import SealedFigure, trends
 
 INDEX_PAGE, LATEST_PAGE = "index.html", "latest.html"
 CATALOGUE, SNAPSHOTS = "catalogue", "snapshots"
@@ -41,7 +41,7 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
     as_of: date
     complete: bool
     verdict: str
-    headlines: list[Headline] = []
+    headlines: list[SealedFigure] = []
     system: str | None = None
     seal: Record | None = None
     order: int = 0
@@ -76,7 +76,7 @@ def seal_entry(seal: Seal) -> Entry:
         as_of=seal.record.as_of,
         complete=seal.summary["complete"],
         verdict=seal.summary["verdict"],
-        headlines=msgspec.convert(seal.summary["headlines"], list[Headline]),
+        headlines=msgspec.convert(seal.summary["headlines"], list[SealedFigure]),
         seal=seal.record,
     )
 

@@ -15,8 +15,9 @@ from generator.outputs.checksums import Digests, digest_file, digest_of, stays_i
 from generator.reading.discovery import Finder
 from generator.request import Request
 from generator.sealing.bag import INPUTS, RECORD, DamagedError, Seal
-from generator.sealing.integrity import FileChange, in_threads
+from generator.sealing.integrity import FileChange
 from generator.service.used_files import input_anchor
+from generator.workers import in_threads
 
 Inputs = dict[str, Path | bytes]
 """By name in the content folder: each file, or the bytes of one that is not on the disk."""

@@ -1,20 +1,14 @@
 """Comparing the files in a folder with a list of digests."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 
 from generator.outputs.checksums import digest_file
-from generator.progress import progress
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-THREADS = 4
+from generator.workers import in_threads
 
 
 class FileChange(msgspec.Struct, frozen=True):
@@ -23,21 +17,6 @@ class FileChange(msgspec.Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.change}: {self.file if self.file.isprintable() else ascii(self.file)}"
-
-
-def in_threads(
-    label: str, function: Callable[[Item], Result], items: Collection[Item], threads: int = THREADS
-) -> list[Result]:
-    """Returns `function` of each item, in order.
-
-    It suits hashing, copying and sending, which all leave the interpreter free. The first error stops the rest.
-    """
-    results = []
-    with ThreadPoolExecutor(threads) as pool, progress(label, len(items)) as advance:
-        for result in pool.map(function, items):
-            results.append(result)
-            advance(1)
-    return results
 
 
 def walk(folder: Path, prefix: str = "") -> Iterator[str]:

@@ -11,7 +11,7 @@ from generator.sealing.bag import Record
 WIDTH, HEIGHT, MARGIN = 200, 44, 5
 
 
-class Headline(msgspec.Struct, frozen=True):
+class SealedFigure(msgspec.Struct, frozen=True):
     key: str
     label: str
     value: float | None
@@ -21,7 +21,7 @@ class Headline(msgspec.Struct, frozen=True):
 class Row(NamedTuple):
     seal: Record
     page: str
-    figures: dict[str, Headline]
+    figures: dict[str, SealedFigure]
 
 
 class Point(NamedTuple):
@@ -48,7 +48,7 @@ class Trend:
     lines: list[Line]
 
 
-def trends(seals: Iterable[tuple[Record, str, Sequence[Headline]]]) -> list[Trend]:
+def trends(seals: Iterable[tuple[Record, str, Sequence[SealedFigure]]]) -> list[Trend]:
     """Returns a trend for each length of period, since a week's counts cannot be set against a month's."""
     by_length: dict[str, dict[str, Row]] = {"Months": {}, "Weeks": {}, "Quarters": {}, "Other periods": {}}
     for record, page, headlines in sorted(seals, key=lambda seal: (seal[0].period.first, seal[0].revision)):

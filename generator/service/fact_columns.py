@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 
 
-class Column(msgspec.Struct):
+class _StoredColumn(msgspec.Struct):
     values: list[Any]
     places: list[int]
     """For each row, the place of its value in `values`."""
 
 
-Columns = dict[str, Column]
+Columns = dict[str, _StoredColumn]
 
 
 def as_columns(facts: Sequence[Any]) -> Columns:
@@ -21,7 +21,7 @@ def as_columns(facts: Sequence[Any]) -> Columns:
     columns = {}
     for name, column in zip(facts[0]._fields if facts else (), zip(*facts, strict=True), strict=True):
         places = {value: place for place, value in enumerate(dict.fromkeys(column))}
-        columns[name] = Column(list(places), list(map(places.__getitem__, column)))
+        columns[name] = _StoredColumn(list(places), list(map(places.__getitem__, column)))
     return columns
 
 

@@ -7,8 +7,8 @@ import msgspec
 
 from generator.errors import UsageError
 from generator.periods import named
+from generator.settings.base import SettingsTable, require_web_addresses
 from generator.settings.oauth import OAuthClient
-from generator.settings.table import SettingsTable, require_web_addresses
 
 DIGEST_PERIOD = "last-week"
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 
 from generator.errors import suggest
-from generator.settings.table import SettingsTable
+from generator.settings.base import SettingsTable
 
 NAMED_SCHEDULES = ("daily", "weekdays", "month-start", "month-end", "none")
 EVERY_N_DAYS = re.compile(r"every ([1-9][0-9]{0,2}) days")

@@ -2,7 +2,7 @@
 
 import re
 
-from generator.settings.table import SettingsTable
+from generator.settings.base import SettingsTable
 
 
 class Masking(SettingsTable, frozen=True):

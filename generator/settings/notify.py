@@ -2,7 +2,7 @@
 
 import re
 
-from generator.settings.table import SettingsTable, require_web_addresses
+from generator.settings.base import SettingsTable, require_web_addresses
 
 
 class Destination(SettingsTable, frozen=True):

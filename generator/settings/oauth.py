@@ -4,8 +4,8 @@ from typing import Annotated
 
 import msgspec
 
+from generator.settings.base import SettingsTable
 from generator.settings.servers import require_api_address
-from generator.settings.table import SettingsTable
 
 
 class OAuthClient(SettingsTable, frozen=True):

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import msgspec
 
+from generator.settings.base import SettingsTable
 from generator.settings.oauth import OAuthClient
 from generator.settings.pull_tools import Airflow, Sql
 from generator.settings.servers import require_api_address, require_variable_names
-from generator.settings.table import SettingsTable
 from generator.wording import is_device_name
 
 

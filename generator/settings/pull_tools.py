@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
+from generator.settings.base import SettingsTable
 from generator.settings.reports import table_folders
 from generator.settings.servers import require_api_address, require_variable_names
-from generator.settings.table import SettingsTable
 
 
 class Airflow(SettingsTable, frozen=True):

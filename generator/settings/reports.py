@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 
-from generator.settings.table import SettingsTable
+from generator.settings.base import SettingsTable
 
 REPORT_FOLDERS = (
     "deliveries",

@@ -4,7 +4,7 @@ import ipaddress
 import re
 from urllib.parse import urlsplit
 
-from generator.settings.table import SettingsTable
+from generator.settings.base import SettingsTable
 
 
 def is_loopback(host: str) -> bool:

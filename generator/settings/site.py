@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from generator.periods import DEFAULT_PERIODS
+from generator.settings.base import Count, Percent, SettingsTable, require_time_zone, require_web_addresses
 from generator.settings.email import Email
 from generator.settings.expect import Expectation
 from generator.settings.masking import Masking
@@ -16,7 +17,6 @@ from generator.settings.notify import Destination
 from generator.settings.pull import Pull
 from generator.settings.reports import TargetKind, declarations, package_name, target_kinds
 from generator.settings.sources import CeligoAccount, CorrectionsMappings, LocNames
-from generator.settings.table import Count, Percent, SettingsTable, require_time_zone, require_web_addresses
 from generator.settings.tables import TableRules
 
 Table = TypeVar("Table", bound=SettingsTable)

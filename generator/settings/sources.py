@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from generator.settings.table import SettingsTable, require_web_addresses
+from generator.settings.base import SettingsTable, require_web_addresses
 
 
 class CorrectionsMappings(SettingsTable, frozen=True):

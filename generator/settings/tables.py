@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from generator.settings.base import SettingsTable, require_time_zone
 from generator.settings.reports import table_folders
-from generator.settings.table import SettingsTable, require_time_zone
 
 ColumnName = Literal[
     "system", "report", "ondate", "item", "group", "time", "cutoff",

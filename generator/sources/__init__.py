@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from generator.reading.scan import Scan
-from generator.records.events import Platform
+from generator.records.events import EventPlatform
 from generator.settings import Settings
 from generator.sources import airflow, celigo, dbt, loc, notes, opendatadsl, openlineage, sql, table, unrecognised
 from generator.sources.source import Format
@@ -34,7 +34,7 @@ def owner_in_name(name: str) -> str | None:
     return next(filter(None, (each.owner_in_name(name.rpartition("/")[2]) for each in _formats_of(name))), None)
 
 
-def event_platform(settings: Settings) -> Platform:
+def event_platform(settings: Settings) -> EventPlatform:
     """Returns the headers and pages of the platform that flow events come from."""
     return celigo.platform(settings)
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from generator.masking import mask
 from generator.periods import Day
@@ -13,8 +14,17 @@ from generator.settings import Settings
 from generator.subjects.shape import SubjectDay
 
 
+class FindingKinds(NamedTuple):
+    """The `kind` that summary.json gives to each sort of trouble with a subject."""
+
+    silent: str
+    missed_days: str
+    failing: str
+    failed_before: str
+
+
 @dataclass(frozen=True, eq=False)
-class Kind:
+class SubjectKind:
     """What a report says of its subjects, so that all that is written once for them speaks the report's words."""
 
     noun: str
@@ -37,8 +47,7 @@ class Kind:
     """As in "It was short on its latest report day, Monday"."""
     failed_before: str
     """As in "It was short on Monday"."""
-    finding_kinds: tuple[str, str, str, str]
-    """The `kind` in summary.json of a subject that is silent, missed days, is failing, and failed before."""
+    finding_kinds: FindingKinds
     day_link: Callable[[Day, "Subject"], str]
     """Returns the link to a subject's rows of one day."""
     target: Callable[[Settings, "Subject"], float | None] = lambda settings, subject: None
@@ -56,7 +65,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Subject:
-    kind: Kind
+    kind: SubjectKind
     system: str
     key: str
     name: str

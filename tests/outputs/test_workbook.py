@@ -3,9 +3,10 @@ from datetime import datetime
 
 import openpyxl
 import pytest
+from xlsxwriter import Workbook
 
-from generator.outputs import workbook_sheets
-from generator.outputs.workbook_sheets import Sheets
+from generator.outputs.workbook import tables as workbook_tables
+from generator.outputs.workbook.sheets import Sheets
 from tests.builders import item, read_csv
 from tests.commands import SAMPLE, figures, run
 from tests.outputs.test_hostile_text import LEAKS, write_content
@@ -96,7 +97,7 @@ def test_a_text_too_long_for_a_cell_is_given_whole_elsewhere(content, tmp_path):
 
 
 def test_rows_past_a_sheets_limit_go_on_to_the_next(content, tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook_sheets, "MOST_ROWS", 5)
+    monkeypatch.setattr(workbook_tables, "MOST_ROWS", 5)
     for day in range(1, 11):
         content.report(f"2026-10-{day:02}", *["sent"] * day)
     book = workbook_of(content.path, tmp_path / "a.xlsx", "--from", "2026-10-01", "--to", "2026-10-10")
@@ -105,7 +106,7 @@ def test_rows_past_a_sheets_limit_go_on_to_the_next(content, tmp_path, monkeypat
 
 
 def test_sheet_names_are_valid_and_apart(tmp_path):
-    with workbook_sheets.Workbook(tmp_path / "a.xlsx") as book:
+    with Workbook(tmp_path / "a.xlsx") as book:
         sheets = Sheets(book, "")
         names = [sheets.add(title).name for title in ("x" * 40, "X" * 41, "'a/b?'", "History", "[]")]
     assert names == ["x" * 30 + "…", "X" * 27 + "… #2", "a b", "History #2", "Sheet"]

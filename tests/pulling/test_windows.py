@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generator.sources.celigo.stored import DownloadRecord
-from generator.sources.celigo.windows import Span, plan
+from generator.sources.celigo.windows import TimeSpan, plan
 
 INTEGRATIONS = {"a": "shop", "b": "shop", "c": "warehouse"}
 HOUR = timedelta(hours=1)
 ORIGIN = datetime(2026, 10, 20, tzinfo=UTC)
 
 spans = st.builds(
-    lambda start, length: Span(ORIGIN + start * HOUR, ORIGIN + (start + length) * HOUR),
+    lambda start, length: TimeSpan(ORIGIN + start * HOUR, ORIGIN + (start + length) * HOUR),
     st.integers(0, 300),
     st.integers(-5, 200),
 )

@@ -1,8 +1,8 @@
 """The corrections report."""
 
+from generator.settings.base import require_web_addresses
 from generator.settings.reports import Declaration, TargetKind
 from generator.settings.sources import CorrectionsMappings
-from generator.settings.table import require_web_addresses
 
 
 class CorrectionsSettings(CorrectionsMappings, frozen=True):

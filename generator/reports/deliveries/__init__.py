@@ -1,8 +1,8 @@
 """The delivery history."""
 
 from generator.reports.watch import SILENT_DAYS
+from generator.settings.base import Count, SettingsTable
 from generator.settings.reports import Declaration, TargetKind
-from generator.settings.table import Count, SettingsTable
 
 
 class DeliveriesSettings(SettingsTable, frozen=True):

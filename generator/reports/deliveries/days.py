@@ -7,7 +7,7 @@ from generator.records.items import SENT, STATUSES, WAITING, DailyReport
 from generator.reports.deliveries.figures import day_link
 from generator.reports.parts import Fact, source_link
 from generator.subjects.shape import SubjectDay
-from generator.subjects.subject import Kind
+from generator.subjects.subject import FindingKinds, SubjectKind
 from generator.wording import (
     after_retries,
     clock,
@@ -20,7 +20,7 @@ from generator.wording import (
     short_day,
 )
 
-FEED = Kind(
+FEED = SubjectKind(
     noun="feed",
     record="report",
     unit="item",
@@ -31,7 +31,9 @@ FEED = Kind(
     is_failing="has been short every report day",
     failed_latest="was short on its latest report day,",
     failed_before="was short",
-    finding_kinds=("silent-feed", "missing-report", "short-feed", "short-days"),
+    finding_kinds=FindingKinds(
+        silent="silent-feed", missed_days="missing-report", failing="short-feed", failed_before="short-days"
+    ),
     day_link=lambda day, subject: day_link(day, subject.name),
     target=lambda settings, subject: (settings.targets.limits | settings.of_system(subject.system).targets.limits).get(
         "min_sent_percent"

@@ -1,9 +1,9 @@
 """The executions report."""
 
 from generator.reports.watch import SILENT_DAYS
+from generator.settings.base import Count
 from generator.settings.reports import Declaration, TargetKind
 from generator.settings.sources import LocNames
-from generator.settings.table import Count
 
 
 class ExecutionsSettings(LocNames, frozen=True):

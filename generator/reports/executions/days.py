@@ -10,11 +10,11 @@ from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import badness
 from generator.subjects.shape import Stated, SubjectDay
-from generator.subjects.subject import Kind
+from generator.subjects.subject import FindingKinds, SubjectKind
 from generator.wording import count, excerpt
 
 MOST_CAUSES = 3
-JOB = Kind(
+JOB = SubjectKind(
     noun="job",
     record="run",
     unit="run",
@@ -25,7 +25,9 @@ JOB = Kind(
     is_failing="has been failing",
     failed_latest="did not complete its latest run, on",
     failed_before="had a run that did not complete",
-    finding_kinds=("silent-job", "missed-runs", "failing-job", "failed-executions"),
+    finding_kinds=FindingKinds(
+        silent="silent-job", missed_days="missed-runs", failing="failing-job", failed_before="failed-executions"
+    ),
     day_link=lambda day, subject: subject.link,
     target=lambda settings, subject: settings.targets.limits.get("min_complete_percent"),
     counts_runs=True,

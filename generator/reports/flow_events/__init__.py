@@ -1,8 +1,8 @@
 """The flow events report."""
 
+from generator.settings.base import Count
 from generator.settings.reports import Declaration, TargetKind
 from generator.settings.sources import CeligoAccount
-from generator.settings.table import Count
 
 
 class FlowEventsSettings(CeligoAccount, frozen=True):

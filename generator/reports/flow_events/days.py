@@ -6,7 +6,7 @@ from generator.periods import Day
 from generator.reports.flow_events.facts import CAUSE, Facts
 from generator.settings import Settings
 from generator.subjects.shape import SubjectDay
-from generator.subjects.subject import Kind, Subject
+from generator.subjects.subject import FindingKinds, Subject, SubjectKind
 from generator.wording import excerpt, plural
 
 CAUSES_NAMED = 3
@@ -19,7 +19,7 @@ def _least_good_percent(settings: Settings, subject: Subject) -> float | None:
     return None if most_errors is None else 100 - most_errors
 
 
-FLOW = Kind(
+FLOW = SubjectKind(
     noun="flow",
     record="event",
     unit="event",
@@ -30,7 +30,7 @@ FLOW = Kind(
     is_failing="has had many errors on each day that it ran",
     failed_latest="had many errors on its latest day,",
     failed_before="had many errors",
-    finding_kinds=("", "", "failing-flow", "failing-flow"),
+    finding_kinds=FindingKinds(silent="", missed_days="", failing="failing-flow", failed_before="failing-flow"),
     day_link=lambda day, subject: subject.link,
     target=_least_good_percent,
     share_title="Events without error",

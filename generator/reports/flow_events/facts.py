@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from generator.periods import Day
 from generator.reading.times import midnight
-from generator.records.events import Platform
+from generator.records.events import EventPlatform
 from generator.reports.flow_events.store import EventStore
 from generator.reports.reasons import reason_of
 from generator.reports.spill import SpilledRows
@@ -108,7 +108,7 @@ def _grouped(table: pa.Table, keys: list[str], **aggregates: tuple[str, str]) ->
 class Facts:
     """The facts of one environment, in order of day."""
 
-    def __init__(self, store: EventStore, line: DayLine, slices: Sequence[Reduced], platform: Platform) -> None:
+    def __init__(self, store: EventStore, line: DayLine, slices: Sequence[Reduced], platform: EventPlatform) -> None:
         self.store, self.line, self.platform = store, line, platform
         self._notable = [(each.instants, each.notable) for each in slices]
         steps = _by_day([each.steps for each in slices], ["day", *STEP, "type", "events", "taken"])

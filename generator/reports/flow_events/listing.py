@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.records.events import OWN_COLUMNS, Platform
+from generator.records.events import OWN_COLUMNS, EventPlatform
 from generator.records.flows import Names
 from generator.zones import offsets
 
@@ -14,7 +14,7 @@ ADDED_COLUMNS = ("localTime", "integration", "childIntegration", "flow", "step",
 _COLUMNS = (*OWN_COLUMNS, *ADDED_COLUMNS, "flow_id")
 
 
-def headers(platform: Platform) -> list[str]:
+def headers(platform: EventPlatform) -> list[str]:
     """Returns the header of each column that `listed` gives."""
     return [platform.headers.get(name, name) for name in _COLUMNS]
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from generator.masking import mask
 from generator.periods import MOST_DAYS, Day, Period
-from generator.records.events import Platform
+from generator.records.events import EventPlatform
 from generator.reports.flow_events.facts import Facts
 from generator.reports.flow_events.listing import headers, listed
 from generator.reports.flow_events.store import ROWS_A_SLICE
@@ -19,7 +19,9 @@ from generator.wording import file_names, full_day, iso_day, span
 
 
 class Retention:
-    def __init__(self, facts: Mapping[str, Facts], days: Sequence[Day], most_events: int, platform: Platform) -> None:
+    def __init__(
+        self, facts: Mapping[str, Facts], days: Sequence[Day], most_events: int, platform: EventPlatform
+    ) -> None:
         self._headers = headers(platform)
         self._facts, self._days, self._most_events = facts, days, most_events
         self.folder_of = file_names(facts)

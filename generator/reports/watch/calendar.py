@@ -8,7 +8,7 @@ from generator.periods import Day
 from generator.reading.problems import Problem
 from generator.reports.parts import Calendar, CalendarRow, Cell, Mark
 from generator.reports.report import Report, Section
-from generator.subjects.subject import Kind
+from generator.subjects.subject import SubjectKind
 from generator.subjects.timeline import State, Timeline
 from generator.wording import NOTHING, count, named_day, percent_of, plural, share
 
@@ -16,7 +16,7 @@ MOST_CELLS = 16_000
 """With more, a page would be slow to open."""
 
 
-def calendar_of(section: Section, kind: Kind, days: range, most: int) -> Calendar:
+def calendar_of(section: Section, kind: SubjectKind, days: range, most: int) -> Calendar:
     context = section.report.context
     notes = context.notes_on(days, section.system)
     doubts = doubts_of(section.report, kind)
@@ -34,7 +34,7 @@ def calendar_of(section: Section, kind: Kind, days: range, most: int) -> Calenda
     )
 
 
-def doubts_of(report: Report[Any], kind: Kind) -> tuple[Problem, ...]:
+def doubts_of(report: Report[Any], kind: SubjectKind) -> tuple[Problem, ...]:
     """Returns the report's files that could not be read, and that may be any subject's."""
     own = (each for each in report.context.problems if each.file.startswith(f"{report.folder}/"))
     return tuple(each for each in own if each.report is None and (each.system is None or not kind.has_systems))

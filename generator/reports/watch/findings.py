@@ -89,7 +89,7 @@ class _Reading:
                 owed = plural(sum(timeline.missed[day] for day in days), f"{kind.record} was", f"{kind.record}s were")
                 details = [f"{owed} due since then, on {self._some(days)}.", schedule_text(timeline)]
         yield Finding(
-            kind.finding_kinds[0],
+            kind.finding_kinds.silent,
             Severity.ONGOING,
             headline,
             timeline.subject.link,
@@ -109,7 +109,7 @@ class _Reading:
             headline = f"{self._name} missed {runs} on {self._some(days)}"
         is_over = timeline.is_retired or days[-1] != next(reversed(timeline.states)) or timeline.later
         finding = Finding(
-            kind.finding_kinds[1],
+            kind.finding_kinds.missed_days,
             Severity.PAST if is_over else Severity.ONGOING,
             headline,
             self._link(days[-1]),
@@ -145,7 +145,14 @@ class _Reading:
             headline = f"{self._name} {kind.failed_latest} {self._some([latest.day])}"
         weight = 100 * len(run) + min(latest.short, 9_999) // 100
         yield Finding(
-            kind.finding_kinds[2], Severity.ONGOING, headline, link, details, weight, since=run[0].day, setting=setting
+            kind.finding_kinds.failing,
+            Severity.ONGOING,
+            headline,
+            link,
+            details,
+            weight,
+            since=run[0].day,
+            setting=setting,
         )
 
     def _failed(self) -> Iterator[Finding]:
@@ -156,7 +163,7 @@ class _Reading:
         # It ended the day well, but nothing yet shows a whole day without a failure.
         is_fresh = days[-1] == next(reversed(timeline.states)) and not (self._recovered or timeline.is_retired)
         finding = Finding(
-            kind.finding_kinds[3],
+            kind.finding_kinds.failed_before,
             Severity.WATCH if is_fresh else Severity.PAST,
             f"{self._name} {kind.failed_before} on {self._some(days)}",
             self._link(latest.day),

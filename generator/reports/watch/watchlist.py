@@ -10,7 +10,7 @@ from generator.reports.report import Context
 from generator.settings.expect import Expectation
 from generator.subjects.members import declared_but_absent
 from generator.subjects.shape import Stated, SubjectDay
-from generator.subjects.subject import Kind, Subject
+from generator.subjects.subject import Subject, SubjectKind
 from generator.subjects.terms import Terms, terms_of
 from generator.subjects.timeline import Timeline, history_of
 from generator.wording import natural_order
@@ -27,7 +27,7 @@ class Watchlist:
     def __init__(
         self,
         context: Context,
-        kind: Kind,
+        kind: SubjectKind,
         facts: Iterable[SubjectDay],
         stated: Iterable[Stated] = (),
         names: Callable[[Sequence[Key]], Mapping[Key, str]] = _keys_as_names,

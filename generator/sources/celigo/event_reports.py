@@ -22,7 +22,7 @@ from generator.pulling.writer import GZIP_MAGIC, as_json, name_part, write
 from generator.reading.discovery import Finder
 from generator.records.downloads import RECORD_SUFFIX
 from generator.sources.celigo.stored import DownloadRecord, Instant
-from generator.sources.celigo.windows import Span, Window, reach
+from generator.sources.celigo.windows import TimeSpan, Window, reach
 from generator.sources.celigo.words import HEADERS
 
 FINAL_STATUSES = ("completed", "failed", "canceled")
@@ -156,7 +156,7 @@ class EventReports:
         self._puller.outcome.changes.append(self._puller.writer.save(path, as_json(download)))
 
     def _stem(self, order: DownloadRecord) -> str:
-        first, last = Span(order.start, order.end).dates(self._puller.request.settings.zone)
+        first, last = TimeSpan(order.start, order.end).dates(self._puller.request.settings.zone)
         return f"events_{first}_{last}_{name_part(order.id)}"
 
     def _wait_for(self, address: str) -> _Report:

@@ -12,7 +12,7 @@ from generator.settings import Settings
 from generator.sources.celigo.event_reports import EventReports
 from generator.sources.celigo.lists import Flow, Integration, read_list
 from generator.sources.celigo.sandboxes import PRODUCTION, SANDBOX, by_environment, move_downloads, sandbox_of
-from generator.sources.celigo.windows import RETENTION, Span, Window, cover_by_flow, describe_days, plan, reach
+from generator.sources.celigo.windows import RETENTION, TimeSpan, Window, cover_by_flow, describe_days, plan, reach
 from generator.sources.celigo.words import host
 
 
@@ -87,7 +87,7 @@ def _pull_events(puller: Puller, reports: EventReports, flows: list[Flow], names
         if reports.pull_again(task.window):
             puller.outcome.notes.append(f"{task}: two reports were empty while others arrived, so it had no events.")
 
-    period = Span.of_period(puller.request.periods[0], zone)
+    period = TimeSpan.of_period(puller.request.periods[0], zone)
     integration_of_flow = {flow.id: flow.integration_id or "" for flow in flows}
     windows = plan(period.within(reach(puller.clock())), integration_of_flow, reports.whole_downloads())
     puller.for_each([as_task(window) for window in windows], lambda task: reports.pull(task.window))
@@ -95,13 +95,13 @@ def _pull_events(puller: Puller, reports: EventReports, flows: list[Flow], names
     _tell_what_is_out_of_reach(puller, period, flows, reports)
 
 
-def _tell_what_is_out_of_reach(puller: Puller, period: Span, flows: list[Flow], reports: EventReports) -> None:
+def _tell_what_is_out_of_reach(puller: Puller, period: TimeSpan, flows: list[Flow], reports: EventReports) -> None:
     horizon = reach(puller.clock()).start
     cover = cover_by_flow(reports.whole_downloads())
     lost = {
         flow.id: gaps
         for flow in flows
-        if (gaps := list(period.within(Span(flow.created_at or period.start, horizon)).without(cover[flow.id])))
+        if (gaps := list(period.within(TimeSpan(flow.created_at or period.start, horizon)).without(cover[flow.id])))
     }
     if not lost:
         return

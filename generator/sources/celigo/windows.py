@@ -16,62 +16,62 @@ MARGIN = timedelta(minutes=10)
 """Kept from both ends of the vendor's reach: clocks differ, and the newest events may not be on record yet."""
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     """From `start` up to, but not including, `end`. In UTC, where a day has 24 hours."""
 
     start: datetime
     end: datetime
 
     @classmethod
-    def of_period(cls, period: Period, zone: ZoneInfo) -> "Span":
+    def of_period(cls, period: Period, zone: ZoneInfo) -> "TimeSpan":
         days = period.first, period.last + timedelta(1)
         return cls(*(datetime.combine(day, time(), zone).astimezone(UTC) for day in days))
 
-    def within(self, other: "Span") -> "Span":
-        return Span(max(self.start, other.start), min(self.end, other.end))
+    def within(self, other: "TimeSpan") -> "TimeSpan":
+        return TimeSpan(max(self.start, other.start), min(self.end, other.end))
 
     def dates(self, zone: ZoneInfo) -> tuple[date, date]:
         """Returns the first and the last day that it touches."""
         return self.start.astimezone(zone).date(), (self.end - timedelta.resolution).astimezone(zone).date()
 
-    def without(self, others: Iterable["Span"]) -> Iterator["Span"]:
+    def without(self, others: Iterable["TimeSpan"]) -> Iterator["TimeSpan"]:
         start = self.start
         for other in sorted(span for span in others if span.start < span.end):
             if start < (end := min(other.start, self.end)):
-                yield Span(start, end)
+                yield TimeSpan(start, end)
             start = max(start, other.end)
         if start < self.end:
-            yield Span(start, self.end)
+            yield TimeSpan(start, self.end)
 
-    def pieces(self) -> Iterator["Span"]:
+    def pieces(self) -> Iterator["TimeSpan"]:
         start = self.start
         while start < self.end:
-            yield Span(start, min(start + LONGEST_WINDOW, self.end))
+            yield TimeSpan(start, min(start + LONGEST_WINDOW, self.end))
             start += LONGEST_WINDOW
 
 
 @dataclass(frozen=True, order=True)
 class Window:
-    span: Span
+    span: TimeSpan
     integration_id: str
     flow_ids: tuple[str, ...]
 
 
-def reach(now: datetime) -> Span:
+def reach(now: datetime) -> TimeSpan:
     """Returns the time that a report can be asked for."""
     minute = now.astimezone(UTC).replace(second=0, microsecond=0)
-    return Span(minute - RETENTION + MARGIN, minute - MARGIN)
+    return TimeSpan(minute - RETENTION + MARGIN, minute - MARGIN)
 
 
-def cover_by_flow(downloads: Iterable[DownloadRecord]) -> defaultdict[str, list[Span]]:
+def cover_by_flow(downloads: Iterable[DownloadRecord]) -> defaultdict[str, list[TimeSpan]]:
     cover = defaultdict(list)
     for download in downloads:
         for flow_id in download.flow_ids:
-            cover[flow_id].append(Span(download.start.astimezone(UTC), download.end.astimezone(UTC)))
+            cover[flow_id].append(TimeSpan(download.start.astimezone(UTC), download.end.astimezone(UTC)))
     return cover
 
 
-def plan(wanted: Span, integration_of_flow: Mapping[str, str], stored: Iterable[DownloadRecord]) -> list[Window]:
+def plan(wanted: TimeSpan, integration_of_flow: Mapping[str, str], stored: Iterable[DownloadRecord]) -> list[Window]:
     """Returns the reports to order, the oldest first, as those are the next to be forgotten.
 
     Flows that lack the same time share a report.
@@ -85,7 +85,7 @@ def plan(wanted: Span, integration_of_flow: Mapping[str, str], stored: Iterable[
     return sorted(Window(span, integration_id, tuple(flows)) for (span, integration_id), flows in lacking.items())
 
 
-def describe_days(spans: Iterable[Span], zone: ZoneInfo) -> str:
+def describe_days(spans: Iterable[TimeSpan], zone: ZoneInfo) -> str:
     """Words the days that the spans touch, as runs: `2026-10-01 to 2026-10-06, 2026-10-09`."""
     runs: list[tuple[date, date]] = []
     for first, last in sorted(span.dates(zone) for span in spans):

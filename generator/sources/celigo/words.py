@@ -2,7 +2,7 @@
 
 import re
 
-from generator.records.events import TYPES, Platform
+from generator.records.events import TYPES, EventPlatform
 from generator.settings import Settings
 
 HEADERS = {
@@ -36,9 +36,9 @@ def host(region: str) -> str:
     return "integrator.io" if region == "us" else f"{region}.integrator.io"
 
 
-def platform(settings: Settings) -> Platform:
+def platform(settings: Settings) -> EventPlatform:
     site = f"https://{host(settings.flow_events.region)}"
-    return Platform(
+    return EventPlatform(
         HEADERS,
         export_page=f"{site}/exports/edit/exports/{{id}}",
         import_page=f"{site}/imports/edit/imports/{{id}}",

@@ -1,7 +1,7 @@
 """The backups report."""
 
+from generator.settings.base import Count, SettingsTable
 from generator.settings.reports import Declaration, TargetKind
-from generator.settings.table import Count, SettingsTable
 
 
 class BackupsSettings(SettingsTable, frozen=True):

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 
 from generator.masking import mask
-from generator.outputs import workbook_sheets
-from generator.outputs.workbook_sheets import (
+from generator.outputs.workbook.sheets import (
     DATE,
     DAY_ZERO,
     HEADER,
     LINE_HEIGHT,
+    MOST_ROWS,
     MUTED,
     TONES,
     WRAPPED,
-    Listed,
     Look,
+    SheetEntry,
     Sheets,
     Value,
     height_for,
@@ -80,7 +80,7 @@ def write_table(sheets: Sheets, table: Table, report: str, zone: ZoneInfo) -> No
     columns = [column for column in table.columns if not column.site_only]
     labels = [column.label if column.kind is Kind.SHARE else csv_label(column) for column in columns]
     cells = [_cells(sheets, column, rows[column.key] if len(rows) else pd.Series([]), zone) for column in columns]
-    most = workbook_sheets.MOST_ROWS - 1
+    most = MOST_ROWS - 1
     starts = range(0, max(len(rows), 1), most)
     for number, start in enumerate(starts, 1):
         suffix = f" ({number} of {len(starts)})" if len(starts) > 1 else ""
@@ -93,7 +93,7 @@ def write_table(sheets: Sheets, table: Table, report: str, zone: ZoneInfo) -> No
         sheets.head(sheet, labels, len(own), [_alignment(column) for column in columns])
         _write_rows(sheets, sheet, cells, own)
         sheets.listed.append(
-            Listed(sheet.name, f"{report}: {table.title}{suffix}", len(own), "" if own else table.empty)
+            SheetEntry(sheet.name, f"{report}: {table.title}{suffix}", len(own), "" if own else table.empty)
         )
 
 
@@ -179,4 +179,4 @@ def write_calendar(sheets: Sheets, calendar: Calendar, title: str) -> None:
     for row, cell in enumerate(legend, len(labels) + 3):
         put_cell(row, 1, cell)
         sheets.put(sheet, row, 2, cell.description, sheets.style(MUTED, {"indent": 1}))
-    sheets.listed.append(Listed(sheet.name, title, len(labels), ""))
+    sheets.listed.append(SheetEntry(sheet.name, title, len(labels), ""))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from generator import __version__
 from generator.masking import mask
-from generator.outputs.workbook_sheets import (
+from generator.outputs.workbook.sheets import (
     DATE,
     DAY_ZERO,
     HEADER,
@@ -31,7 +31,7 @@ _LEFT: Look = {"align": "left"}
 _LINK: Look = {"font_color": "#3b4fd0", "underline": 1}
 
 
-class Cover:
+class CoverSheet:
     """Each line has a name, a figure and a sentence."""
 
     def __init__(self, sheets: Sheets) -> None:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from generator.outputs.addresses import mailbox_of
-from generator.outputs.mailing import Mailer, Mailing
-from generator.outputs.smtp import Refusal, send
-from generator.outputs.state import State
+from generator.outputs.mail.addresses import mailbox_of
+from generator.outputs.mail.mailing import Mailer, Mailing
+from generator.outputs.mail.smtp import Refusal, send
+from generator.outputs.state import StateFile
 from generator.periods import MOST_DAYS, Period, named
 from generator.settings.email import RecipientList
 
@@ -28,7 +28,7 @@ class Owed(NamedTuple):
 
 
 def send_what_is_owed(
-    mailer: Mailer, lists: Mapping[str, RecipientList], state: State[Served], warn: Callable[[str], None]
+    mailer: Mailer, lists: Mapping[str, RecipientList], state: StateFile[Served], warn: Callable[[str], None]
 ) -> Iterator[tuple[Mailing, list[Refusal]]]:
     """Sends each list the digests that it lacks.
 

@@ -13,9 +13,9 @@ from xlsxwriter.exceptions import FileCreateError
 from generator.errors import UsageError
 from generator.files import replacing_file
 from generator.masking import mask
-from generator.outputs.workbook_cover import Cover
-from generator.outputs.workbook_sheets import Sheets
-from generator.outputs.workbook_tables import write_calendar, write_table
+from generator.outputs.workbook.cover import CoverSheet
+from generator.outputs.workbook.sheets import Sheets
+from generator.outputs.workbook.tables import write_calendar, write_table
 from generator.reports.parts import Block, CsvLink, Remark, Table
 from generator.request import Request
 from generator.service.book import Book, read_book, require_outside_inputs
@@ -74,7 +74,7 @@ def _fill(workbook: Workbook, book: Book) -> None:
     title = f"{mask(book.settings.title)}: {period.title}"
     workbook.set_properties({"title": title, "author": "Tallybook", "created": created})
     sheets = Sheets(workbook, f"Seal {seal.name}, revision {seal.revision}" if seal else period.title)
-    cover = Cover(sheets)
+    cover = CoverSheet(sheets)
 
     for section in overview.sections:
         if (calendar := section.calendar()) and calendar.rows:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from generator.errors import UsageError, suggest
 from generator.files import replacing_file
-from generator.outputs.addresses import checked_address, is_plain
-from generator.outputs.digest import SIGNATURE, Envelope, digest
+from generator.outputs.mail.addresses import checked_address, is_plain
+from generator.outputs.mail.digest import SIGNATURE, Envelope, digest
 from generator.periods import Period, named
 from generator.reading.problems import Problem
 from generator.rendering.links import require_safe_link

@@ -12,8 +12,8 @@ from itertools import chain, filterfalse
 from pathlib import Path
 
 from generator.errors import TallybookError, UsageError
-from generator.outputs.addresses import is_plain
-from generator.outputs.smtp_login import PASSWORDS_ARE_OFF, USE_OAUTH, PasswordLogin, TokenLogin, read_login
+from generator.outputs.mail.addresses import is_plain
+from generator.outputs.mail.login import PASSWORDS_ARE_OFF, USE_OAUTH, PasswordLogin, TokenLogin, read_login
 from generator.settings.email import Email
 
 DEFAULT_PORTS = {"starttls": 587, "tls": 465, "none": 25}

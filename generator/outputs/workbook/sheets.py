@@ -37,7 +37,7 @@ TONES: Mapping[Tone, Look] = {
 }
 
 
-class Listed(NamedTuple):
+class SheetEntry(NamedTuple):
     """A sheet, as the cover lists it."""
 
     name: str
@@ -69,7 +69,7 @@ class Sheets:
         self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
         self._names = {"history"}  # Excel keeps this name for itself.
         self._long_texts: dict[str, int] = {}
-        self.listed: list[Listed] = []
+        self.listed: list[SheetEntry] = []
 
     def add(self, title: str, suffix: str = "") -> Any:
         """Adds a sheet that is named as much like the title as the format allows."""
