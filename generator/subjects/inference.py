@@ -125,8 +125,11 @@ class _Evidence(NamedTuple):
             return best
         # The first and the last record only set the span, so they are no evidence.
         least_bits = math.log2(days * math.comb(days - 2, records - 2)) - _BITS_OF_EVIDENCE
+        counted_set, hit_set = _as_sets(np.stack([counted, hits]))
         for family in self._families(hits):
-            if (fit := self._fit_of(family, counted, hits)) and (bits := fit.bits(start, stop)) < least_bits:
+            rows = _rows_kept(family, counted_set, hit_set)
+            fit = self._fit_of(family, rows, counted, hits) if rows and family.bits(rows) < least_bits else None
+            if fit and (bits := fit.bits(start, stop)) < least_bits:
                 best, least_bits = fit, bits
             if best.rhythm and least_bits <= 5:  # No other family can be named in so few.
                 break
@@ -142,8 +145,7 @@ class _Evidence(NamedTuple):
         yield self.almanac.cycle(_commonest_distance(hits))
         yield self.almanac.working_cycle(_commonest_distance(hits[self.almanac.is_working]))
 
-    def _fit_of(self, family: Family, counted: Marks, hits: Marks) -> _Fit | None:
-        rows = _rows_kept(family, counted, hits)
+    def _fit_of(self, family: Family, rows: list[int], counted: Marks, hits: Marks) -> _Fit | None:
         due: Marks = np.logical_or.reduce(family.rows[rows])
         places = np.flatnonzero(due & self.is_known)
         is_missed = ~self.reported[places]
@@ -151,7 +153,7 @@ class _Evidence(NamedTuple):
         is_counted = counted[places]
         # Days that it keeps only now and then are a habit, not a schedule.
         kept, outages = (is_counted & ~is_missed).sum(), starts_an_outage[is_counted].sum()
-        if not rows or is_missed[is_counted].mean() > 0.6 or outages > kept / 4:
+        if is_missed[is_counted].mean() > 0.6 or outages > kept / 4:
             return None
         if due[hits].mean() < 0.5:
             return None
@@ -161,16 +163,27 @@ class _Evidence(NamedTuple):
         return _Fit(family.describe(rows), due, family.bits(rows), day_bits)
 
 
-def _rows_kept(family: Family, counted: Marks, hits: Marks) -> list[int]:
+def _as_sets(rows: Marks) -> list[int]:
+    """Returns each row as the bits of one number, on which Python intersects and counts far faster than NumPy."""
+    packed = np.packbits(rows, axis=1)
+    data, width = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[start : start + width]) for start in range(0, len(data), width)]
+
+
+def _rows_kept(family: Family, counted: int, hits: int) -> list[int]:
     """Returns the rows that were kept about as well as the best one, without those that explain nothing more."""
-    on_hits = family.rows[:, hits]
-    counts = on_hits.sum(axis=1)
-    rates = counts / np.maximum(family.rows[:, counted].sum(axis=1), 1) * (counts >= family.least_hits)
-    kept, is_explained = [], np.zeros(on_hits.shape[1], bool)
-    for row in sorted(np.flatnonzero(rates > 0.6 * rates.max()).tolist(), key=lambda row: (-rates[row], -counts[row])):
-        if (on_hits[row] & ~is_explained).sum() >= family.least_hits:
+    sets = _as_sets(family.rows)
+    scores = {
+        row: (count / (days & counted).bit_count(), count)
+        for row, days in enumerate(sets)
+        if (count := (days & hits).bit_count()) >= family.least_hits
+    }
+    best_rate, _ = max(scores.values(), default=(0, 0))
+    kept, unexplained = [], hits
+    for row in sorted(scores, key=scores.__getitem__, reverse=True):
+        if scores[row][0] > 0.6 * best_rate and (sets[row] & unexplained).bit_count() >= family.least_hits:
             kept.append(row)
-            is_explained |= on_hits[row]
+            unexplained &= ~sets[row]
     return sorted(kept)
 
 
