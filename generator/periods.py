@@ -116,13 +116,13 @@ def _dated(name: str) -> Period:
     if "-TO-" in name:
         first, last = map(date.fromisoformat, name.split("-TO-"))
         return between(first, require_plausible(last))
-    parts = re.fullmatch(r"([12][0-9]{3})-(W(?=..)|Q(?=.$)|(?=..))([0-9]{1,2})", name)
+    parts = re.fullmatch(r"([12][0-9]{3})-(W[0-9]{2}|Q[0-9]|[0-9]{2})", name)
     if not parts:
         raise ValueError(name)
-    year, number = int(parts[1]), int(parts[3])
-    if parts[2] == "W":
+    year, number = int(parts[1]), int(parts[2].lstrip("WQ"))
+    if parts[2].startswith("W"):
         return _week(name, f"Week {number}, {year}", date.fromisocalendar(year, number, 1))
-    if parts[2] == "Q":
+    if parts[2].startswith("Q"):
         return _whole_months(name, f"Q{number} {year}", date(year, number * 3 - 2, 1), 3)
     first = date(year, number, 1)
     return _whole_months(name, f"{MONTHS[number - 1]} {year}", first, 1)

@@ -29,10 +29,9 @@ class Request:
     use_cache: bool = True
     is_as_of_day_over: bool = False
     """As in the seal of a period that has ended, whose last day is then judged like the others."""
+    seal: SealMark | None = None
 
     @property
     def today(self) -> Day:
         """The first day that is not over."""
-        return self.as_of.toordinal() + self.is_as_of_day_over
-
-    seal: SealMark | None = None
+        return self.as_of.toordinal() + (1 if self.is_as_of_day_over else 0)

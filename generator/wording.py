@@ -1,6 +1,7 @@
 """How figures, days and times read on a page. Nothing here depends on the machine's locale."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
@@ -127,8 +128,16 @@ def _two_units(amount: int, per_large: int, large: str, small: str) -> str:
 
 
 def listing(names: Sequence[str], most: int = 3) -> str:
-    shown = [*names[:most], *([f"{len(names) - most:,} more"] if len(names) > most else [])]
+    """Lists the first few names, as in "a, b, c and 2 more"."""
+    shown = list(names[:most])
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def full_listing(names: Sequence[str]) -> str:
+    """Lists every one of the names, as in "a, b, c and d"."""
+    return listing(names, len(names))
 
 
 def natural_order(text: str) -> list[str]:
@@ -179,3 +188,12 @@ def file_names(texts: Iterable[str]) -> dict[str, str]:
 
 def _fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+
+def as_toml(value: object) -> str:
+    """Writes a value as TOML.
+
+    JSON's strings and arrays are TOML's too, once what a terminal would not show is escaped.
+    """
+    written = json.dumps(value, ensure_ascii=False)
+    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in written)

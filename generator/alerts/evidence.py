@@ -94,7 +94,7 @@ class Evidence:
                 return Ending(f"{name} is now held to the items that site.toml declares", is_resolved=False)
             return _retirement(timeline) if timeline and told.is_of_vanished_items else None
         if given_up := self.abandoned(told):
-            others = f", as with {count(len(given_up) - 1)} more" if given_up[1:] else ""
+            others = f", as with {count(len(given_up) - 1)} more" if len(given_up) > 1 else ""
             return Ending(f"{self._abandoned[given_up[0]]}{others}", is_resolved=False)
         return _all_clear(told)
 

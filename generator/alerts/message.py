@@ -71,7 +71,7 @@ class Message:
     def _body(self, most_lines: int, is_markdown: bool) -> str:
         changes = self.news.changes
         lines = [self._line(change, is_markdown) for change in changes[:most_lines]]
-        ending = [f"Not listed here: {_counted(changes[most_lines:])}."] if changes[most_lines:] else []
+        ending = [f"Not listed here: {_counted(changes[most_lines:])}."] if len(changes) > most_lines else []
         if self.news.is_first:
             ending.append("From now on, only changes are posted.")
         ending.append(_link("Full report", self.links("index"), is_markdown))

@@ -186,7 +186,9 @@ def _unreadable(overview: Overview) -> Iterator[Trouble]:
             series.setdefault(re.sub(r"\d+", "0", told.file), []).append(problem)
     for name, problems in series.items():
         files, latest = tuple(dict.fromkeys(each.file for each in problems)), shown(problems[-1], context)
-        others = f" and {plural(len(files) - 1, 'more file')}" if files[1:] and latest.file != WITHHELD_FILE else ""
+        others = (
+            f" and {plural(len(files) - 1, 'more file')}" if len(files) > 1 and latest.file != WITHHELD_FILE else ""
+        )
         named, system = f"{excerpt(latest.file, 100)}{others}", problems[-1].system
         yield Trouble(
             origin="input",

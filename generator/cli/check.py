@@ -35,4 +35,6 @@ def check(content: Path, system: str | None, form: str, **choice: Unpack[PeriodC
     say(summary_text(overview, form))
     note_damage(book.damaged())
     is_incomplete = report_unreadable(book.unreadable())
-    sys.exit(Exit.TARGET_MISSED if overview.missed_targets else Exit.INCOMPLETE if is_incomplete else Exit.DONE)
+    if overview.missed_targets:
+        sys.exit(Exit.TARGET_MISSED)
+    sys.exit(Exit.INCOMPLETE if is_incomplete else Exit.DONE)

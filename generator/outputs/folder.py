@@ -30,7 +30,7 @@ class SiteFolder:
         self.digests[name] = digest.hexdigest()
 
     def share(self, label: str, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
-        """Runs jobs that write here, in both processes."""
+        """Runs jobs that write here, in all processes."""
 
         def run(job: Callable[[], Result]) -> tuple[Result, Digests]:
             self.digests = {}

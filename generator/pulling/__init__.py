@@ -1,1 +1,1 @@
-"""One client per vendor, to keep the content folder complete."""
+"""What every pull shares: logins, requests with retries, and writing to the content folder."""

@@ -59,18 +59,18 @@ def pull_remotes(
             "Add a table such as [pull.opendatadsl], [pull.celigo.NAME], [pull.airflow.NAME] or [pull.sql.NAME]."
         )
     _check_logins(sources)
-    store = ContentWriter(request.content, started)
+    writer = ContentWriter(request.content, started)
     ticks = time.monotonic()
 
     def clock() -> datetime:
         return started + timedelta(seconds=time.monotonic() - ticks)
 
-    with store.locked():
+    with writer.locked():
         for source in sources:
             announce(source.name)
             outcome = PullResult(source.name)
             try:
-                source.take_turn(PullTurn(request, store, outcome, clock))
+                source.take_turn(PullTurn(request, writer, outcome, clock))
             except (Halt, UsageError) as error:
                 outcome.problems.append(f"Stopped. {error}")
             except OSError as error:

@@ -143,7 +143,9 @@ class Times:
         hour, minute, second, fraction, half, utc, offset = found.groups("")
         if half and not 1 <= int(hour) <= 12:
             raise ValueError(text)
-        hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+        hours = int(hour) % 12 if half else int(hour)
+        if half.upper() == "PM":
+            hours += 12
         of_day = time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}.{fraction or 0}{offset or (utc and 'Z')}")
         written = text[: found.start()]
         return datetime.combine(date.fromordinal(on) if on and not written else self._date(written), of_day)

@@ -91,7 +91,7 @@ class Names:
 
     def child(self, flow_id: str) -> str:
         lineage = self.lineage(flow_id)
-        return self.integration_name(lineage[-1]) if lineage[1:] else ""
+        return self.integration_name(lineage[-1]) if len(lineage) > 1 else ""
 
     @cached_property
     def flow_ids(self) -> list[str]:
@@ -128,7 +128,7 @@ class Names:
     @cached_property
     def _twin_integrations(self) -> set[str]:
         lineages = list(filter(None, map(self.lineage, self._all_flows)))
-        tops, children = {ids[0] for ids in lineages}, {ids[-1] for ids in lineages if ids[1:]}
+        tops, children = {ids[0] for ids in lineages}, {ids[-1] for ids in lineages if len(ids) > 1}
         return _twins(tops, self.name) | _twins(children, self.name)
 
     @cached_property

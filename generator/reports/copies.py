@@ -78,7 +78,7 @@ def conflict_problems(conflicts: Iterable[Conflict], order: str) -> list[Problem
     for (file, system, day), own in by_place.items():
         subject, _, _, worse, other = min(own, key=lambda conflict: conflict.other.line)
         where = f"line {worse.line}" if worse.file == file else f"line {worse.line} of {worse.file}"
-        more = f" The same goes for {plural(len(own) - 1, 'more row')} of that day." if own[1:] else ""
+        more = f" The same goes for {plural(len(own) - 1, 'more row')} of that day." if len(own) > 1 else ""
         reason = (
             f"line {other.line}: {subject} is {excerpt(other.status, 40)!r} here and {excerpt(worse.status, 40)!r} at "
             f"{where}, and nothing says which is later, so the worse counts.{more} Give each row {order}, or remove "

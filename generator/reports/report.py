@@ -252,7 +252,8 @@ class Section(ABC):
             return f"No {self.report.noun} are stored yet. {self.report.how_to_fill}"
         whose = f" of {self.system}" if self.system else ""
         lack = f"No {self.report.noun}{whose} are stored for {span_of(self.period.days)}."
-        return f"{lack} The content covers {span_of(stored)}{', over all systems' * bool(self.system)}."
+        scope = ", over all systems" if self.system else ""
+        return f"{lack} The content covers {span_of(stored)}{scope}."
 
 
 def state_text(status: str, instant: float | None, message: str, zone: ZoneInfo) -> str:

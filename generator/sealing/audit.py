@@ -60,9 +60,10 @@ def _recompute(seal: Seal, reading: Reading, outcome: Outcome) -> None:
     explained: dict[str, list[str]] = {}
     for change in changes:
         line = f"{change.figure}: sealed as {show(change.before)}, recomputed as {show(change.after)}"
-        (explained.setdefault(reasons[change.figure], []) if change.figure in reasons else outcome.problems).append(
-            line
-        )
+        if change.figure in reasons:
+            explained.setdefault(reasons[change.figure], []).append(line)
+        else:
+            outcome.problems.append(line)
     if outcome.problems:
         result = "the figures differ."
     else:

@@ -53,11 +53,15 @@ def trends(seals: Iterable[tuple[Record, str, Sequence[SealedFigure]]]) -> list[
     by_length: dict[str, dict[str, Row]] = {"Months": {}, "Weeks": {}, "Quarters": {}, "Other periods": {}}
     for record, page, headlines in sorted(seals, key=lambda seal: (seal[0].period.first, seal[0].revision)):
         name = record.period.name
-        length = (
-            "Other periods" if "to" in name else "Weeks" if "W" in name else "Quarters" if "Q" in name else "Months"
-        )
-        by_length[length][name] = Row(record, page, {headline.key: headline for headline in headlines})
+        by_length[_length_of(name)][name] = Row(record, page, {headline.key: headline for headline in headlines})
     return [_trend(title, list(rows.values())) for title, rows in by_length.items() if rows]
+
+
+def _length_of(period_name: str) -> str:
+    for mark, length in (("-to-", "Other periods"), ("-W", "Weeks"), ("-Q", "Quarters")):
+        if mark in period_name:
+            return length
+    return "Months"
 
 
 def _trend(title: str, rows: list[Row]) -> Trend:

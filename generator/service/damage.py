@@ -38,7 +38,10 @@ def damage_to(period: Period, system: str | None, sections: Sequence[Section], c
         if overlap(days, period.days) or overlap(days, before):
             counted.append(shown(problem, context))
         elif overlap(days, history_of(period.days[-1])) and any(each.report.fact_type for each in own):
-            (counted if any(each.draws_on(problem) for each in own) else harmless).append(shown(problem, context))
+            if any(each.draws_on(problem) for each in own):
+                counted.append(shown(problem, context))
+            else:
+                harmless.append(shown(problem, context))
     return Damage(in_order(counted), in_order(harmless), is_before_whole)
 
 

@@ -6,7 +6,7 @@ from generator.records.notes import Note
 from generator.reports.parts import Finding
 from generator.reports.report import Section
 from generator.service.targets import Target
-from generator.wording import excerpt, listing, plural, span_of
+from generator.wording import excerpt, full_listing, plural, span_of
 
 _PLANNED_WORK_NAMED = 2
 
@@ -21,7 +21,7 @@ def verdict_of(
         answer = _missed_target(missed)
     else:
         clauses = [section.all_well() for section in sections if section.days_with_data]
-        answer = f"Nothing needs attention: {listing(clauses, len(clauses)) or 'nothing was due'}."
+        answer = f"Nothing needs attention: {full_listing(clauses) or 'nothing was due'}."
     return f"{answer} {_planned_work(planned)}" if planned else answer
 
 

@@ -50,8 +50,7 @@ class Pull(SettingsTable, frozen=True):
                 if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name) or is_device_name(name):
                     raise ValueError(
                         f"the name {name!r} becomes a folder, so write it with small letters, digits, - and _, "
-                        "and not as a device of Windows such as nul, but "
-                        f"as in [pull.{kind}.production]"
+                        f"and not as a device of Windows such as nul, but as in [pull.{kind}.production]"
                     )
         folders = [table.folder(name) for name, table in self.sql.items()]
         if shared := next((folder for folder in folders if folders.count(folder) > 1), None):

@@ -56,11 +56,11 @@ class Incident:
         """Says what happened and when, as in "Alpha was short on Tue 6 Oct", or "has been short since" while open."""
         subject, first, last = self.timeline.subject, named_day(self.start), named_day(self.bad_days[-1])
         is_silent = self.timeline.stored.keys().isdisjoint(self.bad_days)
-        if self.end is None and self.bad_days[1:]:
+        if self.end is None and len(self.bad_days) > 1:
             has = f"has missed every {subject.kind.record}" if is_silent else f"has been {self.state}"
             return f"{excerpt(subject.name, 80)} {has} since {first}"
         did = subject.kind.did_not if is_silent else f"was {self.state}"
-        when = f"from {first} to {last}" if self.bad_days[1:] else f"on {first}"
+        when = f"from {first} to {last}" if len(self.bad_days) > 1 else f"on {first}"
         return f"{excerpt(subject.name, 80)} {did} {when}"
 
     @cached_property

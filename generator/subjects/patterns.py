@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generator.periods import FIRST_DAY_OF_1970, MONTHS, Day
-from generator.wording import WEEKDAYS, listing
+from generator.wording import WEEKDAYS, full_listing, listing
 
 Marks = NDArray[np.bool_]
 """One for each day of a run of days."""
@@ -127,17 +127,13 @@ def _ordinal(number: int) -> str:
     return f"{number}{'th' if 10 < number < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
-def _all_of(names: Sequence[str]) -> str:
-    return listing(names, len(names))
-
-
 def _weekdays(rows: Sequence[int]) -> Rhythm:
     if len(rows) == 7:
         return Rhythm("every day", "daily")
     if list(rows) == _WORKING_WEEK:
         return Rhythm("on weekdays", "weekdays")
     numbers = ",".join(str((row + 1) % 7) for row in rows)
-    return Rhythm(f"on {_all_of([f'{WEEKDAYS[row]}s' for row in rows])}", f"0 0 * * {numbers}")
+    return Rhythm(f"on {full_listing([f'{WEEKDAYS[row]}s' for row in rows])}", f"0 0 * * {numbers}")
 
 
 def _cycle(length: int, unit: str, rows: Sequence[int]) -> Rhythm:
@@ -153,7 +149,7 @@ def _date_name(row: int) -> str:
 def _dates(rows: Sequence[int]) -> Rhythm:
     fields = ",".join("L" if row == 30 else str(row + 1) for row in rows)
     setting = f"0 0 {fields} * *" if max(rows) <= 30 else ""
-    return Rhythm(f"on the {_all_of(list(map(_date_name, rows)))} of each month", setting)
+    return Rhythm(f"on the {full_listing(list(map(_date_name, rows)))} of each month", setting)
 
 
 def _moved_dates(side: str, rows: Sequence[int]) -> Rhythm:
@@ -166,11 +162,11 @@ def _working_days(rows: Sequence[int]) -> Rhythm:
         for row in rows
     ]
     setting = {"first": "month-start", "last": "month-end"}.get(" ".join(names), "")
-    return Rhythm(f"on the {_all_of(names)} working day of each month", setting)
+    return Rhythm(f"on the {full_listing(names)} working day of each month", setting)
 
 
 def _nth_weekdays(rows: Sequence[int]) -> Rhythm:
     places = [divmod(row, 7) for row in rows]
     names = [f"{'last' if week == _LAST else _ordinal(week + 1)} {WEEKDAYS[weekday]}" for week, weekday in places]
     fields = ",".join(f"{(weekday + 1) % 7}{'L' if week == _LAST else f'#{week + 1}'}" for week, weekday in places)
-    return Rhythm(f"on the {_all_of(names)} of each month", f"0 0 * * {fields}")
+    return Rhythm(f"on the {full_listing(names)} of each month", f"0 0 * * {fields}")

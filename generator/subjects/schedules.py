@@ -55,7 +55,8 @@ def is_working_day(day: Day, holidays: Collection[Day]) -> bool:
 def working_days_after(day: Day, count: int, holidays: Collection[Day]) -> Day:
     while count > 0:
         day += 1
-        count -= is_working_day(day, holidays)
+        if is_working_day(day, holidays):
+            count -= 1
     return day
 
 

@@ -298,7 +298,7 @@ class Timeline:
 
 def _expecting(record: SubjectDay, items: Sequence[str]) -> SubjectDay:
     causes = [f"{item} (never reported)" for item in items[:3]]
-    if items[3:]:
+    if len(items) > 3:
         causes.append(f"And {plural(len(items) - 3, 'more declared item')}.")
     return record._replace(
         expected=record.expected + len(items),

@@ -26,7 +26,7 @@ from generator.service.book import Book
 from generator.service.incidents import is_of_an_incident
 from generator.service.overview import Overview
 from generator.service.service_report import service_report
-from generator.wording import excerpt, listing, plural, span_of
+from generator.wording import excerpt, full_listing, listing, plural, span_of
 
 SIGNATURE = b"X-Mailer: Tallybook"
 MOST_BYTES = 76_000
@@ -163,7 +163,7 @@ def _omissions(
         "calendar day": len(whole.days) - len(calendar.days) if whole and calendar else 0,
     }
     if amounts := [plural(number, noun) for noun, number in counts.items() if number]:
-        yield f"To stay short, this message leaves out {listing(amounts, len(amounts))}. The full report has them."
+        yield f"To stay short, this message leaves out {full_listing(amounts)}. The full report has them."
     if unattached:
         limit = overview.context.request.settings.email.max_attachment_mb
         yield f"Not attached, to stay within {limit:g} MB: {listing(unattached, 10)}."

@@ -84,10 +84,8 @@ def write_table(sheets: Sheets, table: Table, report: str, zone: ZoneInfo) -> No
     starts = range(0, max(len(rows), 1), most)
     for number, start in enumerate(starts, 1):
         suffix = f" ({number} of {len(starts)})" if len(starts) > 1 else ""
-        sheet, own = (
-            sheets.add(re.sub("[-_]", " ", table.name).capitalize(), suffix),
-            range(len(rows))[start : start + most],
-        )
+        sheet = sheets.add(re.sub("[-_]", " ", table.name).capitalize(), suffix)
+        own = range(start, min(start + most, len(rows)))
         for place, (label, column) in enumerate(zip(labels, cells, strict=True)):
             sheet.set_column(place, place, min(max(len(label) + 5, column.width + 3), _WIDEST))
         sheets.head(sheet, labels, len(own), [_alignment(column) for column in columns])

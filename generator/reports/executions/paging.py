@@ -38,7 +38,7 @@ class Page(NamedTuple):
         title = f"Executions of {full_day(self.day)}"
         if self.steps:
             title += f", {self.steps[0]:02}:00 to {self.steps[0]:02}:59"
-        if self.steps[1:]:
+        if len(self.steps) > 1:
             title += f", part {'.'.join(map(str, self.steps[1:]))}"
         return title
 

@@ -21,7 +21,7 @@ def calendar_of(section: Section, kind: SubjectKind, days: range, most: int) -> 
     notes = context.notes_on(days, section.system)
     doubts = doubts_of(section.report, kind)
     in_view = [each for each in section.timelines if not each.is_retired or any(day in days for day in each.stored)]
-    shown = set(worst_first(in_view, days)[:most] if in_view[most:] else in_view)
+    shown = set(worst_first(in_view, days)[:most] if len(in_view) > most else in_view)
     rows = [calendar_row(each, days, doubts) for each in in_view if each in shown]
     return Calendar(
         days,
@@ -29,7 +29,7 @@ def calendar_of(section: Section, kind: SubjectKind, days: range, most: int) -> 
         frozenset(day for day in days if any(day in note.days for note in notes)),
         f"{kind.unit.capitalize()}s {kind.good}",
         left_out=f"{plural(len(in_view) - len(shown), kind.noun)} with no more bad days than these"
-        if in_view[len(shown) :]
+        if len(in_view) > len(shown)
         else "",
     )
 

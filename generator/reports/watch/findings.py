@@ -139,7 +139,7 @@ class _Reading:
             )
             return
         if missed := sum(record.missed_cutoff for record in run):
-            details.append(f"It missed its cutoff{f' on {missed} of those {len(run)} days' if run[1:] else ''}.")
+            details.append(f"It missed its cutoff{f' on {missed} of those {len(run)} days' if len(run) > 1 else ''}.")
         headline = f"{self._name} {kind.is_failing} {since}"
         if len(run) == 1:
             headline = f"{self._name} {kind.failed_latest} {self._some([latest.day])}"
@@ -225,7 +225,7 @@ class _Reading:
             Severity.ONGOING,
             f"{self._name} no longer reports {listing([excerpt(name, 60) for name in names])}, {when}",
             timeline.subject.link,
-            [f"{'They' if names[1:] else 'It'} appeared regularly, and nothing new has come instead."],
+            [f"{'They' if len(names) > 1 else 'It'} appeared regularly, and nothing new has come instead."],
             50 + min(len(names), 49),
             since=first + 1,
             setting=to_keep_items(timeline),
@@ -262,4 +262,4 @@ class _Reading:
         """Returns days as they follow "on": each of one or two, else how many and the latest."""
         if len(days) <= 2 and self.days[-1] - days[0] <= 300:
             return listing([named_day(day) for day in days])
-        return f"{len(days)} days, most recently {self._date(days[-1])}" if days[1:] else full_day(days[0])
+        return f"{len(days)} days, most recently {self._date(days[-1])}" if len(days) > 1 else full_day(days[0])

@@ -1,11 +1,9 @@
 """Lines for site.toml that a finding offers, ready to paste."""
 
-import json
-
 from generator.settings import SETTINGS_FILE
 from generator.subjects.members import undated_items_in
 from generator.subjects.timeline import Timeline
-from generator.wording import iso_day
+from generator.wording import as_toml, iso_day
 
 _ITEMS_LISTED = 20
 
@@ -32,7 +30,7 @@ def to_keep_items(timeline: Timeline) -> str:
     items = undated_items_in(timeline.stored[max(timeline.stored)].members)
     if len(items) > _ITEMS_LISTED:
         return "\n".join([*_heading(timeline), "items = []  # list those that are due; the others may come and go"])
-    return "\n".join([*_heading(timeline), f"items = {_as_toml(items)}  # if only these are due"])
+    return "\n".join([*_heading(timeline), f"items = {as_toml(items)}  # if only these are due"])
 
 
 def _heading(timeline: Timeline) -> list[str]:
@@ -42,8 +40,4 @@ def _heading(timeline: Timeline) -> list[str]:
         names = {subject.kind.noun: subject.key}
     else:
         names = {"system": subject.system} | ({"report": subject.key} if subject.name != subject.system else {})
-    return [first, *(f"{key} = {_as_toml(name)}" for key, name in names.items() if first == "[[expect]]")]
-
-
-def _as_toml(value: str | list[str]) -> str:
-    return json.dumps(value, ensure_ascii=False)  # TOML reads JSON's strings and arrays.
+    return [first, *(f"{key} = {as_toml(name)}" for key, name in names.items() if first == "[[expect]]")]

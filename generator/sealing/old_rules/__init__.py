@@ -35,7 +35,8 @@ def was_always_written(figure: str, seal: Seal) -> bool:
         key = figure.removeprefix("targets[").partition("]")[0].partition(",")[0]
         # The default target applied only where there was a feed, and now applies more widely.
         return key in _TARGETS.split() and (key != "min_sent_percent" or "deliveries" in seal.summary)
-    return figure.rpartition(".")[2] in _FIGURES.split() and figure.count(".") <= 1 + figure.startswith("flow_events")
+    most_dots = 2 if figure.startswith("flow_events") else 1  # Events have their environment in between.
+    return figure.rpartition(".")[2] in _FIGURES.split() and figure.count(".") <= most_dots
 
 
 def reasons_for(changes: Sequence[FigureChange], seal: Seal, summary: Summary, request: Request) -> dict[str, str]:

@@ -108,7 +108,8 @@ def _tell_what_is_out_of_reach(puller: Puller, period: TimeSpan, flows: list[Flo
     days = describe_days((gap for gaps in lost.values() for gap in gaps), puller.request.settings.zone)
     which = "" if len(lost) == len(flows) else f" for {len(lost):,} of {len(flows):,} flows"
     # No later pull can mend this, so it fails only a pull that could do nothing else.
-    (puller.outcome.problems if period.end <= horizon else puller.outcome.notes).append(
+    remarks = puller.outcome.problems if period.end <= horizon else puller.outcome.notes
+    remarks.append(
         f"Beyond Celigo's reach of {RETENTION.days} days, and not pulled in full{which}: {days}. "
         f"If you have older downloads, put them in {reports.folder}."
     )

@@ -78,7 +78,8 @@ class _Copier:
             self.turn.outcome.notes.append("The query gave no rows for these days.")
 
     def _select(self, database: Database, query: str, first: Day, last: Day) -> Iterator[Row]:
-        for self.header, batch in database.select(query, date.fromordinal(first), date.fromordinal(last)):
+        for header, batch in database.select(query, date.fromordinal(first), date.fromordinal(last)):
+            self.header = header
             names = list(map(_folded, self.header))
             if twice := [name for name in names if names.count(name) > 1]:
                 raise Halt(f"The query gives two columns named {twice[0]!r}. Rename one with AS.")

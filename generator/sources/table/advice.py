@@ -1,7 +1,6 @@
 """What to tell someone whose table does not fit: what it looks like, and a [[tables]] block to paste."""
 
 import difflib
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
@@ -15,7 +14,7 @@ from generator.reading.tables import Layout, NoHeader, plain_name, read_batches
 from generator.settings import SETTINGS_FILE
 from generator.sources.table.kind import TableKind
 from generator.sources.table.words import NULLS, Statuses
-from generator.wording import excerpt, listing, natural_order
+from generator.wording import as_toml, excerpt, listing, natural_order
 
 _MOST_WORDS = 20
 _LONGEST_WORD = 100
@@ -121,15 +120,6 @@ def _block(name: str, lines: Sequence[str]) -> str:
     """Covers the files whose names differ from this one's only in their dates."""
     pattern = re.sub(r"\d{4}[\d_.T-]*\d", "*", re.sub(r"[\[*?]", r"[\g<0>]", name))
     return "\n".join(["[[tables]]", f"files = {as_toml(pattern)}", *lines])
-
-
-def as_toml(value: object) -> str:
-    """Writes a value as TOML.
-
-    JSON's strings and arrays are TOML's too, once what a terminal would not show is escaped.
-    """
-    written = json.dumps(value, ensure_ascii=False)
-    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in written)
 
 
 def _subject_of(name: str) -> str:

@@ -12,10 +12,10 @@ from generator.records.corrections import OTHER_NAMES, STATUSES, Entry, Log
 from generator.records.groups import owner_of
 from generator.settings import SETTINGS_FILE
 from generator.settings.tables import TableRules
-from generator.sources.table.advice import as_toml
 from generator.sources.table.cells import Cells
 from generator.sources.table.kind import TableKind
 from generator.sources.table.rows import convert_batches, read_groups
+from generator.wording import as_toml
 
 CORRECTIONS = TableKind(
     "corrections",
