@@ -87,7 +87,7 @@ class Navigation:
             "period_choices": self._periods(place, links.system),
             "systems": [] if self.has_system_lists else self.systems(place),
             "system_list": place.root + system_list_path(place) if self.has_system_lists else "",
-            # Thousands of pages would repeat the same words, which Help has too.
+            # Thousands of pages would repeat the same words, which Help and the pages of all systems have too.
             "omits_hover_help": self.has_system_lists and bool(place.system),
             "systems_digest": self._systems_digest,
             "environments": self._environments(place, links),

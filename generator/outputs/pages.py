@@ -13,6 +13,7 @@ from generator.outputs.subject_pages import write_profiles
 from generator.outputs.summary import as_json
 from generator.periods import Period
 from generator.rendering.calendar import DAYS_IN_ONE_BLOCK
+from generator.rendering.compact import compacted
 from generator.rendering.daily import daily_script
 from generator.rendering.links import page_name
 from generator.rendering.presenter import SharedTables
@@ -191,7 +192,9 @@ class Pages:
         return [self._section(section.period, self._book.system, section.name) for section in shown]
 
     def _write(self, path: str, template: str, place: Place, **context: Any) -> None:
-        self._folder.write(path, self._theme.render(template, **self._navigation.context(place), **context))
+        html = self._theme.render(template, **self._navigation.context(place), **context)
+        # A site with many systems has thousands of pages, which are mostly markup.
+        self._folder.write(path, compacted(html) if self._navigation.has_system_lists else html)
 
 
 def _daily_path(section: Section) -> str:

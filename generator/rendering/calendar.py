@@ -20,7 +20,7 @@ _FOUR_WEEKS = 28
 
 LEGEND = (
     (Mark.ALL_SENT, "100", "All went well"),
-    (Mark.SHORT, "96", "Not all, but none failed"),
+    (Mark.SHORT, "96", "Not all went well"),
     (Mark.FAILED, "92", "Failed, no data or held back"),
     (Mark.NOTHING_EXPECTED, "n/a", "Nothing expected"),
     (Mark.NO_REPORT, "–", "Nothing stored"),

@@ -220,5 +220,10 @@ class TableView:
         return stacks(self.table)
 
     @property
+    def extras(self) -> int:
+        """How many of the last columns wait until the reader asks for them."""
+        return sum(column.key in self.table.extras for column in self.table.columns) if self.total else 0
+
+    @property
     def heads(self) -> list[tuple[Column, str]]:
         return [(column, style_of(column)) for column in self.table.columns]

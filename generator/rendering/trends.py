@@ -15,7 +15,8 @@ from generator.wording import clock, duration, share, short_day, weekday
 _MOST_TICKS = 4
 _FORMATS: dict[Kind, Callable[[float], str]] = {Kind.SHARE: share, Kind.CLOCK: clock, Kind.DURATION: duration}
 _SHARE_FLOORS = (99, 98, 96, 90, 80, 60, 0)
-_LEAST_SPAN = {Kind.CLOCK: 30, Kind.DURATION: 1000}
+_HALF_HOUR = 30
+_ROUND_MILLISECONDS = (100, 1000, 10_000, 60_000, 600_000, 3_600_000)
 
 
 def line_path(values: Sequence[float | None], low: float, high: float) -> str:
@@ -59,9 +60,11 @@ class TrendView:
         known = [value for value in (*self.trend.values, self.trend.target) if value is not None]
         if self.trend.kind is Kind.SHARE:
             return next(floor for floor in _SHARE_FLOORS if floor <= min(known)), 100
-        least = _LEAST_SPAN[self.trend.kind]
-        low = 0 if self.trend.kind is Kind.DURATION else min(known) // least * least
-        return low, (max(known) // least + 1) * least
+        if self.trend.kind is Kind.CLOCK:
+            return min(known) // _HALF_HOUR * _HALF_HOUR, (max(known) // _HALF_HOUR + 1) * _HALF_HOUR
+        # Twice a round time, so that the middle line is round too.
+        step = 2 * max((each for each in _ROUND_MILLISECONDS if 2 * each <= max(known)), default=50)
+        return 0, (max(known) // step + 1) * step
 
     @property
     def path(self) -> str:

@@ -80,6 +80,8 @@ class Table:
     days: RowDays | None = None
     """Which days each row belongs to. Without this or `regrouping`, a custom period leaves the table out."""
     regrouping: Regrouping | None = None
+    extras: tuple[str, ...] = ()
+    """The keys of its last columns, eight at most, which a screen shows on request so that the others have room."""
 
     def of(self, rows: pd.DataFrame, where: tuple[str, object] | None = None) -> "Table":
         return replace(self, rows=rows, where=where)

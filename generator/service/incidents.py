@@ -172,6 +172,7 @@ INCIDENTS = Table(
         Column("id", "Id", Kind.CODE, "It stays the same from night to night, and in every period."),
     ),
     empty="No feed, job or flow had a bad day.",
+    extras=("id",),
 )
 
 

@@ -100,7 +100,8 @@ class Profile:
             of_days = f"{count(tally.on_time_days)} of {plural(tally.due_days, 'due day')}"
             cards.append(Card("On time", share(tally.on_time_percent), _ON_TIME_HELP, of_days))
         incidents, _, time_to_recover = incident_cards(self._incidents, None)
-        return [*cards, replace(incidents, note=""), replace(time_to_recover, note="")]
+        own = [incidents, time_to_recover] if self._incidents else [incidents]
+        return [*cards, *(replace(card, note="") for card in own)]
 
     @property
     def weeks(self) -> Weeks:
@@ -138,8 +139,8 @@ class Profile:
         period = self.section.period.days
         own = [replace(t, title=f"{t.title}, {span_of(period)}") for t in self.section.tables_of(self.subject)]
         months = [_month_row(month, self._tally(month)) for month in reversed(months_of(self.days))]
-        tables = [incident_table(self._incidents), *own, _BY_MONTH.of(frame_of(_Month, months))]
-        return [_without_name(table, self.subject) for table in tables]
+        tables = [_BY_MONTH.of(frame_of(_Month, months)), *own, incident_table(self._incidents)]
+        return [_without_needless(table, self.subject) for table in tables]
 
     @property
     def notes(self) -> list[Note]:
@@ -190,7 +191,9 @@ def _month_row(month: range, tally: Tally) -> _Month:
     return _Month(month_name(month), *shares, tally.due_days, tally.missing_days)
 
 
-def _without_name(table: Table, subject: Subject) -> Table:
-    """Leaves out the columns that would say the same in every row."""
-    same = ("subject", "owner", "system", "report", "reports", "jobs", "integration", "child", subject.kind.noun)
-    return replace(table, columns=tuple(column for column in table.columns if column.key not in same))
+def _without_needless(table: Table, subject: Subject) -> Table:
+    """Leaves out the columns that would say the same in every row, and those of due days if nothing is ever due."""
+    needless = {"subject", "owner", "system", "report", "reports", "jobs", "integration", "child", subject.kind.noun}
+    if not subject.kind.is_scheduled:
+        needless |= {"on_time", "due_days", "missing_days"}
+    return replace(table, columns=tuple(column for column in table.columns if column.key not in needless))

@@ -34,7 +34,7 @@ def _trend_blocks(overview: Overview) -> list[Block]:
     days, days_before = overview.period.days, overview.period.before().days
     now = {timeline: timeline.tally(days) for timeline in overview.timelines}
     before = {timeline: timeline.tally(days_before) for timeline in overview.timelines_before}
-    return [mover_table(now, before), month_table(overview.timelines)]
+    return [mover_table(now, before, days_before), month_table(overview.timelines, overview.context.request.settings)]
 
 
 REVIEWS = (

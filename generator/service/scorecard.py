@@ -53,7 +53,7 @@ def scorecard(book: Book, period: Period) -> Table:
     files = file_names(book.systems)
     rows = [_row(book.overview(period, name), f"/{period.name}/index.{files[name]}.html") for name in book.systems]
     order = list(_STANDINGS.values())
-    rows.sort(key=lambda row: (order.index(row.standing), row.delivered or 0))
+    rows.sort(key=lambda row: (order.index(row.standing), not row.open, row.delivered or 0))
     return SCORECARD.of(frame_of(_Row, rows))
 
 

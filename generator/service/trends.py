@@ -1,6 +1,7 @@
 """How subjects have done over time: by week and month, and against the period before."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from itertools import groupby
@@ -11,9 +12,10 @@ import pandas as pd
 from generator.periods import MONTHS, Day
 from generator.reports.frames import frame_of
 from generator.reports.parts import Column, Kind, Table
+from generator.settings import Settings
 from generator.subjects.timeline import Tally, Timeline, total
 from generator.tones import Tone
-from generator.wording import weekday
+from generator.wording import count, span, weekday
 
 MONTHS_SHOWN = 6
 MOST_MOVERS = 10
@@ -53,12 +55,17 @@ def _latest_months(timelines: Sequence[Timeline]) -> list[range]:
 
 _SUBJECT = Column("subject", "Subject", Kind.TEXT, "The feed, job or flow. It leads to its page.", link="link")
 _KIND = Column("kind", "Kind", Kind.TEXT, "A feed, a job or a flow.", control=True)
+_OWNER = Column("owner", "Owner", Kind.TEXT, "Who looks after it.", control=True)
+_TARGET = (
+    Column("target", "Target", Kind.SHARE, "The share that site.toml asks for, overall or of its system."),
+    Column("below", "Months below", Kind.COUNT, "How many of these months are below the target.", tone=Tone.BAD),
+)
 _SHARE_HELP = "Items delivered, runs complete or events with no error, of all that were due. Planned days are left out."
 
 BY_MONTH = Table(
     "trends",
     "Share that went well, by month",
-    (_SUBJECT, _KIND, Column("owner", "Owner", Kind.TEXT, "Who looks after it.", control=True)),
+    (_SUBJECT, *_TARGET, _KIND, _OWNER),
     empty="No feed, job or flow is known.",
     note="The lowest in the latest month come first. That month counts up to the end of the period.",
 )
@@ -70,10 +77,9 @@ MOVERS = Table(
         Column("way", "Moved", Kind.STATUS, "Which way.", tones={"better": Tone.GOOD, "worse": Tone.BAD}),
         Column("before", "Before", Kind.SHARE, "Its share in the period before."),
         Column("now", "Now", Kind.SHARE, _SHARE_HELP),
-        Column("points", "By", Kind.SHARE, "The difference, in percentage points."),
+        Column("points", "Difference", Kind.SHARE, "The difference, in percentage points."),
     ),
     empty="No share has moved, or the period before has no data to compare.",
-    note=f"At most the {MOST_MOVERS} that moved furthest.",
 )
 
 
@@ -86,12 +92,15 @@ class _Mover(NamedTuple):
     points: float
 
 
-def month_table(timelines: Sequence[Timeline]) -> Table:
+def month_table(timelines: Sequence[Timeline], settings: Settings) -> Table:
+    """Returns the latest month first, so that a phone shows it."""
     shares: dict[str, list[float | None]] = {}
+    labels: dict[str, str] = {}
     for month in _latest_months(timelines):
         column = [timeline.tally(month).delivered_percent for timeline in timelines]
         if shares or any(each is not None for each in column):
-            shares[month_name(month)] = column
+            key = f"{date.fromordinal(month.start):%Y-%m}"
+            shares[key], labels[key] = column, month_name(month)
     texts = {
         "subject": [each.subject.name for each in timelines],
         "link": [each.subject.link for each in timelines],
@@ -99,12 +108,21 @@ def month_table(timelines: Sequence[Timeline]) -> Table:
         "owner": [each.terms.owner for each in timelines],
     }
     rows = pd.concat([pd.DataFrame(texts, dtype="str"), pd.DataFrame(shares, dtype="float64")], axis=1)
-    columns = (*BY_MONTH.columns, *(Column(name, name, Kind.SHARE, _SHARE_HELP) for name in shares))
-    rows = rows.sort_values(list(shares)[::-1], kind="stable") if shares else rows
+    months = list(reversed(shares))
+    targets = pd.Series([each.subject.kind.target(settings, each.subject) for each in timelines], dtype="float64")
+    rows = rows.assign(target=targets, below=rows[months].lt(targets, axis=0).sum(axis=1).where(targets.notna()))
+    columns = (
+        _SUBJECT,
+        *(Column(key, labels[key], Kind.SHARE, _SHARE_HELP) for key in months),
+        *(_TARGET if targets.notna().any() else ()),
+        _KIND,
+        _OWNER,
+    )
+    rows = rows.sort_values(months, kind="stable") if months else rows
     return Table(BY_MONTH.name, BY_MONTH.title, columns, BY_MONTH.empty, BY_MONTH.note, rows)
 
 
-def mover_table(now: Mapping[Timeline, Tally], before: Mapping[Timeline, Tally]) -> Table:
+def mover_table(now: Mapping[Timeline, Tally], before: Mapping[Timeline, Tally], days_before: range) -> Table:
     earlier = {timeline.subject: tally.delivered_percent for timeline, tally in before.items()}
     movers = []
     for timeline, tally in now.items():
@@ -112,4 +130,8 @@ def mover_table(now: Mapping[Timeline, Tally], before: Mapping[Timeline, Tally])
         if share is not None and (old := earlier.get(subject)) is not None and abs(share - old) >= _LEAST_MOVE:
             way = "better" if share > old else "worse"
             movers.append(_Mover(subject.name, subject.link, way, old, share, abs(share - old)))
-    return MOVERS.of(frame_of(_Mover, sorted(movers, key=lambda each: -each.points)[:MOST_MOVERS]))
+    note = f"Before is {span(days_before[0], days_before[-1])}."
+    if movers[MOST_MOVERS:]:
+        note += f" These are the {MOST_MOVERS} that moved furthest, of {count(len(movers))}."
+    furthest = sorted(movers, key=lambda each: -each.points)[:MOST_MOVERS]
+    return replace(MOVERS, note=note).of(frame_of(_Mover, furthest))

@@ -88,6 +88,14 @@ def test_by_group_counts_an_item_in_each_group_and_has_a_row_for_a_silent_group(
     assert cell(content, "Beta, Tue 3 Nov") == ("missing", "–")
 
 
+def test_an_item_that_failed_and_then_left_the_report_is_not_called_cleared(content):
+    content.report("2026-11-03", item("failed", "Gas"), item("failed", "Power"))
+    content.report("2026-11-04", item("sent", "Power"))
+    content.build()
+    now = {row["Item"]: row["Now"] for row in content.table("deliveries-problem-items")}
+    assert now == {"Gas": "not listed", "Power": "cleared"}
+
+
 def test_problem_items_are_ranked_and_reasons_ignore_what_varies(content):
     for number, day in enumerate(["2026-11-02", "2026-11-03", "2026-11-04"]):
         gas = item("failed", "Gas", message=f"No curve for {day} in run 8f3a9c{number}d77 (code {number})")

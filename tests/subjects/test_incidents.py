@@ -90,6 +90,15 @@ def test_a_subjects_page_has_its_schedule_and_all_its_months(content):
     ]
 
 
+def test_trends_count_the_months_below_a_target(content):
+    outage_then_failure(content)
+    job(content, days("2026-11-01", "2026-11-04"))
+    content.write("site.toml", "as_of = 2026-11-05\n[targets]\nmin_sent_percent = 95")
+    content.build()
+    below = {row["Subject"]: (row["Target (%)"], row["Months below"]) for row in content.table("trends")}
+    assert below == {"Shop": ("95", "2"), "load": ("", "")}
+
+
 def test_trends_put_the_biggest_mover_first_and_the_scorecard_the_worst_system(content):
     outage_then_failure(content)
     feed(content, days("2026-08-01", "2026-11-04", lambda day: str(day) != "2026-09-20"), "Bank")

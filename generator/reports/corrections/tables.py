@@ -74,6 +74,7 @@ CORRECTIONS = Table(
         Column("trouble", "History", Kind.TEXT, "Whether it failed at least once, or was sent more than once."),
     ),
     empty=_NONE,
+    extras=("system", "file", "steps", "trouble"),
 )
 BY_ITEM = Table(
     "corrections-by-item",
@@ -110,6 +111,7 @@ CHANGES = Table(
         Column("file", "File", Kind.FILE, "That log. It leads to its line in Sources, if it has one.", link="source"),
     ),
     empty=_NONE,
+    extras=("received", "sent_at", "changes", "system", "file"),
 )
 STILL_OPEN = Table(
     "corrections-open",

@@ -8,12 +8,14 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from generator.periods import Day
 from generator.reading.times import minutes_into
 from generator.records.groups import Group
 from generator.records.items import Counts, DailyReport, Feed
 from generator.reports.frames import during, each_of, frame_of, scoped
+from generator.reports.parts import filtered
 from generator.reports.reasons import by_reason, reason_of
 from generator.wording import iso_day, safe_name
 
@@ -76,6 +78,17 @@ class Facts:
 
     def linked(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame.assign(page=each_of(frame["report"], lambda label: self.pages.get(label, "")))
+
+    def lists(self, items: pd.DataFrame) -> NDArray[np.bool_]:
+        """Says of each row whether its feed's report of the day in `latest` has that group and id."""
+        is_listed = np.zeros(len(items), bool)
+        names = list(zip(items["group_id"].tolist(), items["id"].tolist(), strict=True))
+        places = items.groupby(["report", "latest"]).indices
+        for report in self.reports:
+            if (own := places.get((self.label(report.feed), report.day))) is not None:
+                listed = {each[:2] for each in report.packed.names()}
+                is_listed[own] = [names[at] in listed for at in own]
+        return is_listed
 
     @cached_property
     def days(self) -> pd.DataFrame:
@@ -236,10 +249,14 @@ class Figures:
         table = table.assign(days=grouped["day"].nunique(), first=grouped["day"].min()).reset_index()
         groups = during(self.facts.groups, self.days)
         latest = groups[groups["expected"] > 0].groupby(_GROUP)["day"].max().rename("latest")
-        still = table["day"] == table.join(latest, on=_GROUP)["latest"]
-        table["now"] = np.where(
-            still, np.where(table["status"] == "waiting", "still waiting", "still fails"), "cleared"
+        table = table.join(latest, on=_GROUP)
+        still = table["day"] == table["latest"]
+        table["now"] = np.select(
+            [still & (table["status"] == "waiting"), still, self.facts.lists(table)],
+            ["still waiting", "still fails", "cleared"],
+            "not listed",
         )
+        table["history"] = each_of(table["id"], lambda item: filtered("/search.html", q=item))
         return table.sort_values(["days", "day", "item", "report"], ascending=[False, False, True, True])
 
     @cached_property

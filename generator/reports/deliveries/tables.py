@@ -1,5 +1,7 @@
 """The columns of the delivery history's tables."""
 
+from dataclasses import replace
+
 from generator.records.items import FAILED, HELD_BACK, NO_DATA, SENT, STATUSES, WAITING, Status
 from generator.reports.daily import Regrouping, RowDays, Total, sums
 from generator.reports.parts import Column, Kind, Table
@@ -52,6 +54,7 @@ BY_DAY = Table(
     ),
     empty="No report is stored for these days.",
     days=RowDays(),
+    extras=("updated", "file"),
 )
 BY_GROUP = Table(
     "deliveries-by-group",
@@ -85,6 +88,7 @@ NOT_SENT = Table(
     (_DAY, _REPORT, _ITEM, _STATUS, _MESSAGE, _GROUP, _ID, _TIME, _FILE),
     empty="No stored report has an item that was expected and not sent.",
     days=RowDays(),
+    extras=("file",),
 )
 NOT_SENT_IN_REPORT = Table(
     "not-sent", "Items not sent", (_ITEM, _STATUS, _MESSAGE, _GROUP, _ID, _TIME), empty="Everything expected was sent."
@@ -93,15 +97,15 @@ PROBLEM_ITEMS = Table(
     "deliveries-problem-items",
     "Items, by days not sent",
     (
-        _ITEM,
+        replace(_ITEM, help=f"{_ITEM.help} It leads to its status on each day.", link="history"),
         _REPORT,
         Column("days", "Problem days", Kind.COUNT, "Days on which it was expected and not sent."),
         Column(
             "now",
             "Now",
             Kind.STATUS,
-            "Whether it was also not sent on its group's latest report day in the period.",
-            tones={"still fails": Tone.BAD, "still waiting": Tone.WARN, "cleared": Tone.GOOD},
+            "How it stands on its group's latest report day in the period. Not listed is neither sent nor failed.",
+            tones={"still fails": Tone.BAD, "still waiting": Tone.WARN, "cleared": Tone.GOOD, "not listed": Tone.MUTED},
             control=True,
         ),
         Column("first", "First", Kind.DAY, "Its first problem day in the period."),

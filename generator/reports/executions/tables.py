@@ -73,8 +73,8 @@ def _history(words: Words) -> Table:
         Column("kind", "Type", Kind.TEXT, "How it was started: by a schedule, by hand or by a request, say."),
         Column("file", "File", Kind.FILE, "The record that decides. It leads to its line in Sources."),
     )
-    note = "Type an id in the filter to find an execution."
-    return Table(HISTORY, f"{capitalised(words.run)}s, latest first", columns, empty=_NONE, note=note, days=RowDays())
+    title = f"{capitalised(words.run)}s, latest first"
+    return Table(HISTORY, title, columns, empty=_NONE, days=RowDays(), extras=("platform", "kind", "file"))
 
 
 def _by_day(words: Words) -> Table:

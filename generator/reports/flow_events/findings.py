@@ -43,7 +43,7 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
             "new-error",
             Severity.ONGOING if rows["day"].iloc[-1] >= event_days[-1] - 1 else Severity.WATCH,
             f"{what} appeared in {names.short_flow(str(flow_id))} {'from' if codes[1:] else 'on'} {first}, "
-            f"{plural(errors, 'time')} so far",
+            f"{'once' if errors == 1 else plural(errors, 'time')} so far",
             filtered(f"{section}-{tables.ERRORS.name}", flow=flow, code=sorted(set(codes))),
             details,
             min(errors, 99),

@@ -151,6 +151,7 @@ ERRORS = Table(
     ),
     empty=_NO_ERRORS,
     days=RowDays(),
+    extras=("source", "classification", "integration", "child", "connection", "record", "run_id", "file"),
 )
 REPORTS = Table(
     "reports",
