@@ -116,7 +116,8 @@ def _cases(site):
         if path.stem == "flow-events-trace" and (key := _trace_key(site)):
             steps.append(_answer(f"{name}: a trace key", ".trace input", key, ".trace [role=status]"))
         if path.stem in _NARROWED_TABS:
-            steps.append((f"{name}: a custom period", LIMIT_SECONDS, _CUSTOM_PERIOD, _inner_range(period)))
+            redrawn = ", with Plotly's chart" if any(_PLOTLY in step for step in steps) else ""
+            steps.append((f"{name}: a custom period{redrawn}", LIMIT_SECONDS, _CUSTOM_PERIOD, _inner_range(period)))
         yield path, steps
     yield site / "search.html", [("`search.html` usable", LIMIT_SECONDS, "usable")]
     # Each has a tab of its own, since the first search is the one that loads the index.

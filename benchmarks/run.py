@@ -123,9 +123,7 @@ def one_period(name, baseline, bench, **limits):
 def year(bench):
     default = process_count()
     cost = bench.build("year")
-    yield Row(
-        f"build `year`, default `--jobs {default}`", cost, bench.baseline("year"), most_ratio=0.45, most_gb=0.9
-    )
+    yield Row(f"build `year`, default `--jobs {default}`", cost, bench.baseline("year"), most_ratio=0.45, most_gb=0.9)
     for jobs in sorted({1, 2, 4} - {default}):
         yield Row(f"build `year`, `--jobs {jobs}`", bench.build("year", "--jobs", jobs), bench.baseline("year"))
 
