@@ -1,5 +1,7 @@
 // The calendar: numbers by the cell, arrow keys, and the list of items not sent.
 const OPEN_CELL = "calendar.cell";
+/** The text filter of the open cell's list, which is the first table of its page that is not the main one. */
+const LIST_FILTER = "1.q";
 
 for (const calendar of document.querySelectorAll(".calendar")) {
   const tooltip = element("div", { className: "tooltip", hidden: true });
@@ -35,7 +37,7 @@ for (const calendar of document.querySelectorAll(".calendar")) {
   }
 
   function toggle(cell) {
-    changeAddress({ [OPEN_CELL]: cell === openCell ? [] : [nameOf(cell)], "1.q": [] });
+    changeAddress({ [OPEN_CELL]: cell === openCell ? [] : [nameOf(cell)], [LIST_FILTER]: [] });
   }
 
   async function showOpenCell() {

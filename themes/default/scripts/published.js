@@ -1,7 +1,6 @@
 // Links to what lies beside a site. A site is the same bytes wherever it is put, so only a script can add them.
 {
   const top = new URL(document.body.dataset.root || ".", location.href);
-  const anchor = (href, textContent) => Object.assign(document.createElement("a"), { href, textContent });
 
   /** The index of a published folder or an archive. A seal that is opened from a disk may have been copied alone. */
   function indexAddress() {
@@ -17,7 +16,7 @@
   }
 
   const index = indexAddress();
-  if (index) document.querySelector(".masthead nav")?.append(anchor(index, "All reports"));
+  if (index) document.querySelector(".masthead nav")?.append(element("a", { href: index }, "All reports"));
 
   // The list of a seal's inputs is withheld along with them, so a published copy keeps its links to the page that says so.
   if (document.querySelector(".seal-mark") && /\/sources(\.html)?$/.test(location.pathname)) {
@@ -27,6 +26,6 @@
       observer.observe(document.querySelector("main"), { childList: true, subtree: true });
       linkInputs(addresses);
     };
-    document.head.append(Object.assign(document.createElement("script"), { src: new URL("../inputs.js", top) }));
+    document.head.append(element("script", { src: new URL("../inputs.js", top) }));
   }
 }
