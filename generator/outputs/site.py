@@ -1,5 +1,6 @@
 """A whole site: what it is made of, and how the work is shared."""
 
+import gc
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -51,6 +52,7 @@ def build_each_system(request: Request, out: Path, notify: Notify) -> Iterator[t
     if not (systems := content.book().systems):
         raise UsageError(f"Neither {GROUPS_FILE} nor the records of these days name a system. Leave out --each-system.")
     for system in systems:
+        gc.collect()  # A book holds cycles, and the command seldom looks for any.
         book, place = content.book_of(system), out / safe_name(system.casefold())
         with replacing_site(place, notify) as draft:
             _write_book(book, theme, draft)
