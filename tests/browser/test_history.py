@@ -44,13 +44,15 @@ def test_a_wide_table_fits_a_laptop_until_all_its_columns_are_asked_for(new_page
     expect(page.locator(".table :is(th, td):not(:visible)")).to_have_count(0)
 
 
-def test_the_last_row_of_a_tall_calendar_lines_up_with_its_days(content, page):
+def test_the_last_row_of_a_tall_calendar_lines_up_with_its_days_on_a_phone(content, page):
+    page.set_viewport_size({"width": 360, "height": 800})
     for number in range(51):
-        feed(content, days("2026-11-02", "2026-11-04"), f"Shop {number}")
+        feed(content, days("2026-10-07", "2026-11-04"), f"Shop {number}")
     content.build()
-    visit(page, content.site, str(next(content.site.glob("*/deliveries.html")).relative_to(content.site)))
+    settle(visit(page, content.site, "last-30-days/deliveries.html"))
     cell, head = page.locator(".tall tbody td").last, page.locator(".tall thead th").last
-    cell.scroll_into_view_if_needed()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(cell).to_be_in_viewport()
     assert cell.bounding_box()["x"] == head.bounding_box()["x"]
 
 

@@ -1,5 +1,5 @@
 // Charts. The plain one gives its figures under the pointer, and is drawn again when the page is narrowed.
-// Plotly's script holds a page up for over half a second, so it is loaded only when the reader asks for it.
+// Plotly's script holds a page up for about half a second, so it is loaded only when the reader asks for it.
 const MOST_TICKS = 8;
 const MOST_BARS_WITH_GAPS = 120;
 
