@@ -53,6 +53,12 @@ def overlap(one: range, other: range) -> range:
     return range(max(one.start, other.start), min(one.stop, other.stop))
 
 
+def latest_of(days: range, most: int, until: Day) -> range:
+    """Returns at most so many of the days, without running on past `until` when there are earlier ones to show."""
+    stop = min(len(days), max(most, until + 1 - days.start))
+    return days[max(stop - most, 0) : stop]
+
+
 def stretches(days: Iterable[Day]) -> list[range]:
     """Returns the runs of consecutive days among these, in order."""
     present = set(days)

@@ -1,6 +1,5 @@
 """How figures, days and times read on a page. Nothing here depends on the machine's locale."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -14,7 +13,6 @@ from generator.periods import MONTHS, Day, stretches
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NOTHING = "–"
 LONGEST_SHOWN = 2000
-_is_safe = re.compile(r"[A-Za-z0-9_-]{1,64}").fullmatch
 
 
 def count(number: float) -> str:
@@ -162,32 +160,6 @@ def shortened(text: str) -> str:
         return text
     # The note takes the place of some of the text, so that shortening twice changes nothing.
     return f"{text[: LONGEST_SHOWN - 100]}… (shortened from {len(text):,} characters)"
-
-
-def is_device_name(name: str) -> bool:
-    """Says whether Windows forbids a file or folder of this name, as it does `nul` and `COM1.csv`."""
-    return bool(re.match(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", name))
-
-
-def safe_name(text: str) -> str:
-    """Returns input text as part of a file name or an address. Different texts get different names, bar their case."""
-    if _is_safe(text) and mask(text) == text and not is_device_name(text):
-        return text
-    readable = re.sub(r"[^A-Za-z0-9]+", "-", mask(text))[:40].strip("-")
-    return f"{readable}-{_fingerprint(text)}".lstrip("-")
-
-
-def file_names(texts: Iterable[str]) -> dict[str, str]:
-    """Returns a short lower-case name for each text, distinct even where file names ignore case."""
-    names: dict[str, str] = {}
-    for text in sorted(texts):
-        name = safe_name(text.replace(" ", "-") if mask(text) == text else text).lower()
-        names[text] = f"{name}-{_fingerprint(text)}" if name in names.values() else name
-    return names
-
-
-def _fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
 def as_toml(value: object) -> str:

@@ -7,7 +7,8 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from generator.wording import LONGEST_SHOWN, file_names, safe_name
+from generator.file_names import file_names, safe_name
+from generator.wording import LONGEST_SHOWN
 from tests.builders import correction, event, execution, item
 from tests.commands import run, spawn, tree
 

@@ -3,7 +3,6 @@
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from generator.alerts.troubles import Trouble, mark_of, system_identity, target_words
@@ -161,8 +160,7 @@ def _all_clear(told: Trouble) -> Ending:
 
 
 def _is_read(file: str, request: Request) -> bool:
-    finder, path = Finder(request.content, request.settings.ignore), PurePosixPath(file)
-    is_ignored = any(finder.is_passed_over(str(each)) for each in (path, *path.parents[:-1]))
+    is_ignored = Finder(request.content, request.settings.ignore).is_out_of_sight(file)
     return (request.content / file).is_file() and not is_ignored
 
 

@@ -4,12 +4,13 @@ import zlib
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from generator.file_names import file_names
 from generator.periods import Period
 from generator.rendering.links import SiteLinks
 from generator.reports.report import Section
 from generator.service.book import Book
 from generator.service.reviews import REVIEWS
-from generator.wording import file_names, natural_order
+from generator.wording import natural_order
 
 OVERVIEW = "index"
 MOST_SYSTEMS_IN_A_MENU = 20

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from generator.file_names import file_names
 from generator.masking import mask
 from generator.outputs.folder import SiteFolder
 from generator.rendering.links import Links
 from generator.rendering.scripts import data_script
 from generator.reports.findable import Findable
 from generator.service.book import Book
-from generator.wording import file_names, shortened
+from generator.wording import shortened
 
 ENTRIES_A_FILE = 1000
 MOST_NAMES = 50_000

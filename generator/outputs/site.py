@@ -7,6 +7,7 @@ from pathlib import Path
 
 from generator import __version__
 from generator.errors import UsageError
+from generator.file_names import safe_name
 from generator.masking import mask
 from generator.outputs.checksums import write_checksums
 from generator.outputs.folder import SiteFolder
@@ -20,7 +21,6 @@ from generator.request import Request
 from generator.service.book import Book, read_book, read_content, reports_of_systems, require_outside_inputs
 from generator.service.profiles import profiles_of
 from generator.service.reviews import REVIEWS
-from generator.wording import safe_name
 
 SITE_FORMAT = 1
 _DETAIL_PAGES_A_JOB = 8

@@ -61,10 +61,9 @@ def checked_place(path: Path, request: Request) -> Path:
     path, content = path.resolve(), request.content.resolve()
     if path.exists() and not path.is_file():
         raise UsageError(f"{path} is not an ordinary file. Give --state a file, such as state.json.")
-    if path.is_relative_to(content):
-        finder, inner = Finder(content, request.settings.ignore), path.relative_to(content)
-        if not any(finder.is_passed_over(each.as_posix()) for each in (inner, *inner.parents[:-1])):
-            raise UsageError(f"{path} is in the content folder, so builds would read it. Keep --state outside it.")
+    finder = Finder(content, request.settings.ignore)
+    if path.is_relative_to(content) and not finder.is_out_of_sight(path.relative_to(content).as_posix()):
+        raise UsageError(f"{path} is in the content folder, so builds would read it. Keep --state outside it.")
     return path
 
 

@@ -16,12 +16,12 @@ import filelock
 import msgspec
 
 from generator.errors import TallybookError
+from generator.file_names import is_device_name
 from generator.files import replacing_file
 from generator.pulling.session import DamagedFile
 from generator.reading.discovery import SUPERSEDED_FOLDER
 from generator.settings.reports import REPORT_FOLDERS
 from generator.text import decode
-from generator.wording import is_device_name
 
 GZIP_MAGIC = b"\x1f\x8b"
 LONGEST_NAME = 120

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from generator.reading import limits
@@ -45,6 +45,11 @@ class Finder:
             self.ignored.append(name)
             return True
         return False
+
+    def is_out_of_sight(self, name: str) -> bool:
+        """Says whether a file, or any folder above it, is passed over."""
+        path = PurePosixPath(name)
+        return any(self.is_passed_over(str(each)) for each in (path, *path.parents[:-1]))
 
     def _visit(self, path: str, name: str, above: frozenset[str]) -> Iterator[InputFile]:
         if self.is_passed_over(name):

@@ -60,11 +60,11 @@ def read_batches(scan: Scan, layout: Layout, most_rows: int) -> Iterator[Batch]:
         named, kept, repeats = header.select(table)
         headers = header.names | header.hint_names
         edges = [0, *(repeats if layout.has_parts else ()), len(named)]
-        for start, stop in pairwise(edges):
+        for number, (start, stop) in enumerate(pairwise(edges)):
+            if number:  # A repeated header comes before it.
+                part += 1
             own_lines = cache(partial(_lines_kept, lines, kept, start, stop))
             yield Batch(named[start:stop], headers, header.others, part, own_lines, scan.faults)
-            part += 1
-        part -= 1
         return_free_memory_at_times()
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from generator.periods import MONTHS, Day
+from generator.periods import MONTHS, Day, latest_of
 from generator.rendering.links import Links
 from generator.rendering.tables import TableView
 from generator.reports.parts import Calendar, Cell, Mark
@@ -46,11 +46,11 @@ def day_head(day: Day) -> DayHead:
 
 
 def latest_days(calendar: Calendar, most: int, until: Day) -> Calendar:
-    """At most so many days, without running on past `until` when there are earlier ones to show."""
-    stop = min(len(calendar.days), max(most, until + 1 - calendar.days.start))
-    kept = slice(max(stop - most, 0), stop)
+    """Cuts a calendar down to `most` days, without running on past `until` when there are earlier ones to show."""
+    days = latest_of(calendar.days, most, until)
+    kept = slice(days.start - calendar.days.start, days.stop - calendar.days.start)
     rows = [row._replace(cells=row.cells[kept]) for row in calendar.rows]
-    return replace(calendar, days=calendar.days[kept], rows=rows)
+    return replace(calendar, days=days, rows=rows)
 
 
 def marks_in(calendar: Calendar) -> set[str]:

@@ -110,7 +110,10 @@ class FormattedColumn:
         return map(self.plain.__getitem__, self.codes[rows].tolist())
 
     def data(self) -> msgspec.Raw:
-        """Encoded at once, so that only one column's lists are in memory at a time."""
+        """Returns the column for the page's script.
+
+        It is encoded at once, so that only one column's lists are in memory.
+        """
         data = {
             "codes": self.codes.tolist(),
             "shown": self.shown,

@@ -1,7 +1,6 @@
 """Each kind of column, as it reads on a page and as it is written in CSV."""
 
 from collections.abc import Callable
-from datetime import date
 from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -11,13 +10,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from generator import wording
+from generator.periods import FIRST_DAY_OF_1970
 from generator.rendering.spreadsheet import listed, shown_and_fields
 from generator.reports.parts import Column, Kind
 from generator.zones import offsets
 
 TEXT_KINDS = (Kind.TEXT, Kind.PROSE, Kind.CODE, Kind.STATUS, Kind.URL, Kind.FILE)
 NUMBER_KINDS = (Kind.COUNT, Kind.SHARE, Kind.DURATION, Kind.CLOCK)
-_FIRST_DAY_OF_1970 = date(1970, 1, 1).toordinal()
 
 
 def _plain_number(number: float, digits: int) -> str:
@@ -56,7 +55,7 @@ def _instants(instants: NDArray[np.int64], zone: ZoneInfo, end: int) -> tuple[li
     shifts = offsets(instants, zone)
     seconds = (instants + shifts) // 1000
     clocks = listed(pa.array(seconds, pa.timestamp("s")).cast(pa.string()))
-    days = (seconds // 86_400 + _FIRST_DAY_OF_1970).tolist()
+    days = (seconds // 86_400 + FIRST_DAY_OF_1970).tolist()
     shown = [f"{wording.full_day(day)} {clock[11:end]}" for day, clock in zip(days, clocks, strict=True)]
     plain = [
         f"{clock[:10]}T{clock[11:]}{_zone_text(shift)}" for clock, shift in zip(clocks, shifts.tolist(), strict=True)

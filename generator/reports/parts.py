@@ -215,6 +215,8 @@ class Spans:
 
 
 class Severity(IntEnum):
+    """How urgent a finding is. The lowest is the worst."""
+
     UNREADABLE = auto()
     ONGOING = auto()
     NEEDS_ACTION = auto()
@@ -223,11 +225,22 @@ class Severity(IntEnum):
 
     @property
     def word(self) -> str:
-        return ("Input", "Ongoing", "Act", "Watch", "Earlier")[self - 1]
+        return _SEVERITY_WORDS[self]
 
     @property
     def tone(self) -> Tone:
-        return (Tone.BAD, Tone.BAD, Tone.WARN, Tone.WARN, Tone.MUTED)[self - 1]
+        if self is Severity.PAST:
+            return Tone.MUTED
+        return Tone.BAD if self <= Severity.ONGOING else Tone.WARN
+
+
+_SEVERITY_WORDS = {
+    Severity.UNREADABLE: "Input",
+    Severity.ONGOING: "Ongoing",
+    Severity.NEEDS_ACTION: "Act",
+    Severity.WATCH: "Watch",
+    Severity.PAST: "Earlier",
+}
 
 
 @dataclass(frozen=True)
@@ -401,7 +414,7 @@ def source_link(file: str) -> str:
 
 
 def from_pattern(pattern: str, **values: str) -> str:
-    """An address from a pattern in site.toml, such as https://example.com/runs/{id}."""
+    """Makes an address from a pattern in site.toml, such as https://example.com/runs/{id}."""
     for name, value in values.items() if pattern else ():
         pattern = pattern.replace(f"{{{name}}}", quote(mask(value), safe=""))
     return pattern

@@ -81,7 +81,10 @@ def is_known(notes: Iterable[Note], context: Context) -> bool:
 
 
 def incident_cards(now: Sequence[Noted], before: Sequence[Noted] | None) -> list[Card]:
-    """`before` are those of the period before, or None if that has no data to compare."""
+    """Returns the cards of a period's incidents.
+
+    `before` are those of the period before, or None if that has no data to compare.
+    """
     still_open = sum(each.incident.end is None for each in now)
     known = sum(each.status == KNOWN for each in now)
     return [

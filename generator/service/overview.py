@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from generator.periods import Period
+from generator.periods import Period, latest_of
 from generator.reading.problems import Problem
 from generator.records.notes import Note
 from generator.reports.parts import Calendar, Finding, Severity
@@ -56,9 +56,7 @@ class Overview:
 
     def calendars(self, most_days: int, most_rows: int) -> list[Calendar]:
         """Returns each report's latest days and worst rows, without running on past the as-of day."""
-        days = self.period.days
-        stop = min(len(days), max(most_days, self.context.request.as_of.toordinal() + 1 - days.start))
-        latest = days[max(stop - most_days, 0) : stop]
+        latest = latest_of(self.period.days, most_days, self.context.request.as_of.toordinal())
         calendars = (each.calendar_of(latest, most_rows) for each in self.sections if isinstance(each, WatchedSection))
         return [calendar for calendar in calendars if calendar.rows]
 

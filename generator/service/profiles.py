@@ -20,7 +20,8 @@ from generator.service.book import Book
 from generator.service.incidents import Noted, incident_cards, incident_table, incidents_in
 from generator.service.trends import month_name, months_of, weeks_of
 from generator.subjects.subject import Subject
-from generator.subjects.timeline import Tally, Timeline, total
+from generator.subjects.tally import Tally, total
+from generator.subjects.timeline import Timeline
 from generator.tones import Tone
 from generator.wording import clock, count, full_day, plural, share, short_day, span_of
 

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
+from generator.file_names import file_names
 from generator.periods import Period
 from generator.reports.frames import frame_of
 from generator.reports.parts import Column, Kind, Table
 from generator.service.book import Book
 from generator.service.overview import Overview
-from generator.subjects.timeline import total
+from generator.subjects.tally import total
 from generator.tones import Tone
-from generator.wording import file_names
 
 _STANDINGS = {Tone.BAD: "needs attention", Tone.WARN: "to look at", Tone.GOOD: "all well"}
 

@@ -9,7 +9,7 @@ from generator.service.overview import Overview
 from generator.service.targets import Target
 from generator.service.trends import by_month, month_name
 from generator.subjects.incidents import incidents_of
-from generator.subjects.timeline import Tally, total
+from generator.subjects.tally import Tally, total
 from generator.tones import Tone
 from generator.wording import count, named_day, plural, share
 

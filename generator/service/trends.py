@@ -13,7 +13,8 @@ from generator.periods import MONTHS, Day
 from generator.reports.frames import frame_of
 from generator.reports.parts import Column, Kind, Table
 from generator.settings import Settings
-from generator.subjects.timeline import Tally, Timeline, total
+from generator.subjects.tally import Tally, total
+from generator.subjects.timeline import Timeline
 from generator.tones import Tone
 from generator.wording import count, span, weekday
 
@@ -131,7 +132,7 @@ def mover_table(now: Mapping[Timeline, Tally], before: Mapping[Timeline, Tally],
             way = "better" if share > old else "worse"
             movers.append(_Mover(subject.name, subject.link, way, old, share, abs(share - old)))
     note = f"Before is {span(days_before[0], days_before[-1])}."
-    if movers[MOST_MOVERS:]:
+    if len(movers) > MOST_MOVERS:
         note += f" These are the {MOST_MOVERS} that moved furthest, of {count(len(movers))}."
     furthest = sorted(movers, key=lambda each: -each.points)[:MOST_MOVERS]
     return replace(MOVERS, note=note).of(frame_of(_Mover, furthest))

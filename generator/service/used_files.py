@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from generator.file_names import safe_name
 from generator.masking import mask
 from generator.reports.frames import each_of, frame_of
 from generator.reports.parts import Block, Column, Kind, Table
-from generator.wording import safe_name
 
 
 class UsedFile(NamedTuple):

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import msgspec
 
+from generator.file_names import is_device_name
 from generator.settings.base import SettingsTable
 from generator.settings.oauth import OAuthClient
 from generator.settings.pull_tools import Airflow, Sql
 from generator.settings.servers import require_api_address, require_variable_names
-from generator.wording import is_device_name
 
 
 class OpenDataDsl(SettingsTable, frozen=True):

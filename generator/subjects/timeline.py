@@ -8,7 +8,6 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import takewhile
 from statistics import median_low
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from generator.periods import MOST_DAYS, Day
@@ -19,8 +18,9 @@ from generator.subjects.members import declared_but_absent
 from generator.subjects.schedules import declared_slots
 from generator.subjects.shape import SubjectDay
 from generator.subjects.subject import Subject
+from generator.subjects.tally import Tally, total
 from generator.subjects.terms import Terms
-from generator.wording import count, percent_of, plural
+from generator.wording import count, plural
 
 HISTORY_DAYS = MOST_DAYS
 _RECENT_RECORDS = 20
@@ -33,35 +33,6 @@ class State(StrEnum):
     LATE = "late"
     SHORT = "short"
     MISSING = "missing"
-
-
-class Tally(NamedTuple):
-    """A subject's days, added up. Planned days are in none of it."""
-
-    due_days: int = 0
-    missing_days: int = 0
-    missed: int = 0
-    """The runs or reports that were due and never came."""
-    on_time_days: int = 0
-    expected: int = 0
-    """Without what is in `unreported`, and without runs in progress."""
-    good: int = 0
-    pending: int = 0
-    failed: int = 0
-    unreported: int = 0
-    missed_cutoffs: int = 0
-
-    @property
-    def delivered_percent(self) -> float | None:
-        return percent_of(self.good, self.expected + self.unreported)
-
-    @property
-    def on_time_percent(self) -> float | None:
-        return percent_of(self.on_time_days, self.due_days)
-
-
-def total(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
 def history_of(last: Day) -> range:

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from generator.errors import UsageError, suggest
+from generator.file_names import file_names
 from generator.files import replacing_file
 from generator.outputs.mail.addresses import checked_address, is_plain
 from generator.outputs.mail.digest import SIGNATURE, Envelope, digest
@@ -19,7 +20,6 @@ from generator.rendering.theme import theme_of
 from generator.request import Request
 from generator.service.book import Book, read_books
 from generator.settings.email import DIGEST_PERIOD, RecipientList
-from generator.wording import file_names
 
 UNSENT_SENDER = "tallybook@localhost"
 

@@ -14,7 +14,7 @@ from generator.records.groups import Group
 from generator.reports.corrections.changes import CORRECTION, HISTORY_FIGURES, with_history
 from generator.reports.corrections.merging import MergedLog
 from generator.reports.corrections.still_open import Listing, OpenCorrection
-from generator.reports.corrections.tables import CHANGES, TROUBLES
+from generator.reports.corrections.tables import CHANGES, EVER_FAILED, FAILED_AND_SENT_AGAIN, SENT_AGAIN
 from generator.reports.daily import with_replaced
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
 from generator.reports.parts import filtered, from_pattern, source_link
@@ -158,8 +158,10 @@ class Figures:
             filtered(CHANGES.name, id=item, ondate=iso_day(ondate), group=group, system=system) if steps > 1 else ""
             for steps, system, group, item, ondate in zip(*columns, strict=True)
         ]
-        kinds = rows["failed_at_least_once"] + 2 * rows["sent_more_than_once"]
-        trouble = each_of(kinds, TROUBLES.__getitem__)
+        failed, again = rows["failed_at_least_once"], rows["sent_more_than_once"]
+        trouble = pd.Series("", rows.index, "str").case_when(
+            [(failed & again, FAILED_AND_SENT_AGAIN), (failed, EVER_FAILED), (again, SENT_AGAIN)]
+        )
         return rows.assign(approve=self._approve_links(rows), history=histories, trouble=trouble)
 
     @cached_property

@@ -14,7 +14,16 @@ from generator.reports.corrections.daily import daily_figures
 from generator.reports.corrections.figures import FIGURES, TOOK_BANDS, Figures
 from generator.reports.corrections.findings import findings_of
 from generator.reports.corrections.still_open import OpenCorrection
-from generator.reports.corrections.tables import BY_GROUP, BY_ITEM, CHANGES, CORRECTIONS, STILL_OPEN, TROUBLES
+from generator.reports.corrections.tables import (
+    BY_GROUP,
+    BY_ITEM,
+    CHANGES,
+    CORRECTIONS,
+    EVER_FAILED,
+    FAILED_AND_SENT_AGAIN,
+    SENT_AGAIN,
+    STILL_OPEN,
+)
 from generator.reports.daily import Daily, RowDays, Total
 from generator.reports.frames import EVERY_SYSTEM, in_scope, number, of_system
 from generator.reports.parts import Card, Chart, Finding, Headline, Series, Tab, filtered
@@ -155,14 +164,13 @@ class CorrectionsSection(Section):
         ]
 
     def _history_cards(self) -> list[Card]:
-        _, failed, sent_again, both = TROUBLES
         return [
             Card(
                 "Ever failed",
                 count(self.summary["failed_at_least_once"]),
                 "Corrections of the period that any log up to its end lists as failed, whatever became of them.",
                 "at least once",
-                link=filtered(CORRECTIONS.name, trouble=[failed, both]),
+                link=filtered(CORRECTIONS.name, trouble=[EVER_FAILED, FAILED_AND_SENT_AGAIN]),
                 total=Total("failed_at_least_once", note="at least once"),
             ),
             Card(
@@ -170,7 +178,7 @@ class CorrectionsSection(Section):
                 count(self.summary["sent_more_than_once"]),
                 "Corrections of the period that had gone out twice or more by its end, as when a value changed again.",
                 "more than once",
-                link=filtered(CORRECTIONS.name, trouble=[sent_again, both]),
+                link=filtered(CORRECTIONS.name, trouble=[SENT_AGAIN, FAILED_AND_SENT_AGAIN]),
                 total=Total("sent_more_than_once", note="more than once"),
             ),
         ]

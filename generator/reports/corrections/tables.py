@@ -27,7 +27,8 @@ _CHANGE = Column("change", "What changed", Kind.TEXT, "As the log describes it."
 _VALUES = Column("changes", "Changes", Kind.COUNT, "How many values changed.")
 _MESSAGE = Column("message", "Message", Kind.PROSE, "What the run said about it.")
 _TONES = {status: tone for status, (_, tone) in STATUSES.items()}
-TROUBLES = ("", "failed", "sent again", "failed, sent again")
+EVER_FAILED, SENT_AGAIN, FAILED_AND_SENT_AGAIN = "failed", "sent again", "failed, sent again"
+"""What the column `trouble` can say."""
 _NONE = "The logs of this period hold no correction."
 
 BY_GROUP = Table(

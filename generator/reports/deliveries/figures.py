@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from generator.file_names import safe_name
 from generator.periods import Day
 from generator.reading.times import minutes_into
 from generator.records.groups import Group
@@ -17,7 +18,7 @@ from generator.records.items import Counts, DailyReport, Feed
 from generator.reports.frames import during, each_of, frame_of, scoped
 from generator.reports.parts import filtered
 from generator.reports.reasons import by_reason, reason_of
-from generator.wording import iso_day, safe_name
+from generator.wording import iso_day
 
 COUNTS = list(Counts._fields)
 NO_GROUP = "(no group)"

@@ -9,11 +9,12 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 
+from generator.file_names import safe_name
 from generator.records.items import STATUSES, DailyReport, Feed, status_named
 from generator.reports.findable import DayMarks, Findable
 from generator.reports.frames import frame_of_columns
 from generator.reports.parts import Column, Kind, Table
-from generator.wording import iso_day, safe_name
+from generator.wording import iso_day
 
 ITEMS = Table(
     "items",

@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from itertools import groupby
 from operator import attrgetter
 
+from generator.file_names import safe_name
 from generator.periods import Day, Period
 from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
@@ -26,7 +27,7 @@ from generator.request import Request
 from generator.subjects.renaming import feed_named
 from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import short_key
-from generator.wording import WEEKDAYS, full_day, iso_day, listing, safe_name, weekday
+from generator.wording import WEEKDAYS, full_day, iso_day, listing, weekday
 
 
 class Deliveries(Report[DailyReport]):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from generator.file_names import safe_name
 from generator.periods import Day
 from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.tries import retries_of
-from generator.wording import local, safe_name
+from generator.wording import local
 
 
 class Execution(NamedTuple):

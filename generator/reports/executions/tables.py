@@ -29,7 +29,7 @@ class Tables(NamedTuple):
 
 
 def tables_in(words: Words, unused: Container[str] = ()) -> Tables:
-    """`unused` has the keys of columns for which the content has nothing to show."""
+    """Returns the tables in these words. `unused` has the keys of columns for which the content has nothing to show."""
     tables = (_history(words), _by_day(words), _by_job(words), _slower(words), _by_task(words), _reasons(words))
     return Tables(*(_without(table, unused) for table in tables))
 
@@ -86,10 +86,8 @@ def _by_day(words: Words) -> Table:
 def _by_job(words: Words) -> Table:
     latest = Column("latest", "Latest", Kind.MINUTE, "When it last started an execution.")
     columns = (_job(words, control=False), *_counts(words), latest)
-    title, regrouping = (
-        f"{capitalised(words.job)}s, most failures first",
-        Regrouping("job", ("job",), _TOTALS, "-errors"),
-    )
+    title = f"{capitalised(words.job)}s, most failures first"
+    regrouping = Regrouping("job", ("job",), _TOTALS, "-errors")
     return Table("executions-by-trigger", title, columns, _NONE, regrouping=regrouping)
 
 

@@ -20,7 +20,7 @@ DAYS_TO_CALL_OVER = 2
 
 
 def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Finding]:
-    """One finding for each flow, however many new reasons it has."""
+    """Yields one finding for each flow, however many new reasons it has."""
     names = figures.facts.store.names
     window = range(period.before().days.start, period.days.stop)
     event_days = during(figures.facts.steps, window)["day"].unique()
@@ -38,11 +38,11 @@ def new_reasons(figures: Figures, period: Period, section: str) -> Iterator[Find
             details.append(f"And {plural(others, 'more new reason')}.")
         first = day_before(int(rows["day"].iloc[0]), period.days[-1])
         matters = [_error_matter(each) for each in reasons[["flow_id", *CAUSE]].itertuples(index=False)]
-        what = f"{count(len(codes))} new errors" if codes[1:] else "A new error"
+        what = f"{count(len(codes))} new errors" if len(codes) > 1 else "A new error"
         yield Finding(
             "new-error",
             Severity.ONGOING if rows["day"].iloc[-1] >= event_days[-1] - 1 else Severity.WATCH,
-            f"{what} appeared in {names.short_flow(str(flow_id))} {'from' if codes[1:] else 'on'} {first}, "
+            f"{what} appeared in {names.short_flow(str(flow_id))} {'from' if len(codes) > 1 else 'on'} {first}, "
             f"{'once' if errors == 1 else plural(errors, 'time')} so far",
             filtered(f"{section}-{tables.ERRORS.name}", flow=flow, code=sorted(set(codes))),
             details,

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from generator.file_names import file_names
 from generator.masking import mask
 from generator.periods import MOST_DAYS, Day, Period
 from generator.records.events import EventPlatform
@@ -15,7 +16,7 @@ from generator.reports.flow_events.facts import Facts
 from generator.reports.flow_events.listing import headers, listed
 from generator.reports.flow_events.store import ROWS_A_SLICE
 from generator.reports.parts import Ledger, LedgerBatch, Remark
-from generator.wording import file_names, full_day, iso_day, span
+from generator.wording import full_day, iso_day, span
 
 
 class Retention:

@@ -12,7 +12,8 @@ from generator.reports.report import Report, Section
 from generator.reports.watch.calendar import MOST_CELLS, calendar_of
 from generator.reports.watch.findings import findings_of
 from generator.reports.watch.watchlist import Watchlist
-from generator.subjects.timeline import Tally, Timeline, total
+from generator.subjects.tally import Tally, total
+from generator.subjects.timeline import Timeline
 
 
 class WatchedSection(Section):

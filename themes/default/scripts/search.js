@@ -15,7 +15,7 @@
   async function entriesOf(index, key) {
     const wanted = key.toLowerCase();
     const entries = await loadScript(`${ROOT}search/${crc32(wanted) % index.files}.js`);
-    return entries.filter((entry) => entry[1].toLowerCase() === wanted);
+    return entries.filter(([, own]) => own.toLowerCase() === wanted);
   }
 
   /** The names that have every word, those that are the text itself first. */
@@ -99,7 +99,8 @@
     const keys = new Map([text, ...opened.map(([, key]) => key)].map((key) => [key.toLowerCase(), key]));
     const asked = [...keys.values()].slice(0, MOST_SUGGESTIONS);
     const [traces, ...entries] = await Promise.all([traceBoxes(text), ...asked.map((key) => entriesOf(index, key))]);
-    const all = entries.flat().sort((one, other) => one[6].length - other[6].length);
+    const lineCount = (entry) => entry.at(-1).length;
+    const all = entries.flat().sort((one, other) => lineCount(one) - lineCount(other));
     const boxes = [...all.slice(0, MOST_SUGGESTIONS).map((entry) => entryBox(entry, index.legends)), ...traces];
     const others = [...whole, ...partial].filter(([, key]) => !asked.includes(keys.get(key.toLowerCase())));
     const total = all.length + traces.length + others.length;
