@@ -52,12 +52,14 @@ def email(
 
     from generator.outputs.mail.mailing import Mailer, chosen_lists, save_mailings
     from generator.outputs.mail.smtp import send
+    from generator.service.book import require_outside_inputs
 
     if out and state:
         raise UsageError("--state records what was sent, and --out sends nothing. Give one of them.")
     period = request.periods[0].name if choice["period"] or choice["first"] else ""
     lists = chosen_lists(request, recipients, names, link, period)
     if out:
+        require_outside_inputs(out, request, "--out")
         mailer = Mailer(request, lists, datetime.combine(request.as_of, time(), settings.zone), attach=attach)
         for path in save_mailings(mailer.make_all(), out):
             say(f"Wrote {path}")

@@ -34,8 +34,10 @@ def events(
 
     from generator.outputs.event_stream import SIGNATURE, event_csv
     from generator.reports.flow_events.selection import EventListing, Selection
-    from generator.service.book import read_book
+    from generator.service.book import read_book, require_outside_inputs
 
+    if out:
+        require_outside_inputs(out, request, "--out")
     book = read_book(request, [EventListing])
     if not book.reports or not isinstance(listing := book.reports[0], EventListing):
         raise UsageError(f"{content} has no folder flow-events/. {EventListing.how_to_fill}")

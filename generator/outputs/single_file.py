@@ -14,7 +14,7 @@ from generator.rendering.theme import Theme, theme_of
 from generator.reports.parts import Block, Card, Mark, Panel, Remark, Tab, TraceSearch
 from generator.reports.report import Section
 from generator.request import Request
-from generator.service.book import Book, read_book
+from generator.service.book import Book, read_book, require_outside_inputs
 from generator.service.reviews import REVIEWS
 from generator.service.used_files import source_blocks
 from generator.tones import Tone
@@ -25,6 +25,7 @@ MOST_PANELS = 60
 
 
 def write_single_file(request: Request, out: Path) -> Book:
+    require_outside_inputs(out, request, "--out")
     theme = theme_of(request)
     with replacing_file(out, signature=SIGNATURE) as stream:
         book = read_book(request)

@@ -122,9 +122,22 @@ def test_a_file_is_replaced_only_if_tallybook_wrote_it(tmp_path, command):
     assert out.read_text() == "Somebody's work"
 
 
-def test_a_site_is_not_written_among_the_inputs(content):
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        (["build"], "site"),
+        (["build", "--single-file"], "report.html"),
+        (["build", "--workbook"], "report.xlsx"),
+        (["events"], "events.csv"),
+        (["items"], "items.csv"),
+        (["email"], "digest.eml"),
+    ],
+)
+def test_nothing_is_written_among_the_inputs(content, command, name):
     content.report("2026-11-03", "sent")
-    assert "among the input" in run("build", content.path, "--out", content.path / "deliveries/x", expect=2).stderr
+    out = content.events("download.csv", []).with_name(name)
+    assert "among the input" in run(*command, content.path, "--out", out, expect=2).stderr
+    assert not out.exists()
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
