@@ -38,68 +38,18 @@ class Pages:
         self._zone = book.settings.zone
         self._detail_tables = SharedTables()
 
-    def overviews(self, period: Period) -> None:
-        scripts = TableScripts(self._folder, f"{period.name}/")
-        for system in self._views(has_systems=True):
-            place = Place(period, OVERVIEW, OVERVIEW, system, has_systems=True)
-            self._overview(f"{period.name}/{page_name(OVERVIEW, self._navigation.links(place).system)}", place, scripts)
-        scripts.finish()
-        self._system_list(Place(period, OVERVIEW, OVERVIEW, has_systems=True), "Overview")
-        self._folder.write(f"{period.name}/summary.json", as_json(self._book.summary(period)))
-        if period == self._book.opening_period:
-            place = Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")
-            self._overview("index.html", place, scripts := TableScripts(self._folder, ""))
-            scripts.finish()
-
-    def review(self, period: Period, review: Review) -> None:
-        """Writes it for every system, or in a site with many only for all together: each feed has a page of its own."""
-        has_systems = not self._navigation.has_system_lists
-        scripts = TableScripts(self._folder, f"{period.name}/")
-        for system in self._views(has_systems):
-            place = Place(period, review.name, review.name, system, has_systems)
-            overview, presenter = self._book.overview(period, system), self._tab_presenter(place, scripts)
-            path = f"{period.name}/{page_name(review.name, presenter.system)}"
-            views = [presenter.view(block) for block in review.blocks(overview)]
-            cards = review.cards(overview)
-            self._write(path, "review.html", place, review=review, cards=cards, views=views, newest=overview.newest)
-        scripts.finish()
+    def period(self, period: Period) -> bool:
+        """Writes the pages of a period, which share their figures. Says whether any has a chart."""
+        # Last first, so that the long tables of events and runs are gone before the others' figures take up room.
+        sections = reversed(self._book.sections(period, self._book.system))
+        have_charts = [self._tabs(period, section.name) for section in sections]
+        self._overviews(period)
+        for review in REVIEWS:
+            self._review(period, review)
+        return any(have_charts)
 
     def subjects(self, profiles: Sequence[Profile]) -> None:
         write_profiles(profiles, self._book, self._theme, self._folder, self._navigation)
-
-    def section(self, period: Period, name: str) -> bool:
-        """Writes its tabs for every system, and says whether any has a chart."""
-        whole = self._section(period, self._book.system, name)
-        has_systems = whole.report.has_systems
-        scripts = TableScripts(self._folder, f"{period.name}/")
-        if daily := whole.daily:
-            self._folder.write(_daily_path(whole), daily_script(daily, whole.cards(), whole.report.noun))
-        has_chart = False
-        systems = self._views(has_systems)
-        for system in systems:
-            section = self._section(period, system, name)
-            place = Place(period, name, name, system, has_systems)
-            presenter = self._tab_presenter(place, scripts)
-            tabs = section.tabs()
-            shared = {
-                "section": section,
-                "cards": section.cards(),
-                "tabs": tabs,
-                "newest": newest_text([section]),
-                "narrowed": _narrowed([whole]),
-                "choices": _choices(daily),
-            }
-            for tab in tabs:
-                has_chart |= any(isinstance(block, Chart) and bool(block.series) for block in tab.blocks)
-                path = f"{period.name}/{page_name(tab.name, presenter.system)}"
-                views = [presenter.view(block) for block in tab.blocks]
-                self._write(path, "section.html", replace(place, tab=tab.name), tab=tab, views=views, **shared)
-                if system == systems[0]:
-                    self._system_list(replace(place, tab=tab.name), f"{section.title}: {tab.title}")
-                if system == systems[-1]:
-                    scripts.finish(tab.blocks)
-        scripts.finish()
-        return has_chart
 
     def details(self, report: Report[Any], pages: Sequence[DetailPage], some: range) -> None:
         periods = sorted(self._book.request.periods, key=lambda period: period != self._book.opening_period)
@@ -151,6 +101,66 @@ class Pages:
         sections = {section.report: section for section in reversed(book.sections(place.period, book.system))}
         cards = [(report, sections[report].cards()) for report in book.reports]
         self._write("help.html", "help.html", replace(place, section="help"), reports=cards, reviews=REVIEWS)
+
+    def _overviews(self, period: Period) -> None:
+        scripts = TableScripts(self._folder, f"{period.name}/")
+        for system in self._views(has_systems=True):
+            place = Place(period, OVERVIEW, OVERVIEW, system, has_systems=True)
+            self._overview(f"{period.name}/{page_name(OVERVIEW, self._navigation.links(place).system)}", place, scripts)
+        scripts.finish()
+        self._system_list(Place(period, OVERVIEW, OVERVIEW, has_systems=True), "Overview")
+        self._folder.write(f"{period.name}/summary.json", as_json(self._book.summary(period)))
+        if period == self._book.opening_period:
+            place = Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")
+            self._overview("index.html", place, scripts := TableScripts(self._folder, ""))
+            scripts.finish()
+
+    def _review(self, period: Period, review: Review) -> None:
+        """Writes it for every system, or in a site with many only for all together: each feed has a page of its own."""
+        has_systems = not self._navigation.has_system_lists
+        scripts = TableScripts(self._folder, f"{period.name}/")
+        for system in self._views(has_systems):
+            place = Place(period, review.name, review.name, system, has_systems)
+            overview, presenter = self._book.overview(period, system), self._tab_presenter(place, scripts)
+            path = f"{period.name}/{page_name(review.name, presenter.system)}"
+            views = [presenter.view(block) for block in review.blocks(overview)]
+            cards = review.cards(overview)
+            self._write(path, "review.html", place, review=review, cards=cards, views=views, newest=overview.newest)
+        scripts.finish()
+
+    def _tabs(self, period: Period, name: str) -> bool:
+        """Writes a section's tabs for every system, and says whether any has a chart."""
+        whole = self._section(period, self._book.system, name)
+        has_systems = whole.report.has_systems
+        scripts = TableScripts(self._folder, f"{period.name}/")
+        if daily := whole.daily:
+            self._folder.write(_daily_path(whole), daily_script(daily, whole.cards(), whole.report.noun))
+        has_chart = False
+        systems = self._views(has_systems)
+        for system in systems:
+            section = self._section(period, system, name)
+            place = Place(period, name, name, system, has_systems)
+            presenter = self._tab_presenter(place, scripts)
+            tabs = section.tabs()
+            shared = {
+                "section": section,
+                "cards": section.cards(),
+                "tabs": tabs,
+                "newest": newest_text([section]),
+                "narrowed": _narrowed([whole]),
+                "choices": _choices(daily),
+            }
+            for tab in tabs:
+                has_chart |= any(isinstance(block, Chart) and bool(block.series) for block in tab.blocks)
+                path = f"{period.name}/{page_name(tab.name, presenter.system)}"
+                views = [presenter.view(block) for block in tab.blocks]
+                self._write(path, "section.html", replace(place, tab=tab.name), tab=tab, views=views, **shared)
+                if system == systems[0]:
+                    self._system_list(replace(place, tab=tab.name), f"{section.title}: {tab.title}")
+                if system == systems[-1]:
+                    scripts.finish(tab.blocks)
+        scripts.finish()
+        return has_chart
 
     def _views(self, has_systems: bool) -> list[str | None]:
         return [self._book.system, *(self._book.systems if has_systems else ())]

@@ -20,7 +20,6 @@ from generator.rendering.theme import Theme, plotly_script, theme_of
 from generator.request import Request
 from generator.service.book import Book, read_book, read_content, reports_of_systems, require_outside_inputs
 from generator.service.profiles import profiles_of
-from generator.service.reviews import REVIEWS
 
 SITE_FORMAT = 1
 _DETAIL_PAGES_A_JOB = 8
@@ -64,15 +63,15 @@ def _write_book(book: Book, theme: Theme, path: Path) -> None:
     pages = Pages(book, theme, folder)
     if ledgers := [ledger for report in book.reports for ledger in report.ledgers()]:
         write_ledgers(ledgers, folder)
-    jobs = list(_page_jobs(book, pages))
+    jobs = [*_page_jobs(book, pages), partial(_write_fixtures, book, theme, folder)]
     if request.seal:
         from generator.outputs.workbook import workbook_bytes
 
-        jobs.insert(0, partial(folder.write, f"{request.seal.name}.xlsx", workbook_bytes(book)))
+        name = f"{request.seal.name}.xlsx"
+        jobs.insert(1, lambda: folder.write(name, workbook_bytes(book)))
     if any(folder.share("Writing pages", jobs)):
         # This first line has Chromium compile the script in the background, which shortens the page's pause by a third.
         folder.write("assets/plotly.min.js", b"//# allFunctionsCalledOnLoad\n" + plotly_script().read_bytes())
-    _write_fixtures(book, theme, folder)
     write_checksums(path, folder.digests)
 
 
@@ -81,11 +80,8 @@ def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
 
     A job returns true if it wrote a chart.
     """
-    periods = sorted(book.request.periods, key=lambda period: -len(period.days))
-    yield partial(pages.overviews, book.opening_period)
-    yield from (partial(pages.section, p, section.name) for p in periods for section in book.sections(p, book.system))
-    yield from (partial(pages.overviews, period) for period in periods if period != book.opening_period)
-    yield from (partial(pages.review, period, review) for period in periods for review in REVIEWS)
+    for period in sorted(book.request.periods, key=lambda period: -len(period.days)):
+        yield partial(pages.period, period)
     yield pages.search
     yield pages.sources_and_help
     profiles = profiles_of(book)

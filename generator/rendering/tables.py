@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, NamedTuple, cast
 from zoneinfo import ZoneInfo
 
-import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 
 from generator.rendering.daily import days_data, regrouping_data
 from generator.rendering.links import Links, safe_url
-from generator.rendering.scripts import Script, data_script
+from generator.rendering.scripts import Script, table_script
 from generator.rendering.spreadsheet import BOM, LINE_END, header
 from generator.rendering.values import NUMBER_KINDS, csv_label, format_values
 from generator.reports.parts import Column, Kind, Table, source_link
@@ -109,12 +108,8 @@ class FormattedColumn:
     def fields(self, rows: Rows) -> Iterator[str]:
         return map(self.plain.__getitem__, self.codes[rows].tolist())
 
-    def data(self) -> msgspec.Raw:
-        """Returns the column for the page's script.
-
-        It is encoded at once, so that only one column's lists are in memory.
-        """
-        data = {
+    def data(self) -> dict[str, Any]:
+        return {
             "codes": self.codes.tolist(),
             "shown": self.shown,
             "plain": None if self.plain is self.shown else self.plain,
@@ -122,7 +117,6 @@ class FormattedColumn:
             "addresses": self.addresses or None,
             "linkCodes": self.link_codes.tolist() if self.column.link else None,
         }
-        return msgspec.Raw(msgspec.json.encode(data))
 
 
 @dataclass(eq=False)
@@ -191,14 +185,14 @@ class FormattedTable:
             yield LINE_END.join([*map(",".join, zip(*fields, strict=True)), ""]).encode()
 
     def script(self) -> Script:
-        return data_script(
+        return table_script(
             {
                 "header": self._header,
                 "parts": {key: split.codes.tolist() for key, split in self._splits.items()},
                 "days": self.table.days and days_data(self.table.rows, self.table.days),
                 "regrouping": regrouping_data(self.table),
-                "columns": [column.data() for column in self.columns],
-            }
+            },
+            columns=(column.data() for column in self.columns),
         )
 
     @cached_property
