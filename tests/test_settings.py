@@ -1,5 +1,6 @@
 import pytest
 
+from generator.settings import load_settings
 from tests.commands import run
 
 
@@ -31,3 +32,10 @@ def test_a_missing_content_folder_says_how_to_make_one(tmp_path):
 
 def test_every_command_says_when_as_of_is_set(content):
     assert "site.toml sets as_of = 2026-11-05" in content.build().stderr
+
+
+def test_a_system_has_only_the_targets_that_it_sets(content):
+    content.settings('[targets]\nmax_silent_days = 3\n[systems.Alpha]\nowner = "Ops"')
+    settings = load_settings(content.path)
+    assert settings.targets.limits == {"max_silent_days": 3}
+    assert settings.of_system("Alpha").targets.limits == {}

@@ -1,6 +1,7 @@
 """The keys of site.toml."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from typing import Any, Literal, TypeVar, cast
@@ -92,7 +93,8 @@ class Settings(SettingsTable, frozen=True):
 def settings_type() -> type[Settings]:
     """Returns `Settings` with the targets and tables that the reports declare."""
     targets = _targets_type(target_kinds().values())
-    own_targets = _targets_type(kind for kind in target_kinds().values() if kind.for_systems)
+    # A default is the site's alone. As a system's own limit, it would override the one under [targets].
+    own_targets = _targets_type(replace(kind, default=None) for kind in target_kinds().values() if kind.for_systems)
     system: Any = _extended(System, [("targets", own_targets, own_targets())])
     tables = [
         (package_name(folder), kind, kind()) for folder, each in declarations().items() if (kind := each.settings)
