@@ -31,6 +31,7 @@ THREADS = 4
 
 _chosen_count: int | None = None
 _process_number = 0
+_is_spreading = False
 _inherited_work: Callable[[], None]
 
 
@@ -50,15 +51,16 @@ def process_number() -> int:
     return _process_number
 
 
-def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item], fewest: int = 1) -> list[Result]:
     """Returns `function` of each item, in order. The first item runs in this process, so what it caches stays.
 
-    Results are pickled; the function and the items are not.
+    Results are pickled; the function and the items are not. A process is worth starting for `fewest` items.
     """
+    if _is_spreading:  # The processes and the progress bar are those of the work that this is a part of.
+        return list(map(function, items))
     # Forking is safe on Linux alone, and any other way to start a process costs more than it saves.
-    may_fork = sys.platform == "linux" and not _process_number
-    workers = min(process_count(), len(items)) - 1 if may_fork else 0
-    with progress(label, len(items)) as advance:
+    workers = min(process_count(), len(items) // fewest) - 1 if sys.platform == "linux" else 0
+    with _spreading(), progress(label, len(items)) as advance:
         if workers > 0:
             return _shared(function, items, workers, advance)
         results = []
@@ -67,6 +69,16 @@ def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item]
             advance(1)
             return_free_memory_at_times()
         return results
+
+
+@contextmanager
+def _spreading() -> Iterator[None]:
+    global _is_spreading
+    _is_spreading = True
+    try:
+        yield
+    finally:
+        _is_spreading = False
 
 
 def streamed(label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:

@@ -23,13 +23,13 @@ class SiteFolder:
             (self._path / parent).mkdir(parents=True, exist_ok=True)
             self._made.add(parent)
         digest = hashlib.sha256()
-        with (self._path / name).open("xb") as stream:
+        with open(f"{self._path}/{name}", "xb") as stream:  # noqa: PTH123
             for chunk in [data.encode()] if isinstance(data, str) else [data] if isinstance(data, bytes) else data:
                 stream.write(chunk)
                 digest.update(chunk)
         self.digests[name] = digest.hexdigest()
 
-    def share(self, label: str, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+    def share(self, label: str, jobs: Sequence[Callable[[], Result]], fewest: int = 1) -> list[Result]:
         """Runs jobs that write here, in all processes."""
 
         def run(job: Callable[[], Result]) -> tuple[Result, Digests]:
@@ -37,6 +37,6 @@ class SiteFolder:
             return job(), self.digests
 
         digests = self.digests
-        outcomes = spread(label, run, jobs)
+        outcomes = spread(label, run, jobs, fewest)
         self.digests = digests | {name: digest for _, written in outcomes for name, digest in written.items()}
         return [result for result, _ in outcomes]

@@ -13,12 +13,23 @@ from generator.rendering.trace_index import TraceIndex, index_entries
 from generator.reports.parts import Ledger
 from generator.wording import iso_day
 
+_FEWEST_A_PROCESS = 3
+"""For fewer ledgers than this, a process of their own costs more than it saves."""
+_FEWEST_INDEX_FILES_A_PROCESS = 50
+
+
+def are_worth_sharing(ledgers: Sequence[Ledger]) -> bool:
+    return len(ledgers) >= 2 * _FEWEST_A_PROCESS
+
 
 def write_ledgers(ledgers: Sequence[Ledger], folder: SiteFolder) -> None:
     jobs = [partial(_write_days, ledger, folder) for ledger in ledgers]
-    index = TraceIndex([table for tables in folder.share("Writing events", jobs) for table in tables])
+    index = TraceIndex(
+        [table for tables in folder.share("Writing events", jobs, _FEWEST_A_PROCESS) for table in tables]
+    )
     folder.write("trace/index.js", index.head())
-    folder.share("Indexing events", [partial(_write_index_file, index, n, folder) for n in range(index.files)])
+    files = [partial(_write_index_file, index, number, folder) for number in range(index.files)]
+    folder.share("Indexing events", files, _FEWEST_INDEX_FILES_A_PROCESS)
 
 
 def _write_index_file(index: TraceIndex, number: int, folder: SiteFolder) -> None:

@@ -11,7 +11,7 @@ from generator.file_names import safe_name
 from generator.masking import mask
 from generator.outputs.checksums import write_checksums
 from generator.outputs.folder import SiteFolder
-from generator.outputs.ledgers import write_ledgers
+from generator.outputs.ledgers import are_worth_sharing, write_ledgers
 from generator.outputs.pages import Pages
 from generator.outputs.staging import Notify, is_site, replacing_site
 from generator.outputs.summary import as_json
@@ -61,9 +61,13 @@ def build_each_system(request: Request, out: Path, notify: Notify) -> Iterator[t
 def _write_book(book: Book, theme: Theme, path: Path) -> None:
     request, folder = book.request, SiteFolder(path)
     pages = Pages(book, theme, folder)
-    if ledgers := [ledger for report in book.reports for ledger in report.ledgers()]:
+    ledgers = [ledger for report in book.reports for ledger in report.ledgers()]
+    jobs = list(_page_jobs(book, pages))
+    if are_worth_sharing(ledgers):
         write_ledgers(ledgers, folder)
-    jobs = [*_page_jobs(book, pages), partial(_write_fixtures, book, theme, folder)]
+    elif ledgers:
+        jobs.insert(1, partial(write_ledgers, ledgers, folder))
+    jobs.append(partial(_write_fixtures, book, theme, folder))
     if request.seal:
         from generator.outputs.workbook import workbook_bytes
 

@@ -11,7 +11,7 @@ from generator import masking
 
 BOM = "\ufeff"
 LINE_END = "\r\n"
-_TEXTS_WORTH_A_SEARCH = 200
+_TEXTS_WORTH_A_SEARCH = 500
 """Arrow compiles a pattern on each call, which takes as long as Python takes over this many texts."""
 
 # An apostrophe is guarded too, so that removing one from the start always gives the text back.

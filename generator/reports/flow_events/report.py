@@ -94,7 +94,7 @@ class FlowEvents(Report[Record]):
     def _facts(self) -> dict[str, Facts]:
         instants = self.line.instants(self.wanted_days)
         work = [(store, part) for store in self.stores.values() for part in store.slices(instants)]
-        reduced = spread("Counting events", lambda job: reduce_slice(job[0], self.line, job[1]), work)
+        reduced = spread("Counting events", lambda job: reduce_slice(job[0], self.line, job[1]), work, fewest=2)
         return {
             environment: Facts(
                 store,
