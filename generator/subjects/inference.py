@@ -7,7 +7,7 @@ misses and each that it does not explain. A pattern is claimed only if it takes 
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from generator.periods import Day
 from generator.subjects.habits import calendar_kept, slips
-from generator.subjects.patterns import Almanac, Family, Marks, Rhythm
+from generator.subjects.patterns import LEAST_BITS_A_MONTHLY_DAY, Almanac, Family, Marks, Rhythm
 
 # An outage is one event, so its further days cost little.
 _BITS_TO_START_AN_OUTAGE, _BITS_A_DAY_OF_OUTAGE, _BITS_FOR_AN_EXTRA_DAY = 5.0, 0.1, 6.0
@@ -126,7 +126,10 @@ class _Evidence(NamedTuple):
         # The first and the last record only set the span, so they are no evidence.
         least_bits = math.log2(days * math.comb(days - 2, records - 2)) - _BITS_OF_EVIDENCE
         counted_set, hit_set = _as_sets(np.stack([counted, hits]))
-        for family in self._families(hits):
+        # A monthly rhythm must name each of its days, which rules it out for a subject that reports often.
+        least_monthly_bits = LEAST_BITS_A_MONTHLY_DAY * records / ((stop - start) // 28 + 2)
+        monthly = takewhile(lambda _: least_monthly_bits < least_bits, self._monthly_families(hits))
+        for family in chain([self.almanac.weekly], monthly, self._cycles(hits)):
             rows = _rows_kept(family, counted_set, hit_set)
             fit = self._fit_of(family, rows, counted, hits) if rows and family.bits(rows) < least_bits else None
             if fit and (bits := fit.bits(start, stop)) < least_bits:
@@ -135,13 +138,14 @@ class _Evidence(NamedTuple):
                 break
         return best
 
-    def _families(self, hits: Marks) -> Iterator[Family]:
-        yield self.almanac.weekly
+    def _monthly_families(self, hits: Marks) -> Iterator[Family]:
         for step in (2, 3, 6):
             phases = np.bincount(self.almanac.month[hits] % step)
             if phases.max() >= 0.75 * phases.sum():
                 yield from self.almanac.some_months(range(int(phases.argmax()), 12, step))
         yield from self.almanac.monthly
+
+    def _cycles(self, hits: Marks) -> Iterator[Family]:
         yield self.almanac.cycle(_commonest_distance(hits))
         yield self.almanac.working_cycle(_commonest_distance(hits[self.almanac.is_working]))
 

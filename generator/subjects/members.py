@@ -62,6 +62,13 @@ def marks_in(members: str) -> frozenset[str]:
     return frozenset(mark for group, item in _members(_undated(members)) for mark in (group, f"{group}\t{item}"))
 
 
+@lru_cache(maxsize=256)
+def groups_in(members: str) -> list[tuple[str, str]]:
+    """Returns the id and the name of each group of a report."""
+    fields = (line.split("\t", 2) for line in members.split("\n") if line)
+    return sorted({(group, name) for group, name, _ in fields})
+
+
 def undated_items_in(members: str) -> list[str]:
     return sorted({item for _, item in _members(members) if not _DATE.search(item)})
 

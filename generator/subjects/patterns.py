@@ -13,6 +13,7 @@ from generator.wording import WEEKDAYS, full_listing, listing
 Marks = NDArray[np.bool_]
 """One for each day of a run of days."""
 
+LEAST_BITS_A_MONTHLY_DAY = 4.5
 _WORKING_WEEK = [0, 1, 2, 3, 4]
 _LAST = 5
 """In place of a week's number, the last such weekday of the month."""
@@ -86,7 +87,7 @@ class Almanac:
         weekdays = np.array([week & (self._weekday == weekday) for week in weeks for weekday in range(7)])
         return [
             Family(np.vstack([dates[:, self._inside], self._rows(self._days_left, range(1, 7))]), _dates, _bits(3, 5)),
-            Family(working, _working_days, _bits(4, 4.5)),
+            Family(working, _working_days, _bits(4, LEAST_BITS_A_MONTHLY_DAY)),
             Family(weekdays[:, self._inside], _nth_weekdays, _bits(4, 5)),
             Family(self._moved(dates, before), partial(_moved_dates, "after"), _bits(5, 5)),
             Family(self._moved(dates, self._worked - 1), partial(_moved_dates, "before"), _bits(5, 5)),

@@ -24,6 +24,7 @@ from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.reports.watch.calendar import calendar_row, doubts_of
 from generator.reports.watch.watchlist import Key, Watchlist
 from generator.request import Request
+from generator.subjects.members import groups_in
 from generator.subjects.renaming import feed_named
 from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import short_key
@@ -55,9 +56,6 @@ class Deliveries(Report[DailyReport]):
     def is_in(cls, request: Request) -> bool:
         return super().is_in(request) or any(entry.system for entry in request.settings.expect)
 
-    def window(self, period: Period) -> range:
-        return range(min(super().window(period).start, with_look_back(period).start), period.days.stop)
-
     def combine(self, files: Sequence[ReadFile[DailyReport]]) -> Iterable[Problem]:
         directory = self.context.directory
         stored = [report for file in files for report in file.records]
@@ -86,6 +84,10 @@ class Deliveries(Report[DailyReport]):
         spellings = {name: directory.system_named(name) for name in sorted({fact.system for fact in facts})}
         for system, key in {(fact.system, fact.key) for fact in facts}:
             directory.claim(spellings[system], key)
+        first = min(with_look_back(period).start for period in self.context.request.periods)
+        for fact in (each for each in facts if first <= each.day < self.wanted_days.start):
+            for group, name in groups_in(fact.members):
+                directory.note_group(group, fact.day, name, spellings[fact.system])
         in_view = {name: system for name, system in spellings.items() if self.context.includes(system)}
         own = (fact._replace(system=in_view[fact.system]) for fact in facts if fact.system in in_view)
         self._watchlist = Watchlist(self.context, FEED, own, self._listed_feeds(), _labels)
