@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
+from functools import lru_cache
+
+import msgspec
 
 from generator.file_names import file_names
 from generator.masking import mask
@@ -32,8 +33,8 @@ def write_search_index(book: Book, folder: SiteFolder, links: Links) -> None:
     """Writes the files of the search index. `links` give addresses from the top of the site."""
     legends: dict[object, int] = {}
     names: dict[tuple[str, str, str], None] = {}
-    entries: list[tuple[int, list[Any]]] = []
-    shown = cache(lambda text: shortened(mask(text)))
+    entries: list[tuple[int, bytes]] = []  # As JSON, which takes a fraction of the memory of lists.
+    shown = lru_cache(maxsize=4096)(lambda text: shortened(mask(text)))
     for each in _findables(book):
         key, name = shortened(mask(each.key)), shown(each.name) if each.name != each.key else ""
         days = each.days and [
@@ -43,15 +44,15 @@ def write_search_index(book: Book, folder: SiteFolder, links: Links) -> None:
         ]
         lines = [[line.status, line.tone, shown(line.text), links(line.link)] for line in each.lines]
         entry = [each.kind, key, name, shown(each.context), links(each.link), days, lines]
-        entries.append((zlib.crc32(key.lower().encode()), entry))
+        entries.append((zlib.crc32(key.lower().encode()), msgspec.json.encode(entry)))
         if each.is_suggested:
             names[each.kind, key, name] = None
 
-    files: list[list[Any]] = [[] for _ in range(len(entries) // ENTRIES_A_FILE + 1)]
+    files: list[list[bytes]] = [[] for _ in range(len(entries) // ENTRIES_A_FILE + 1)]
     for digest, entry in entries:
         files[digest % len(files)].append(entry)
     for number, own in enumerate(files):
-        folder.write(f"search/{number}.js", data_script(own))
+        folder.write(f"search/{number}.js", data_script([msgspec.Raw(entry) for entry in own]))
     listed = list(names)[:MOST_NAMES]
     head = {"files": len(files), "legends": list(legends), "names": listed, "leftOut": len(names) - len(listed)}
     folder.write("search/index.js", data_script(head))
