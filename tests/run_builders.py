@@ -5,6 +5,7 @@ from datetime import date
 
 from generator.periods import between
 from generator.reports.executions.report import Executions
+from generator.reports.executions.rows import executions_in
 from generator.request import Request
 from generator.service.book import read_book
 from generator.settings import load_settings
@@ -55,7 +56,7 @@ def report_of(content, first="2026-11-01", last="2026-11-05"):
 
 
 def runs_of(content, *days):
-    return report_of(content, *days).store.executions
+    return list(executions_in(report_of(content, *days).store.executions))
 
 
 def branches_of(content):

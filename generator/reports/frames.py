@@ -42,6 +42,12 @@ def frame_of_columns(columns: Mapping[str, Sequence[Any]], types: Mapping[str, A
     return pd.DataFrame({name: _array_of(values, types[name]) for name, values in columns.items()}, copy=False)
 
 
+def table_of(schema: pa.Schema, rows: Sequence[tuple[Any, ...]]) -> pa.Table:
+    """Returns tuples as an Arrow table."""
+    columns = zip(*rows, strict=True) if rows else [()] * len(schema)
+    return pa.table([pa.array(values, kind) for values, kind in zip(columns, schema.types, strict=True)], schema=schema)
+
+
 def _array_of(values: Sequence[Any], annotation: Any) -> Any:
     """Builds the array itself, since pandas' checks of its input take five times as long on a small frame."""
     dtype = _DTYPES.get(annotation, object)

@@ -1,8 +1,7 @@
 """Runs from a table, which may have no ids, or only tasks."""
 
 from generator.reports.executions import tree
-from generator.reports.executions.days import job_days
-from tests.run_builders import branches_of, runs_of
+from tests.run_builders import branches_of, report_of, runs_of
 
 
 def table(content, header, *rows):
@@ -38,7 +37,7 @@ def test_rows_that_nothing_orders_count_as_the_worse_and_are_reported(content):
 def test_a_jobs_day_leaves_out_skipped_runs_and_knows_how_it_ended(content):
     rows = ["01:00,01:02,failed,Locked", "02:00,02:00,skipped,", "03:00,03:04,cancelled,", "04:00,04:06,ok,"]
     table(content, "started,ended,status,message", *rows)
-    (day,) = job_days(runs_of(content))
+    (day,) = report_of(content).daily_facts()
     assert (day.expected, day.good, day.failed, day.ended_well, day.took) == (3, 1, 1, True, 240_000)
     assert (day.outcome, day.causes) == ("1 of 3 complete, 1 failed, 1 skipped, 1 ended otherwise", "Cancelled\nLocked")
 

@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from statistics import median
+from sys import intern
+
+import pyarrow as pa
 
 from generator.grouping import grouped
 from generator.periods import Day
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, NOT_EXECUTED, STREAM
-from generator.reports.executions.rows import Execution
+from generator.reports.executions.rows import Execution, executions_in
 from generator.reports.executions.tries import badness
 from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import FindingKinds, SubjectKind
@@ -34,16 +39,19 @@ JOB = SubjectKind(
 )
 
 
-def job_days(executions: Iterable[Execution]) -> list[SubjectDay]:
+def job_days(executions: pa.Table) -> list[SubjectDay]:
     """Returns a row for each job and day, in order. A run counts on the day of its slot, if it has one."""
-    in_order = sorted(executions, key=lambda run: (run.slot_day, run.job, run.created, run.id))
-    return [_job_day(runs) for runs in grouped(in_order, lambda run: (run.slot_day, run.job))]
+    in_order = executions_in(executions.sort_by([(name, "ascending") for name in ("slot_day", "job", "created", "id")]))
+    return [_job_day(list(runs)) for _, runs in groupby(in_order, attrgetter("slot_day", "job"))]
 
 
-def links_by_day(executions: Sequence[Execution], links: Sequence[str]) -> dict[tuple[str, Day], str]:
+def links_by_day(executions: pa.Table) -> dict[tuple[str, Day], str]:
     """Returns the link to each job's worst run of each day, or of several such the latest."""
-    ranked = sorted(zip(executions, links, strict=True), key=lambda pair: badness(pair[0].status))
-    return {(run.job, run.slot_day): link for run, link in ranked if link}
+    runs = executions.select(["job", "slot_day", "status", "link"]).to_pandas()
+    ranked = runs[runs["link"] != ""].sort_values("status", key=lambda statuses: statuses.map(badness), kind="stable")
+    worst = ranked.drop_duplicates(["job", "slot_day"], keep="last")
+    jobs, days, links = (worst[name].tolist() for name in ("job", "slot_day", "link"))
+    return {(intern(job), day): link for job, day, link in zip(jobs, days, links, strict=True)}
 
 
 def merged_statements(statements: Iterable[Stated]) -> list[Stated]:
@@ -76,12 +84,12 @@ def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
     return SubjectDay(
         day=every_run[0].slot_day,
         system="",
-        key=every_run[0].job,
+        key=intern(every_run[0].job),
         expected=len(runs),
         good=good + streaming,
         failed=failed,
         pending=pending,
-        outcome=", ".join(outcome),
+        outcome=intern(", ".join(outcome)),
         causes="\n".join(cause for cause, _ in causes.most_common(MOST_CAUSES)),
         began=every_run[0].created,
         ended=max((run.completed for run in runs if run.completed), default=None),

@@ -1,29 +1,28 @@
 """Executions as frames: the history, and its counts and durations by day, job, task and reason."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from generator.periods import Period
 from generator.records.runs import FAILURES, IN_PROGRESS, STATUSES, STREAM
 from generator.reports.executions.days import JOB
 from generator.reports.executions.paging import page_path
-from generator.reports.executions.rows import Execution
 from generator.reports.executions.tasks import by_task
-from generator.reports.frames import during, each_of, flags, frame_of
+from generator.reports.frames import during, each_of, flags
 from generator.reports.reasons import by_reason, reason_of
 from generator.subjects.subject import Subject
 
 FIGURES = [*(figure for figure, _ in STATUSES.values()), "other"]
 
 
-def history(executions: Sequence[Execution], links: Sequence[str]) -> pd.DataFrame:
-    frame = frame_of(Execution, executions)
+def history(executions: pa.Table) -> pd.DataFrame:
+    """Returns the executions as a frame that shares the table's memory, with the columns that figures sum."""
+    frame: pd.DataFrame = executions.to_pandas(split_blocks=True).astype({"completed": float, "tasks": float})
     return frame.assign(
-        link=pd.array(list(links), dtype="str"),
         job_link=job_links(frame["job"]),
         took=(frame["completed"] - frame["created"]).where(frame["completed"] >= frame["created"]),
         executions=1,

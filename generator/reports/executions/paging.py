@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+import pyarrow as pa
+
 from generator.grouping import grouped
 from generator.periods import Day
-from generator.reports.executions.rows import Execution
 from generator.wording import full_day, iso_day, local
 
 EXECUTIONS_A_PAGE = 200
@@ -26,7 +27,7 @@ class Page(NamedTuple):
     steps: tuple[int, ...]
     """Nothing for the day's own page; else the hour, and then the parts within it."""
     members: list[int]
-    """Places in the list of executions."""
+    """Places in the table of executions."""
     is_split: bool
 
     @property
@@ -48,13 +49,14 @@ def page_path(day: Day, steps: tuple[int, ...] = ()) -> str:
     return f"executions/{'-'.join([iso_day(day), *hour, *map(str, steps[1:])])}.html"
 
 
-def pages_of(executions: Sequence[Execution], sizes: Sequence[int], zone: ZoneInfo) -> Iterator[Page]:
+def pages_of(executions: pa.Table, sizes: Sequence[int], zone: ZoneInfo) -> Iterator[Page]:
     """Yields the pages in reading order. `executions` is in order of time, and `sizes` has the bytes of each."""
+    days, created, anchors = (executions[name].to_pylist() for name in ("day", "created", "anchor"))
 
     def step(place: int, depth: int) -> int:
         if depth == 0:
-            return local(executions[place].created, zone).hour
-        return zlib.crc32(executions[place].anchor.encode()).to_bytes(4)[depth - 1] % _PARTS + 1
+            return local(created[place], zone).hour
+        return zlib.crc32(anchors[place].encode()).to_bytes(4)[depth - 1] % _PARTS + 1
 
     def split(day: Day, steps: tuple[int, ...], members: list[int]) -> Iterator[Page]:
         load = sum(1 + sizes[place] // _BYTES_AN_EXECUTION for place in members)
@@ -65,5 +67,5 @@ def pages_of(executions: Sequence[Execution], sizes: Sequence[int], zone: ZoneIn
             for number, part in sorted((step(part[0], len(steps)), part) for part in parts):
                 yield from split(day, (*steps, number), part)
 
-    for members in grouped(range(len(executions)), lambda place: executions[place].day):
-        yield from split(executions[members[0]].day, (), members)
+    for members in grouped(range(len(executions)), lambda place: days[place]):
+        yield from split(days[members[0]], (), members)

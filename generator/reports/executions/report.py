@@ -15,6 +15,7 @@ from generator.reports.executions import ExecutionsSettings
 from generator.reports.executions.bundles import Bundle, Packer
 from generator.reports.executions.days import JOB, job_days, links_by_day, merged_statements
 from generator.reports.executions.figures import Figures, history
+from generator.reports.executions.rows import executions_in
 from generator.reports.executions.section import ExecutionsSection
 from generator.reports.executions.store import RunStore
 from generator.reports.executions.tables import tables_in
@@ -97,7 +98,7 @@ class Executions(Report[Kept]):
         return job_days(self.store.executions)
 
     def take_facts(self, facts: Sequence[SubjectDay]) -> None:
-        links = links_by_day(self.store.executions, self.store.links)
+        links = links_by_day(self.store.executions)
         kind = replace(JOB, day_link=lambda day, subject: links.get((subject.key, day), subject.link))
         self._watchlist = Watchlist(self.context, kind, facts, self.stated)
 
@@ -113,7 +114,7 @@ class Executions(Report[Kept]):
         ]
 
     def record_states(self, period: Period) -> Iterator[tuple[str, str]]:
-        for run in (each for each in self.store.executions if each.day in period.days):
+        for run in (each for each in executions_in(self.store.executions) if each.day in period.days):
             state = state_text(run.status, run.completed, run.message, self.settings.zone)
             yield f"run {run.id or run.anchor} of {run.job}, {iso_day(run.day)}", state
 
@@ -122,17 +123,17 @@ class Executions(Report[Kept]):
         on_site = names.loc[rows.loc[rows["day"].isin(self.context.days), "name"].unique()]
         for job, task in on_site.itertuples(index=False):
             yield Findable("task", task, job, Subject(JOB, "", job, job).link)
-        for run, link in zip(self.store.executions, self.store.links, strict=True):
-            if run.id and link:
+        for run in executions_in(self.store.executions):
+            if run.id and run.link:
                 context = f"{run.job} · {full_day(run.day)} · {run.status}"
-                yield Findable("execution", run.id, context, link, is_suggested=False)
+                yield Findable("execution", run.id, context, run.link, is_suggested=False)
 
     def detail_pages(self) -> list[DetailPage]:
         return self.store.detail_pages()
 
     @cached_property
     def _history(self) -> pd.DataFrame:
-        return history(self.store.executions, self.store.links)
+        return history(self.store.executions)
 
     @cached_property
     def _unused_columns(self) -> list[str]:

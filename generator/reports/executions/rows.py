@@ -1,7 +1,9 @@
 """A merged run reduced to what figures need: one row."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, get_type_hints
+
+import pyarrow as pa
 
 from generator.file_names import safe_name
 from generator.periods import Day
@@ -9,7 +11,10 @@ from generator.reading.times import Times
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.tries import retries_of
+from generator.reports.frames import table_of
 from generator.wording import local
+
+_ROWS_A_BATCH = 2000
 
 
 class Execution(NamedTuple):
@@ -31,6 +36,24 @@ class Execution(NamedTuple):
     warnings: int
     message: str
     file: str
+    link: str = ""
+    """To its place on a page, once the pages are laid out. One on a day that is not shown has none."""
+
+
+_SCHEMA = pa.schema(
+    {name: pa.large_string() if kind is str else pa.int64() for name, kind in get_type_hints(Execution).items()}
+)
+
+
+def execution_table(executions: Sequence[Execution]) -> pa.Table:
+    """Returns executions as a table, which holds them in a third of the memory."""
+    return table_of(_SCHEMA, executions)
+
+
+def executions_in(table: pa.Table) -> Iterator[Execution]:
+    """Yields the rows of a table of executions, and unpacks only a few at a time."""
+    for batch in table.to_batches(_ROWS_A_BATCH):
+        yield from map(Execution, *(batch[name].to_pylist() for name in Execution._fields))
 
 
 def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execution:

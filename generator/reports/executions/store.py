@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from generator.periods import Day, overlap
 from generator.reading.problems import NO_SYSTEM, Problem
@@ -14,10 +15,11 @@ from generator.records.runs import IN_PROGRESS, NOT_EXECUTED, Platform, SavedLog
 from generator.reports.executions.bundles import Bundle, Related, in_batches, related_bundles
 from generator.reports.executions.merging import MergedRun, merged_runs
 from generator.reports.executions.paging import Page, pages_of
-from generator.reports.executions.rows import Execution, execution_of
+from generator.reports.executions.rows import Execution, execution_of, execution_table, executions_in
 from generator.reports.executions.saved_logs import add_saved_log
 from generator.reports.executions.task_rows import TaskFrames, task_frames, task_rows, task_table
 from generator.reports.executions.tree import TreeBuilder
+from generator.reports.frames import table_of
 from generator.reports.parts import Block, DetailPage, Fact, Tree
 from generator.reports.spill import Spill, Spilled
 from generator.settings import Settings
@@ -26,15 +28,17 @@ from generator.workers import spread
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(MergedRun).decode
+_PLACES = pa.schema(dict.fromkeys(Spilled._fields, pa.int64()))
+_IN_ORDER = [(name, "ascending") for name in ("day", "created", "job", "id", "anchor")]
 
 
 @dataclass
 class _Merged:
     """What a batch of runs leaves, in whichever process merged it."""
 
-    executions: list[Execution] = field(default_factory=list)
-    details: list[Spilled] = field(default_factory=list)
-    """Of each execution; empty on a day that is not shown."""
+    executions: pa.Table = None
+    details: pa.Table = None
+    """Where the detail of each execution is spilled. It is empty on a day that is not shown."""
     tasks: pa.Table = None
     platforms: dict[str, Platform] = field(default_factory=dict)
     log_files: dict[str, list[str]] = field(default_factory=dict)
@@ -48,12 +52,10 @@ class RunStore:
         self._times = Times(settings.zone, settings.date_order)
         self._log_files: dict[str, list[str]] = {}
         self._pages: list[Page] = []
-        self._details: list[Spilled] = []
+        self._details = table_of(_PLACES, [])
         self._spill = spill
-        self.executions: list[Execution] = []
-        """In order of time."""
-        self.links: list[str] = []
-        """To each of them."""
+        self.executions = execution_table([])
+        """A row for each `Execution`, in order of time."""
         self._task_tables: list[pa.Table] = []
         self.platforms: dict[str, Platform] = {}
 
@@ -63,17 +65,18 @@ class RunStore:
         for log in saved_logs:
             logs_by_run.setdefault(log.run, []).append(log)
         problems: list[Problem] = []
-        detailed: list[tuple[Execution, Spilled]] = []
+        executions, details = [self.executions], [self._details]
         batches = in_batches(related_bundles(bundles, self._spill))
         for merged in spread("Merging runs", partial(self._merge, logs_by_run), batches):
-            detailed += zip(merged.executions, merged.details, strict=True)
+            executions.append(merged.executions)
+            details.append(merged.details)
             problems += merged.problems
             self._task_tables.append(merged.tasks)
             self.platforms |= merged.platforms
             self._log_files |= merged.log_files
-        detailed.sort(key=lambda pair: pair[0][:5])
-        self.executions = [execution for execution, _ in detailed]
-        self._details = [detail for _, detail in detailed]
+        table = pa.concat_tables(executions)
+        order = pc.sort_indices(table, _IN_ORDER)
+        self.executions, self._details = table.take(order), pa.concat_tables(details).take(order)
         self._make_pages()
         unplaced = [log for run, logs in logs_by_run.items() if run not in self._log_files for log in logs]
         return [*problems, *self._unplaced(unplaced)]
@@ -90,7 +93,7 @@ class RunStore:
         ]
 
     def _merge(self, logs_by_run: dict[str, list[SavedLog]], batch: Sequence[Related]) -> _Merged:
-        merged, details, tasks = _Merged(), [], []
+        merged, executions, details, tasks = _Merged(), [], [], []
         for run in self._runs_in(batch):
             if (created := run.created) is None:
                 merged.problems += _timeless(run)
@@ -108,9 +111,10 @@ class RunStore:
             if execution.day in self._wanted_days:
                 tasks += task_rows(execution, run)
                 merged.platforms[execution.platform] = run.last.platform
-            merged.executions.append(execution)
+            executions.append(execution)
             details.append(_encode(run) if execution.day in self._shown_days else b"")
-        merged.details, merged.tasks = self._spill.put_each(details), task_table(tasks)
+        merged.executions, merged.tasks = execution_table(executions), task_table(tasks)
+        merged.details = table_of(_PLACES, self._spill.put_each(details))
         return merged
 
     def _runs_in(self, batch: Sequence[Related]) -> Iterator[MergedRun]:
@@ -119,24 +123,26 @@ class RunStore:
             yield from merged_runs(records, nested, self._times)
 
     def _make_pages(self) -> None:
-        pages = pages_of(self.executions, [detail.length for detail in self._details], self._settings.zone)
+        pages = pages_of(self.executions, self._details["length"].to_pylist(), self._settings.zone)
         self._pages = [page for page in pages if page.day in self._shown_days]
-        self.links = [""] * len(self.executions)
+        anchors, links = self.executions["anchor"].to_pylist(), [""] * len(self.executions)
         for page in self._pages:
             if not page.is_split:
                 path = page.path
                 for place in page.members:
-                    self.links[place] = f"/{path}#{self.executions[place].anchor}"
+                    links[place] = f"/{path}#{anchors[place]}"
+        self.executions = self.executions.drop_columns("link").append_column("link", pa.array(links, pa.large_string()))
 
     def _blocks(self, builder: TreeBuilder, page: Page) -> list[Block]:
-        executions = [self.executions[place] for place in page.members]
+        executions = executions_in(self.executions.take(page.members))
         if page.is_split:
-            onward = [(Fact("Details", "On a page of their own", self.links[place]),) for place in page.members]
             branches = [
-                builder.heading(each)._replace(facts=facts) for each, facts in zip(executions, onward, strict=True)
+                builder.heading(each)._replace(facts=(Fact("Details", "On a page of their own", each.link),))
+                for each in executions
             ]
         else:
-            details = (_decode(self._spill.piece(self._details[place])) for place in page.members)
+            places = map(Spilled, *self._details.take(page.members).to_pydict().values())
+            details = (_decode(self._spill.piece(place)) for place in places)
             runs = zip(executions, details, strict=True)
             branches = [builder.branch(each, run, self._log_files.get(each.id, ())) for each, run in runs]
         return [Tree(branches)]

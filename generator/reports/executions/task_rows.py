@@ -13,6 +13,7 @@ from generator.records.runs import COMPLETE, FAILURES, NOT_EXECUTED, Task
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import retries_of
+from generator.reports.frames import table_of
 
 TASK_OUTCOMES = ("complete", "warnings", "failed", "not_executed", "other")
 """What the numbers in the column `outcome` stand for."""
@@ -41,10 +42,7 @@ def task_rows(execution: Execution, run: MergedRun) -> list[TaskRow]:
 
 
 def task_table(rows: Sequence[TaskRow]) -> pa.Table:
-    columns = zip(*rows, strict=True) if rows else [()] * len(_SCHEMA)
-    return pa.table(
-        [pa.array(values, kind) for values, kind in zip(columns, _SCHEMA.types, strict=True)], schema=_SCHEMA
-    )
+    return table_of(_SCHEMA, rows)
 
 
 def task_frames(tables: Sequence[pa.Table]) -> TaskFrames:
