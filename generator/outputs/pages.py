@@ -39,14 +39,25 @@ class Pages:
         self._detail_tables = SharedTables()
 
     def period(self, period: Period) -> bool:
-        """Writes the pages of a period, which share their figures. Says whether any has a chart."""
+        """Writes the overview and the reports of a period, which share their figures. Says whether any has a chart."""
         # Last first, so that the long tables of events and runs are gone before the others' figures take up room.
         sections = reversed(self._book.sections(period, self._book.system))
         have_charts = [self._tabs(period, section.name) for section in sections]
         self._overviews(period)
-        for review in REVIEWS:
-            self._review(period, review)
         return any(have_charts)
+
+    def review(self, period: Period, review: Review) -> None:
+        """Writes it for every system, or in a site with many only for all together: each feed has a page of its own."""
+        has_systems = not self._navigation.has_system_lists
+        scripts = TableScripts(self._folder, f"{period.name}/")
+        for system in self._views(has_systems):
+            place = Place(period, review.name, review.name, system, has_systems)
+            overview, presenter = self._book.overview(period, system), self._tab_presenter(place, scripts)
+            path = f"{period.name}/{page_name(review.name, presenter.system)}"
+            views = [presenter.view(block) for block in review.blocks(overview)]
+            cards = review.cards(overview)
+            self._write(path, "review.html", place, review=review, cards=cards, views=views, newest=overview.newest)
+        scripts.finish()
 
     def subjects(self, profiles: Sequence[Profile]) -> None:
         write_profiles(profiles, self._book, self._theme, self._folder, self._navigation)
@@ -114,19 +125,6 @@ class Pages:
             place = Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")
             self._overview("index.html", place, scripts := TableScripts(self._folder, ""))
             scripts.finish()
-
-    def _review(self, period: Period, review: Review) -> None:
-        """Writes it for every system, or in a site with many only for all together: each feed has a page of its own."""
-        has_systems = not self._navigation.has_system_lists
-        scripts = TableScripts(self._folder, f"{period.name}/")
-        for system in self._views(has_systems):
-            place = Place(period, review.name, review.name, system, has_systems)
-            overview, presenter = self._book.overview(period, system), self._tab_presenter(place, scripts)
-            path = f"{period.name}/{page_name(review.name, presenter.system)}"
-            views = [presenter.view(block) for block in review.blocks(overview)]
-            cards = review.cards(overview)
-            self._write(path, "review.html", place, review=review, cards=cards, views=views, newest=overview.newest)
-        scripts.finish()
 
     def _tabs(self, period: Period, name: str) -> bool:
         """Writes a section's tabs for every system, and says whether any has a chart."""

@@ -20,6 +20,7 @@ from generator.rendering.theme import Theme, plotly_script, theme_of
 from generator.request import Request
 from generator.service.book import Book, read_book, read_content, reports_of_systems, require_outside_inputs
 from generator.service.profiles import profiles_of
+from generator.service.reviews import REVIEWS
 
 SITE_FORMAT = 1
 _DETAIL_PAGES_A_JOB = 8
@@ -95,6 +96,7 @@ def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
         details = report.detail_pages()
         for start in range(0, len(details), _DETAIL_PAGES_A_JOB):
             yield partial(pages.details, report, details, range(len(details))[start : start + _DETAIL_PAGES_A_JOB])
+    yield from (partial(pages.review, period, review) for period in book.request.periods for review in REVIEWS)
 
 
 def _write_fixtures(book: Book, theme: Theme, folder: SiteFolder) -> None:
