@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from generator.reading.problems import Unreadable
 from generator.wording import excerpt, listing
 
 
+@lru_cache(maxsize=1024)
 def plain_name(text: str) -> str:
     """Returns a header or status without its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", text).casefold()

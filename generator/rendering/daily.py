@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
@@ -53,7 +54,8 @@ def _days_in(column: "pd.Series[Any]") -> list[int | None]:
 
 def _whole_numbers(column: "pd.Series[Any]") -> list[int]:
     """A blank is 0."""
-    numbers: list[int] = column.to_numpy(float, na_value=0).astype(int).tolist()
+    values = np.asarray(column.array, float)
+    numbers: list[int] = np.where(np.isnan(values), 0, values).astype(int).tolist()
     return numbers
 
 

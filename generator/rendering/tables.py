@@ -175,7 +175,8 @@ class FormattedTable:
     def html_rows(self, rows: Rows, cell: CellTemplate) -> list[Markup]:
         if not len(rows):
             return []
-        cells = (column.cells(rows, cell, is_stacked=stacks(self.table)) for column in self.columns)
+        is_stacked = stacks(self.table)
+        cells = (column.cells(rows, cell, is_stacked=is_stacked) for column in self.columns)
         return [Markup("".join(row)) for row in zip(*cells, strict=True)]
 
     def csv(self, rows: Rows) -> Iterator[bytes]:
