@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from generator.masking import mask
 
 _is_safe = re.compile(r"[A-Za-z0-9_-]{1,64}").fullmatch
+_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)")
 
 
 def is_device_name(name: str) -> bool:
     """Says whether Windows forbids a file or folder of this name, as it does `nul` and `COM1.csv`."""
-    return bool(re.match(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", name))
+    return bool(_DEVICE.match(name))
 
 
 def safe_name(text: str) -> str:

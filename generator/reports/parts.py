@@ -8,9 +8,9 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 import pandas as pd
 import pyarrow as pa
@@ -401,11 +401,16 @@ def filtered(tab: str, **wanted: str | Sequence[str]) -> str:
     Several values for one column mean any of them. A value is written as the cell shows it, or as 2026-11-03.
     """
     pairs = [
-        (key, mask(value))
+        f"{key}={_quoted(mask(value))}"
         for key, values in wanted.items()
         for value in ([values] if isinstance(values, str) else values)
     ]
-    return f"{tab}#{urlencode(pairs, quote_via=quote)}"
+    return f"{tab}#{'&'.join(pairs)}"
+
+
+@lru_cache(maxsize=4096)
+def _quoted(value: str) -> str:
+    return quote(value, safe="")
 
 
 @cache
