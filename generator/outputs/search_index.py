@@ -49,10 +49,10 @@ def write_search_index(book: Book, folder: SiteFolder, links: Links) -> None:
             names[each.kind, key, name] = None
 
     files: list[list[bytes]] = [[] for _ in range(len(entries) // ENTRIES_A_FILE + 1)]
-    for digest, entry in entries:
-        files[digest % len(files)].append(entry)
+    for digest, encoded in entries:
+        files[digest % len(files)].append(encoded)
     for number, own in enumerate(files):
-        folder.write(f"search/{number}.js", data_script([msgspec.Raw(entry) for entry in own]))
+        folder.write(f"search/{number}.js", data_script([msgspec.Raw(encoded) for encoded in own]))
     listed = list(names)[:MOST_NAMES]
     head = {"files": len(files), "legends": list(legends), "names": listed, "leftOut": len(names) - len(listed)}
     folder.write("search/index.js", data_script(head))
