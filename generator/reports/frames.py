@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from math import isnan
 from typing import Any, get_type_hints
 
 import numpy as np
@@ -35,6 +36,17 @@ def frame_of(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
     types = _types_of(row_type)
     columns = zip(*rows, strict=True) if rows else [()] * len(types)
     return frame_of_columns(dict(zip(types, columns, strict=True)), types)
+
+
+def rows_of(row_type: Any, frame: pd.DataFrame) -> list[Any]:
+    """Returns rows of `frame_of` as named tuples again. Only a whole number may have been None."""
+    columns = [
+        [None if isnan(value) else int(value) for value in frame[name].tolist()]
+        if annotation == int | None
+        else frame[name].tolist()
+        for name, annotation in _types_of(row_type).items()
+    ]
+    return list(map(row_type, *columns))
 
 
 def frame_of_columns(columns: Mapping[str, Sequence[Any]], types: Mapping[str, Any]) -> pd.DataFrame:

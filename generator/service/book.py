@@ -111,15 +111,13 @@ class ReadContent:
 
     def book(self) -> "Book":
         """Hands the records to their reports, which can take them in only once."""
-        context, facts = self.context, {}
+        context, earlier_facts = self.context, {}
         for report, files, history in self.folders:
             context.problems += report.combine(files)
             report.stored_days = days_spanned(files)
             if report.fact_type:
                 context.problems += history.problems
-                own = [fact for fact in report.daily_facts() if fact.day in report.wanted_days]
-                facts[report] = sorted([*self.carried.facts(report), *history.facts, *own], key=attrgetter("day"))
-                report.take_facts(facts[report])
+                earlier_facts[report] = _hand_over_facts(report, [*self.carried.facts(report), *history.facts])
 
         accounts = Accounts(context, _chosen_system(context))
         accounts.enter(self.group_files, context.history_days)
@@ -127,7 +125,15 @@ class ReadContent:
         for report, files, _ in self.folders:
             accounts.enter(files, report.wanted_days, report)
         context.problems += [*self.carried.problems(), *self.strays]
-        return Book(context, [each.report for each in self.folders], accounts, self.ignored, facts)
+        return Book(context, [each.report for each in self.folders], accounts, self.ignored, earlier_facts)
+
+
+def _hand_over_facts(report: Report[Any], of_other_days: Sequence[Any]) -> list[Any]:
+    """Gives a report its daily facts of all days, and returns those from before the days that it reads in full."""
+    own = [fact for fact in report.daily_facts() if fact.day in report.wanted_days]
+    facts = sorted([*of_other_days, *own], key=attrgetter("day"))
+    report.take_facts(facts)
+    return [fact for fact in facts if fact.day < report.wanted_days.start]
 
 
 def _new_context(request: Request, group_files: Sequence[ReadFile[Any]]) -> Context:
@@ -158,13 +164,13 @@ class Book:
         reports: Sequence[Report[Any]],
         accounts: Accounts,
         ignored: Sequence[str],
-        facts: Mapping[Report[Any], Sequence[Any]],
+        earlier_facts: Mapping[Report[Any], Sequence[Any]],
     ) -> None:
         self.context, self.request, self.settings = context, context.request, context.request.settings
         self.reports, self.system, self.sources = reports, accounts.system, accounts.used
         self.systems = [] if self.system else context.directory.systems
         """Those that get a view of their own."""
-        self._ignored, self._facts = ignored, facts
+        self._ignored, self._earlier_facts = ignored, earlier_facts
         self.overview: Callable[[Period, str | None], Overview] = cache(self._overview)
         self.sections: Callable[[Period, str | None], list[Section]] = cache(self._sections)
         self._damage: Callable[[Period, str | None], Damage] = cache(self._find_damage)
@@ -197,7 +203,7 @@ class Book:
     def carried_history(self) -> bytes | None:
         """Returns what CARRIED_FILE must hold for `inputs` alone to give the same figures, if anything."""
         carried = Carried()
-        for report, facts in self._facts.items():
+        for report, facts in self._earlier_facts.items():
             carried.add(report, facts, [each for each in self.context.problems if each.file not in self.inputs])
         return msgspec.json.encode(carried) + b"\n" if carried.folders else None
 

@@ -13,7 +13,7 @@ from generator.records.corrections import STATUSES, WAITING, Entry, Log, badness
 from generator.records.groups import Group
 from generator.reports.corrections.changes import CORRECTION, HISTORY_FIGURES, with_history
 from generator.reports.corrections.merging import MergedLog
-from generator.reports.corrections.still_open import Listing, OpenCorrection
+from generator.reports.corrections.still_open import OpenCorrection
 from generator.reports.corrections.tables import CHANGES, EVER_FAILED, FAILED_AND_SENT_AGAIN, SENT_AGAIN
 from generator.reports.daily import with_replaced
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
@@ -79,8 +79,10 @@ class Figures:
     entries: pd.DataFrame
     logs: Mapping[int, tuple[Log, Group]]
     """Those of the period that are in view, by their places, each with its group."""
-    earlier: Callable[[], Sequence[tuple[Listing, Group]]]
-    """Finds what the logs before the period say of the period's data items and ondates, the oldest first."""
+    earlier: pd.DataFrame
+    """The listings of the logs before the period, the oldest first."""
+    group_of: Callable[[str, str, bool], Group]
+    """Finds a listing's group, by its `system`, `group` and `is_table`."""
     first_sourced: Day
     """The first day whose logs are listed in Sources."""
     declared: Sequence[Group]
@@ -115,10 +117,12 @@ class Figures:
     @cached_property
     def _history(self) -> pd.DataFrame:
         """What earlier logs say of the period's corrections, followed by `rows`."""
-        listed = self.earlier()
-        earlier = frame_of(Listing, [listing._replace(system=own.system, group=own.name) for listing, own in listed])
+        earlier = self.earlier.merge(self.rows[["id", "ondate"]].drop_duplicates())
+        groups = list(map(self.group_of, *(earlier[name].tolist() for name in ("system", "group", "is_table"))))
         earlier = earlier.drop(columns="is_table").assign(
-            group_key=pd.array([_key(group) for _, group in listed], dtype="str")
+            system=pd.array([group.system for group in groups], dtype="str"),
+            group=pd.array([group.name for group in groups], dtype="str"),
+            group_key=pd.array([_key(group) for group in groups], dtype="str"),
         )
         earlier = earlier.merge(self.rows[CORRECTION].drop_duplicates())
         return with_history(pd.concat([earlier, self.rows[earlier.columns]]))

@@ -1,7 +1,9 @@
 """The corrections report: one log for each group and day."""
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -28,7 +30,17 @@ from generator.tones import Tone
 from generator.wording import excerpt, full_day, iso_day, listing, plural
 
 
-class Corrections(Report[Log]):
+class _PackedLog(NamedTuple):
+    """A log whose entries wait as bytes. As objects among all else that is read, their memory could not be returned."""
+
+    heading: Log
+    entries: bytes
+
+    def unpacked(self) -> Log:
+        return self.heading._replace(entries=pickle.loads(self.entries))
+
+
+class Corrections(Report[_PackedLog]):
     folder = "corrections"
     title = "Corrections"
     noun = "corrections logs"
@@ -54,9 +66,13 @@ class Corrections(Report[Log]):
                 place = f"{context.request.content / SETTINGS_FILE}: corrections.statuses.{theirs}"
                 raise UsageError(f"{place} cannot be {ours!r}. {suggest(ours, STATUSES)}")
 
-    def combine(self, files: Sequence[ReadFile[Log]]) -> Iterable[Problem]:
+    def keep(self, records: Iterable[Log]) -> Iterator[_PackedLog]:
+        wanted = (log for log in records if log.day in self.wanted_days)
+        return (_PackedLog(log._replace(entries=()), pickle.dumps(log.entries)) for log in wanted)
+
+    def combine(self, files: Sequence[ReadFile[_PackedLog]]) -> Iterable[Problem]:
         directory = self.context.directory
-        logs = (log for file in files for log in file.records)
+        logs = (log.unpacked() for file in files for log in file.records)
         stored = [log._replace(system=self.settings.system_named(log.system)) for log in logs]
         for system in sorted({log.system for log in stored} - {""}, key=spelling_order):
             directory.system_named(system)
@@ -79,8 +95,7 @@ class Corrections(Report[Log]):
         return self._listings
 
     def take_facts(self, facts: Sequence[Listing]) -> None:
-        self._history, self._listings, listed = Listings(facts), [], _items_in(self._entries)
-        self._steps = [each for each in facts if (each.id, each.ondate) in listed]
+        self._history, self._listings = Listings(facts), []
 
     def facts_to_carry(self, facts: Sequence[Listing]) -> Sequence[Listing]:
         """Returns the listings that a finding or a history rests on: those of open corrections, and of those that a
@@ -94,21 +109,21 @@ class Corrections(Report[Log]):
 
     def findables(self) -> Iterator[Findable]:
         """Yields each data item with its corrections, each as the latest period that has it shows it."""
-        lines: dict[str, dict[tuple[Day, str], Line]] = {}
+        by_item: dict[str, list[tuple[Any, ...]]] = {}
         for period in sorted(self.context.request.periods, key=lambda period: (period.last, len(period.days))):
             rows = self._figures(period).corrections[["id", "ondate", "status", "system", "group", "day"]]
-            for item, ondate, status, system, group, day in zip(*(rows[key].tolist() for key in rows), strict=True):
+            # As categories, equal values share one object.
+            for item, *row in zip(*(rows[key].astype("category").tolist() for key in rows), strict=True):
+                by_item.setdefault(item, []).append((period.name, *row))
+        for item, own in by_item.items():
+            lines: dict[tuple[Day, str], Line] = {}
+            for name, ondate, status, system, group, day in own:
                 text = f"For {full_day(ondate)}, in the log of {full_day(day)} · {system} · {group}"
-                link = filtered(f"/{period.name}/{CORRECTIONS.name}.html", id=item, ondate=iso_day(ondate))
+                link = filtered(f"/{name}/{CORRECTIONS.name}.html", id=item, ondate=iso_day(ondate))
                 tone = STATUSES[status][1] if status in STATUSES else Tone.PLAIN
-                lines.setdefault(item, {})[ondate, f"{system} {group}"] = Line(status, tone, text, link)
-        for item, own in lines.items():
-            yield Findable(
-                "corrections",
-                item,
-                plural(len(own), "correction"),
-                lines=[own[key] for key in sorted(own, reverse=True)],
-            )
+                lines[ondate, f"{system} {group}"] = Line(status, tone, text, link)
+            latest_first = [lines[key] for key in sorted(lines, reverse=True)]
+            yield Findable("corrections", item, plural(len(lines), "correction"), lines=latest_first)
 
     def record_states(self, period: Period) -> Iterator[tuple[str, str]]:
         rows = self._figures(period).corrections[["system", "group_id", "id", "ondate", "status", "sent_at", "message"]]
@@ -154,22 +169,18 @@ class Corrections(Report[Log]):
             days = range(first_day, day + 1)
             return [each for each in self._history.still_open(days, group_of) if includes(each.system)]
 
-        def earlier() -> list[tuple[Listing, Group]]:
-            days, items = range(first_day, period.days.start), _items_in(during(self._entries, period.days))
-            own = (each for each in self._steps if each.day in days and (each.id, each.ondate) in items)
-            return [(each, group_of(each.system, each.group, each.is_table)) for each in own]
-
         return Figures(
             days=period.days,
             entries=self._entries,
             logs=logs,
-            earlier=earlier,
+            earlier=during(self._history.rows, range(first_day, period.days.start)),
+            group_of=group_of,
             first_sourced=self.wanted_days.start,
             declared=declared,
             left_open=open_on(period.days[-1]),
             open_before=partial(open_on, period.days[0] - 1),
             approve_url=self.settings.table(CorrectionsSettings).approve_url,
-            settled=partial(settled, self._history.all, group_of),
+            settled=lambda: settled(self._history.ever_open(), group_of),
         )
 
 

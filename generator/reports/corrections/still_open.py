@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+import pandas as pd
+
 from generator.periods import Day
 from generator.records.corrections import FAILED, TO_SEND, WAITING, badness
 from generator.records.groups import Group
+from generator.reports.frames import during, frame_of, rows_of
 
 OPEN = (WAITING, FAILED, *TO_SEND)
 DAYS_TO_SEND = 7
@@ -49,28 +52,29 @@ class OpenCorrection(NamedTuple):
 
 
 class Listings:
-    """What the logs say of corrections that were ever open, so that a day need only look at what may be open then."""
+    """What all the logs say, as a frame, of which a day need only unpack the corrections that may be open then."""
 
     def __init__(self, listings: Sequence[Listing]) -> None:
         """`listings` are in order of day."""
-        listings = [each for each in listings if each.counts]
-        self._open: list[tuple[Listing, Day]] = []
+        self.rows = rows = frame_of(Listing, listings)
+        self._items = rows.groupby(["id", "ondate"], sort=False).ngroup()
+        counted = rows.assign(item=self._items)[rows["counts"]]
+        following = counted.groupby(["system", "group", "is_table", "item"], sort=False)["day"].shift(-1, fill_value=0)
+        self._open = counted.assign(until=following).loc[counted["status"].isin(OPEN), ["item", "day", "until"]]
         """Each open listing, with the day of the next one by the same group, or 0."""
-        following: dict[tuple[object, ...], Day] = {}
-        for each in reversed(listings):
-            key = (each.system, each.group, each.is_table, each.id, each.ondate)
-            if each.status in OPEN:
-                self._open.append((each, following.get(key, 0)))
-            following[key] = each.day
-        self._by_item: dict[tuple[str, Day], list[Listing]] = {(each.id, each.ondate): [] for each, _ in self._open}
-        self.all = [each for each in listings if (each.id, each.ondate) in self._by_item]
-        for each in self.all:
-            self._by_item[each.id, each.ondate].append(each)
+
+    def ever_open(self) -> list[Listing]:
+        """Returns the listings of each data item and ondate that was ever open, in order of day."""
+        return self._of(self._open["item"])
 
     def still_open(self, days: range, group_of: Callable[[str, str, bool], Group]) -> list[OpenCorrection]:
         """Returns what is open on the last of `days`, the oldest first."""
-        items = {(each.id, each.ondate) for each, until in self._open if each.day in days and until not in days}
-        return _still_open([each for item in items for each in self._by_item[item]], days, group_of)
+        listed = during(self._open, days)
+        items = listed.loc[~listed["until"].between(days.start, days.stop - 1), "item"]
+        return _still_open(self._of(items), days, group_of)
+
+    def _of(self, items: "pd.Series[int]") -> list[Listing]:
+        return rows_of(Listing, self.rows[self.rows["counts"] & self._items.isin(items)])
 
 
 def _still_open(

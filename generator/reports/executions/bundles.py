@@ -39,6 +39,13 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
         return runs
 
 
+def bundles_in(packed: bytes, file: str) -> list[Bundle]:
+    bundles = msgspec.json.decode(packed, type=list[Bundle])
+    for bundle in bundles:
+        bundle.file = file
+    return bundles
+
+
 class _Lines(msgspec.Struct, gc=False):
     """A bundle that is still being filled, as JSON Lines."""
 
@@ -73,13 +80,16 @@ class Packer:
             if task.alias:
                 lines.task_aliases += _encode(task.alias) + b"\n"
 
-    def bundles(self, spill: Spill) -> Iterator[Bundle]:
+    def packed_bundles(self, spill: Spill) -> Iterator[bytes]:
+        """Yields the bundles, many at a time, for `bundles_in`. They wait as bytes while the other files are read."""
         gathered = iter(self._lines.values())
         while some := list(islice(gathered, _BUNDLES_A_WRITE)):
             records = spill.put_each([b"\n".join((lines.runs, lines.tasks)) for lines in some])
+            bundles = []
             for lines, place in zip(some, records, strict=True):
                 aliases = spill.put_each([bytes(lines.task_aliases)])[0] if lines.task_aliases else None
-                yield Bundle(lines.keys, lines.is_first_hand, place, aliases)
+                bundles.append(Bundle(lines.keys, lines.is_first_hand, place, aliases))
+            yield _encode(bundles)
 
     def _is_needed(self, run: Run) -> bool:
         timed = run.tasks[0] if run.tasks and not run.started else run

@@ -12,7 +12,7 @@ from generator.reading.reader import ReadFile
 from generator.reading.times import midnight
 from generator.records.runs import LONGEST_RUN_DAYS, Run, SavedLog
 from generator.reports.executions import ExecutionsSettings
-from generator.reports.executions.bundles import Bundle, Packer
+from generator.reports.executions.bundles import Packer, bundles_in
 from generator.reports.executions.days import JOB, job_days, links_by_day, merged_statements
 from generator.reports.executions.figures import Figures, history
 from generator.reports.executions.rows import executions_in
@@ -31,7 +31,7 @@ from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import Subject
 from generator.wording import full_day, iso_day
 
-Kept = Bundle | SavedLog | Stated
+Kept = bytes | SavedLog | Stated
 
 
 class Executions(Report[Kept]):
@@ -76,15 +76,14 @@ class Executions(Report[Kept]):
                 packer.add(record)
             else:
                 yield record
-        yield from packer.bundles(self._spill)
+        yield from packer.packed_bundles(self._spill)
 
     def combine(self, files: Sequence[ReadFile[Kept]]) -> Iterable[Problem]:
         bundles, saved_logs, statements = [], [], []
         for file in files:
             for record in file.records:
-                if isinstance(record, Bundle):
-                    record.file = file.file.name
-                    bundles.append(record)
+                if isinstance(record, bytes):
+                    bundles += bundles_in(record, file.file.name)
                 elif isinstance(record, SavedLog):
                     saved_logs.append(record)
                 else:
