@@ -79,11 +79,11 @@ class Executions(Report[Kept]):
         yield from packer.packed_bundles(self._spill)
 
     def combine(self, files: Sequence[ReadFile[Kept]]) -> Iterable[Problem]:
-        bundles, saved_logs, statements = [], [], []
+        packed, saved_logs, statements = [], [], []
         for file in files:
             for record in file.records:
                 if isinstance(record, bytes):
-                    bundles += bundles_in(record, file.file.name)
+                    packed.append((record, file.file.name))
                 elif isinstance(record, SavedLog):
                     saved_logs.append(record)
                 else:
@@ -91,6 +91,7 @@ class Executions(Report[Kept]):
         self.stated = merged_statements(statements)
         """What the platforms themselves say of their jobs."""
         self.store = RunStore(self.settings, self.wanted_days, set(self.context.days), self._spill)
+        bundles = (bundle for some, file in packed for bundle in bundles_in(some, file))
         return self.store.fill(bundles, saved_logs)
 
     def daily_facts(self) -> Iterable[SubjectDay]:

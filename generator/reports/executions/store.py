@@ -1,6 +1,6 @@
 """Every execution that was read: rows for the figures in memory, and the detail for its page on disk."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -59,14 +59,14 @@ class RunStore:
         self._task_tables: list[pa.Table] = []
         self.platforms: dict[str, Platform] = {}
 
-    def fill(self, bundles: Sequence[Bundle], saved_logs: Sequence[SavedLog]) -> list[Problem]:
+    def fill(self, bundles: Iterable[Bundle], saved_logs: Sequence[SavedLog]) -> list[Problem]:
         """Merges all records, and returns what is wrong between them."""
         logs_by_run: dict[str, list[SavedLog]] = {}
         for log in saved_logs:
             logs_by_run.setdefault(log.run, []).append(log)
         problems: list[Problem] = []
         executions, details = [self.executions], [self._details]
-        batches = in_batches(related_bundles(bundles, self._spill))
+        batches = in_batches(related_bundles(list(bundles), self._spill))
         for merged in spread("Merging runs", partial(self._merge, logs_by_run), batches):
             executions.append(merged.executions)
             details.append(merged.details)
@@ -74,6 +74,7 @@ class RunStore:
             self._task_tables.append(merged.tasks)
             self.platforms |= merged.platforms
             self._log_files |= merged.log_files
+        del batches  # So that laying out the pages can use their memory.
         table = pa.concat_tables(executions)
         order = pc.sort_indices(table, _IN_ORDER)
         self.executions, self._details = table.take(order), pa.concat_tables(details).take(order)
