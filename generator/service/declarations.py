@@ -1,5 +1,6 @@
 """Names in site.toml and in notes that match nothing, which would otherwise go unused in silence."""
 
+import difflib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -9,7 +10,8 @@ from generator.reports.parts import Finding, Severity
 from generator.reports.report import Context
 from generator.reports.watch.watchlist import is_about
 from generator.settings import SETTINGS_FILE
-from generator.subjects.subject import Subject
+from generator.settings.expect import Expectation
+from generator.subjects.subject import Subject, short_key
 from generator.subjects.timeline import Timeline
 from generator.wording import excerpt
 
@@ -23,6 +25,36 @@ def with_nearest_names(findings: Iterable[Finding], timelines: Sequence[Timeline
         if finding.subject and finding.subject in unmatched:
             finding = replace(finding, details=[*finding.details, _nearest(finding.subject, timelines)])
         yield finding
+
+
+def with_near_old_names(findings: Iterable[Finding], entries: Sequence[Expectation]) -> Iterator[Finding]:
+    """Adds to the finding of a silent subject each `was` that nearly names it.
+
+    A `was` that matches nothing is no fault in itself, since the records of an old name leave the history in time.
+    """
+    for finding in findings:
+        if (subject := finding.subject) and finding.kind == subject.kind.finding_kinds.silent:
+            hints = [
+                f"{SETTINGS_FILE} has was = {excerpt(entry.was, 60)!r}, which is not quite this name. "
+                f"If it is now {excerpt(entry.job or entry.report or entry.system, 60)}, correct that."
+                for entry in entries
+                if entry.was and _nearly_renames(entry, subject)
+            ]
+            finding = replace(finding, details=[*finding.details, *hints])
+        yield finding
+
+
+def _nearly_renames(entry: Expectation, subject: Subject) -> bool:
+    if subject.is_named_by(entry.system, entry.report, job=entry.job):
+        return False
+    if not subject.kind.has_systems:
+        names = [subject.key] if entry.job else []
+    elif entry.report:
+        is_of_system = subject.is_named_by(entry.system, None)
+        names = [subject.key, short_key(subject.system, subject.key)] if is_of_system else []
+    else:
+        names = [subject.system] if entry.system else []
+    return bool(difflib.get_close_matches(entry.was.casefold(), [name.casefold() for name in names], cutoff=0.8))
 
 
 def _matches_nothing(timeline: Timeline) -> bool:

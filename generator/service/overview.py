@@ -14,7 +14,7 @@ from generator.reports.watch.watchlist import is_about
 from generator.service.attention import has_data, missing_data, shortlist, unreadable_input, worst_first
 from generator.service.comparisons import Comparison, compare
 from generator.service.damage import Damage
-from generator.service.declarations import unknown_names, with_nearest_names
+from generator.service.declarations import unknown_names, with_near_old_names, with_nearest_names
 from generator.service.incidents import Noted, incidents_in, is_known, notes_about
 from generator.service.sparklines import course_of
 from generator.service.targets import Target, held_against
@@ -94,6 +94,7 @@ class Overview:
         found = [finding for section in self._deciding for finding in section.findings()]
         if not self.system:  # In one system's view, the nearest name may be another system's.
             found = [*with_nearest_names(found, self.timelines), *unknown_names(self.context, self.timelines)]
+            found = list(with_near_old_names(found, self.context.request.settings.expect))
         about_input = [*unreadable_input(self.unreadable), *missing_data(self._deciding)]
         return worst_first(map(self._with_notes, [*about_input, *found]))
 

@@ -161,3 +161,14 @@ def test_a_run_that_is_stuck_since_planned_work_is_in_no_finding_or_target(conte
     run("check", content.path, expect=4)
     note(content, date="2026-11-04", job='"load"', planned="true")
     assert "Nothing needs attention" in run("check", content.path).stdout
+
+
+@pytest.mark.parametrize(("was", "is_hinted"), [("nightly-laod", True), ("nightly-load", False), ("long-gone", False)])
+def test_an_old_name_that_matches_nothing_is_pointed_out_only_beside_a_silent_near_namesake(content, was, is_hinted):
+    rows = [f"nightly-load,2026-10-{day:02}T02:00,ok" for day in range(1, 32)]
+    rows += [f"ingest,2026-11-{day:02}T02:00,ok" for day in range(1, 6)]
+    content.write("executions/runs.csv", "\n".join(["job,started,status", *rows]))
+    content.settings(f'[[expect]]\njob = "ingest"\nwas = "{was}"')
+    findings = content.figures()["findings"]
+    assert [each["kind"] for each in findings] == ([] if was == "nightly-load" else ["silent-job"])
+    assert any(was in detail for each in findings for detail in each["details"]) == is_hinted
