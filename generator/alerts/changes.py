@@ -134,14 +134,10 @@ class _Comparison:
         return sorted(changes, key=lambda change: list(Verb).index(change.verb))
 
     def _follow_changes_of_key(self, live: Troubles) -> None:
-        """Forgets a finding that goes on as another, as when waiting corrections fail or a stuck run grows old."""
+        """Forgets a finding that goes on as another, as when waiting corrections fail."""
         for told in [each for each in self.open.values() if each.origin == "finding" and each.key not in live]:
-            if not (matters := set(self.evidence.unended(told))):
-                continue
-            untold = (each for each in live.values() if each.key not in self.open and not each.matters)
-            if heir := next((each for each in untold if (each.kind, each.since) == (told.kind, told.since)), None):
-                self.open[heir.key] = self.open.pop(told.key)
-            elif any(matters.issubset(each.matters) for each in live.values()):
+            matters = set(self.evidence.unended(told))
+            if matters and any(matters.issubset(each.matters) for each in live.values()):
                 del self.open[told.key]
 
     def _endings(self, live: Troubles) -> Iterator[Change]:

@@ -158,8 +158,13 @@ def without_colours(output: str) -> str:
     return _COLOUR_CODE.sub("", output)
 
 
+def bad_end(run: Run) -> int | None:
+    """Returns when a run ended, if it ended badly. That day must show it, however long before the run began."""
+    return None if run.status in (COMPLETE, IN_PROGRESS, NOT_EXECUTED) else run.ended
+
+
 def record_instants(scan: Scan, *instants: int | None) -> None:
-    """Counts one record, and notes the days from the first to the last of its slot and its start."""
+    """Counts one record, and notes the days from the first to the last of its slot, its start and its `bad_end`."""
     if known := sorted(filter(None, instants)):
         scan.record_days(scan.times.day_of(known[0]), scan.times.day_of(known[-1]))
     else:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
-from generator.periods import overlap
+from generator.periods import Day, overlap
 from generator.reading.discovery import SUPERSEDED_FOLDER, Finder
-from generator.reading.problems import NO_SYSTEM, Problem
+from generator.reading.problems import NO_SYSTEM, Faults, Problem
 from generator.reading.reader import ReadFile
 from generator.records.groups import GROUPS_FILE
 from generator.records.notes import NOTES_FOLDER
@@ -16,9 +16,12 @@ from generator.reports.report import Context, Report
 from generator.service.carried import CARRIED_FILE
 from generator.service.used_files import UsedFile
 from generator.sources import owner_in_name
+from generator.wording import full_day
 
 _DATA_ENDINGS = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".parquet", ".gz")
 _OUR_OWN_OUTPUT = {"site.json", "seal.json"}
+_MOST_YEARS_AHEAD = 9
+"""A wrong decade lies beyond it, while an as-of day some years back still works on today's content."""
 
 
 @dataclass
@@ -46,6 +49,8 @@ class Accounts:
         for file in files:
             if file.faults:
                 self.context.problems.append(self._placed(file, report))
+            if report and file.days and file.days[-1] > self.context.request.today + _MOST_YEARS_AHEAD * 365:
+                self.context.problems.append(self._misdated(file, file.days[-1], report))
             records = sum(count for owner, count in file.counts.items() if self._is_ours(owner, report))
             is_used = overlap(file.days, window) if file.days else not file.faults or file.records
             if is_used and (records or not self.system):
@@ -57,6 +62,14 @@ class Accounts:
             return True
         system = self.context.directory.system_of(owner)
         return bool(system and self.context.includes(self.context.request.settings.system_named(system)))
+
+    def _misdated(self, file: ReadFile[Any], day: Day, report: Report[Any]) -> Problem:
+        """Returns the problem of a record that no period would count. Its true day may be in any of them."""
+        reason = (
+            f"It has a record of {full_day(day)}, over {_MOST_YEARS_AHEAD} years after the as-of day, which is "
+            "therefore not counted. Correct its year."
+        )
+        return replace(self._placed(replace(file, faults=Faults(reason, doubts=1)), report), days=None)
 
     def _placed(self, file: ReadFile[Any], report: Report[Any] | None) -> Problem:
         assert file.faults

@@ -374,3 +374,13 @@ def test_a_paused_job_is_resolved_when_it_runs_again(nights):
     assert nights.verbs(3) == []
     store(3, is_paused=False)
     assert nights.lines(4)[-1].startswith("Resolved: load is no longer paused.")
+
+
+def test_a_stuck_run_reaches_its_jobs_owner_once_however_old_it_grows(nights):
+    owned = '[notify.other]\nurl_env = "OTHER_URL"\nowner = "Bo"\n[[expect]]\njob = "load"\nowner = "Bo"\n'
+    nights.settings(f'{owned}schedule = "none"\n', expected=NOTHING_DUE)
+    nights.content.write("executions/runs.csv", "job,started,status\nload,2026-11-01T02:00,running\n")
+    nights.run(2)
+    assert "load has been stuck in progress" in nights.text("other")
+    nights.run("2026-12-10")
+    assert "stuck" not in nights.text("other")

@@ -131,3 +131,12 @@ HEADING = "[2026-11-03T10:00:01.120+0000] {taskinstance.py:3310}"
 )
 def test_the_cause_is_the_last_exception_or_else_the_last_error_in_the_log(log, cause):
     assert cause_in(log) == cause
+
+
+@pytest.mark.parametrize("records", [[dag_run("exploded")], [dag_run(), task_instance("load", "exploded")]])
+def test_a_state_that_is_not_known_is_reported_and_its_run_still_counts(content, records):
+    content.executions(*records)
+    figures = content.figures()
+    assert (figures["complete"], figures["executions"]["executions"]) == (False, 1)
+    assert figures["verdict"].startswith("The figures are incomplete")
+    assert "'exploded' is not one that Tallybook knows" in figures["unreadable"][0]["reason"]

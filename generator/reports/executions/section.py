@@ -10,16 +10,17 @@ from generator.periods import Period
 from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, STATUSES
 from generator.reports.daily import Daily, Total, stacked
 from generator.reports.executions.figures import FIGURES, Figures
+from generator.reports.executions.findings import earlier_run_findings, matters_of, stuck_findings
 from generator.reports.executions.tables import HISTORY, Tables
 from generator.reports.executions.words import Words, capitalised
 from generator.reports.frames import daily_chart, number
-from generator.reports.parts import Card, Finding, Headline, Severity, Tab, Table, filtered
+from generator.reports.parts import Card, Finding, Headline, Tab, Table, filtered
 from generator.reports.report import Report
 from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import Watchlist
 from generator.subjects.subject import Subject
 from generator.tones import Tone
-from generator.wording import NOTHING, count, day_before, duration, excerpt, percent_of, plural, share
+from generator.wording import NOTHING, count, duration, percent_of, plural, share
 
 CALENDAR = "executions-calendar"
 
@@ -185,47 +186,10 @@ class ExecutionsSection(WatchedSection):
 
     def ended_matters(self) -> list[str]:
         runs = self._figures.everything
-        return _matters(runs[runs["status"] != IN_PROGRESS])
+        return matters_of(runs[runs["status"] != IN_PROGRESS])
 
     def findings(self) -> Iterator[Finding]:
-        if len(stuck := self._unplanned(self._figures.stuck)):
-            oldest = stuck.iloc[-1]
-            job, since = excerpt(oldest["job"], 60), day_before(oldest["day"], self.period.days[-1])
-            if len(stuck) == 1:
-                headline, link = f"An execution of {job} has been stuck in progress since {since}", oldest["link"]
-            else:
-                headline = f"{count(len(stuck))} executions are stuck in progress, the oldest since {since}"
-                link = filtered(HISTORY, status=IN_PROGRESS)
-            others = f" and {count(len(stuck) - 1)} more" if len(stuck) > 1 else ""
-            detail = f"No finished record is stored for {excerpt(oldest['id'] or oldest['job'], 60)}{others}."
-            yield Finding(
-                "stuck-executions",
-                Severity.NEEDS_ACTION,
-                headline,
-                link,
-                [detail],
-                len(stuck),
-                since=int(oldest["day"]),
-                matters=_matters(stuck),
-                all_clear="The executions that were stuck have ended",
-            )
-        for timeline in self.timelines:
-            latest = timeline.stored[max(timeline.stored)] if timeline.stored else None
-            if (
-                latest
-                and latest.pending
-                and latest.day < self.period.days.start
-                and not (timeline.later or timeline.is_retired or latest.day in timeline.planned)
-            ):
-                subject, since = timeline.subject, day_before(latest.day, self.period.days[-1])
-                headline = f"An execution of {excerpt(subject.name, 60)} has been stuck in progress since {since}"
-                yield Finding(
-                    "stuck-executions", Severity.NEEDS_ACTION, headline, subject.link, subject=subject, since=latest.day
-                )
+        stuck, days = self._unplanned(self._figures.stuck), self.period.days
+        yield from stuck_findings(stuck, self.timelines, days)
+        yield from earlier_run_findings(self._figures.everything, self.timelines, days, self.report.settings.zone)
         yield from super().findings()
-
-
-def _matters(runs: pd.DataFrame) -> list[str]:
-    """Returns each run's key for `Finding.matters`. A run with no id is told from its job's others by its start."""
-    columns = zip(runs["job"], runs["id"], runs["created"], strict=True)
-    return [f"run {job} {run or start}" for job, run, start in columns]

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from generator.periods import Day, overlap
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.reading.times import Times
-from generator.records.runs import IN_PROGRESS, NOT_EXECUTED, Platform, SavedLog
+from generator.records.runs import IN_PROGRESS, NOT_EXECUTED, Platform, SavedLog, bad_end
 from generator.reports.executions.bundles import Bundle, Related, in_batches, related_bundles
 from generator.reports.executions.merging import MergedRun, merged_runs
 from generator.reports.executions.paging import Page, pages_of
@@ -105,7 +105,8 @@ class RunStore:
                     for log in logs_by_run[alias]:
                         add_saved_log(run, log)
             execution = execution_of(run, created, self._settings.job_named(run.last.job), self._times)
-            if execution.day not in self._wanted_days and execution.slot_day not in self._wanted_days:
+            last_day = self._times.day_of(bad_end(run.last) or created)
+            if not any(day in self._wanted_days for day in (execution.day, execution.slot_day, last_day)):
                 continue
             if run.conflicts:
                 merged.problems += self._conflicts(execution, run)

@@ -8,7 +8,7 @@ import msgspec
 
 from generator.reading.json_fields import first_fields
 from generator.reading.json_records import decoded, read_json
-from generator.reading.problems import BadRecord
+from generator.reading.problems import BadRecord, Doubt
 from generator.reading.scan import Scan
 from generator.records.runs import (
     FAILED,
@@ -17,6 +17,7 @@ from generator.records.runs import (
     Platform,
     Run,
     Task,
+    bad_end,
     payloads_of,
     record_instants,
     without_colours,
@@ -25,8 +26,9 @@ from generator.records.values import Loose, text
 from generator.settings.tables import rules_for
 from generator.sources.airflow.causes import cause_in
 from generator.sources.airflow.dags import Dag, stated_of
-from generator.sources.airflow.states import has_slot, kind_of_run, remark_on, status_of_state
+from generator.sources.airflow.states import has_slot, is_known, kind_of_run, remark_on, status_of_state
 from generator.subjects.shape import Stated
+from generator.wording import excerpt
 
 PLATFORM = Platform("Airflow", job="DAG", run="DAG run")
 
@@ -131,20 +133,27 @@ class _Reader:
         slot = due if has_slot(kind) else None
         return Run(PLATFORM, job, run_id, started=due or logical, slot=slot, aliases=aliases, kind=kind)
 
+    def _status(self, state: str) -> str:
+        """Returns what a state counts as, and reports one that is not known, since it may stand for a failure."""
+        if not is_known(state):
+            cause = f"The state {excerpt(state, 40)!r} is not one that Tallybook knows, so it counts as not complete."
+            self._scan.reject_record(Doubt(f"{cause} Correct it or, if Airflow has added it, upgrade Tallybook."))
+        return status_of_state(state)
+
     def _run(self, job: str, record: _Record) -> Run:
         run = self._identified(job, record)
         run.started = self._instant(record.start_date or record.queued_at, "start_date") or run.started
         if run.started is None:
             raise BadRecord("The run has no start_date and no other time. Store Airflow's reply with all its fields.")
         run.ended = self._instant(record.end_date, "end_date")
-        run.status = status_of_state(text(record.state))
+        run.status = self._status(text(record.state))
         if run.status == IN_PROGRESS and record.gone_since:
             run.status, run.message = _DELETED, "It was deleted from Airflow before it had finished."
         elif run.status == IN_PROGRESS:
             run.ended, run.facts = None, [("State", text(record.state))]
         run.url = text(record.url)
         run.payloads = payloads_of(self._scan, ("Configuration", record.conf))
-        record_instants(self._scan, run.started, run.slot)
+        record_instants(self._scan, run.started, run.slot, bad_end(run))
         return run
 
     def _task(self, job: str, record: _Record, state: str) -> Run:
@@ -152,7 +161,7 @@ class _Reader:
         task = Task(
             text(record.task_id)
             + ("" if record.loop_iteration is None else f" (round {record.loop_iteration.iteration})"),
-            status_of_state(state),
+            self._status(state),
             self._scan.times.instant(record.start_date, "start_date"),
             self._scan.times.instant(record.end_date, "end_date"),
             _number(record.try_number, "try_number", 0, _MOST_TRIES),

@@ -35,6 +35,10 @@ def status_of_state(state: str) -> str:
     return _STATUSES.get(state.lower(), state)
 
 
+def is_known(state: str) -> bool:
+    return state.lower() in _STATUSES
+
+
 def remark_on(state: str) -> str:
     """Returns the state in words, where the status says less."""
     return state.replace("_", " ") if status_of_state(state) in (IN_PROGRESS, NOT_EXECUTED) else ""

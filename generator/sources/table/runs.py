@@ -12,7 +12,7 @@ from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
 from generator.records import runs
-from generator.records.runs import Platform, Run, Task, record_instants
+from generator.records.runs import Platform, Run, Task, bad_end, record_instants
 from generator.settings.tables import rules_for
 from generator.sources.table.cells import Cells
 from generator.sources.table.kind import TableKind
@@ -92,14 +92,15 @@ def read_runs(scan: Scan) -> Iterator[Run]:
     """Yields what each row says of a run, with the task rows of one run together. The report merges the rest."""
     for (job, run_id, _), rows in read_groups(scan, RUNS, _convert, keys=3):
         starts = [started for _, _, started, *_ in rows if started is not None]
-        record_instants(scan, min(starts, default=None), max(starts, default=None))
+        own = [_run(job, run_id, row) for row in rows if not row[0]]
+        record_instants(scan, min(starts, default=None), max(starts, default=None), *map(bad_end, own))
         scan.records[""] += len(rows) - 1
         tasks = [_task(row) for row in rows if row[0]]
         if not run_id:
             yield from (Run(PLATFORM, job, tasks=[task]) for task in tasks)
         elif tasks:
             yield Run(PLATFORM, job, run_id, tasks=tasks)
-        yield from (_run(job, run_id, row) for row in rows if not row[0])
+        yield from own
 
 
 def read_columns(scan: Scan) -> Iterator[pa.Table]:
