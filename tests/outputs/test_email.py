@@ -156,3 +156,9 @@ def test_addresses_in_other_alphabets_are_sent_as_far_as_the_server_allows(conte
 def test_a_file_names_an_address_in_another_alphabet_as_it_is(content, tmp_path):
     run("email", content.path, "--recipient", "jörg@example.com", "--out", tmp_path / "mail.eml")
     assert "To: jörg@example.com\r\n".encode() in (tmp_path / "mail.eml").read_bytes()
+
+
+def test_the_legend_says_that_an_outlined_day_was_due(content, tmp_path):
+    content.healthy("2026-10-19", skip=["2026-10-28"])
+    html, _ = bodies(written(tmp_path, content.path))
+    assert "no report, outlined if one was due" in html
