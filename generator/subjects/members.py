@@ -38,10 +38,14 @@ class Vanished(NamedTuple):
         return bool(records) and marks_in(records[-1].members).issuperset(self.marks)
 
 
+def _rows(members: str) -> Iterator[list[str]]:
+    """Yields the group's id, the group's name and the item's id of each item."""
+    return (line.split("\t", 2) for line in members.split("\n") if line)
+
+
 @lru_cache(maxsize=256)
 def _members(text: str) -> frozenset[Member]:
-    fields = (line.split("\t", 2) for line in text.split("\n") if text)
-    return frozenset((each[0], each[-1]) for each in fields)
+    return frozenset((each[0], each[-1]) for each in _rows(text))
 
 
 @lru_cache(maxsize=256)
@@ -65,8 +69,7 @@ def marks_in(members: str) -> frozenset[str]:
 @lru_cache(maxsize=256)
 def groups_in(members: str) -> list[tuple[str, str]]:
     """Returns the id and the name of each group of a report."""
-    fields = (line.split("\t", 2) for line in members.split("\n") if line)
-    return sorted({(group, name) for group, name, _ in fields})
+    return sorted({(group, name) for group, name, _ in _rows(members)})
 
 
 def undated_items_in(members: str) -> list[str]:
@@ -162,4 +165,4 @@ def _has_stopped(spans: Sequence[range], end: int) -> bool:
 
 
 def _group_name(members: str, group: str) -> str:
-    return next(line.split("\t")[1] for line in members.split("\n") if line.startswith(f"{group}\t"))
+    return next(row[1] for row in _rows(members) if row[0] == group)
