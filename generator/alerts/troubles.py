@@ -10,7 +10,7 @@ from generator.grouping import grouped_by
 from generator.periods import Day
 from generator.reading.problems import NO_SYSTEM, Problem
 from generator.records.notes import Note
-from generator.reports.parts import Finding, Severity
+from generator.reports.finding import Finding, Severity
 from generator.service.damage import WITHHELD_FILE, shown
 from generator.service.incidents import first_ticket, is_known, is_of_an_incident, notes_about
 from generator.service.overview import Overview

@@ -11,7 +11,8 @@ import numpy as np
 from generator.rendering.links import anchor_for, safe_url
 from generator.rendering.presenter import Presenter
 from generator.rendering.tables import FormattedTable, Rows, TableView
-from generator.reports.parts import Tab, Table, source_link
+from generator.reports.links import source_link
+from generator.reports.parts import Tab, Table
 from generator.service.used_files import SOURCES
 
 

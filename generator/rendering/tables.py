@@ -18,7 +18,8 @@ from generator.rendering.links import Links, safe_url
 from generator.rendering.scripts import Script, table_script
 from generator.rendering.spreadsheet import BOM, LINE_END, header
 from generator.rendering.values import NUMBER_KINDS, csv_label, format_values
-from generator.reports.parts import Column, Kind, Table, source_link
+from generator.reports.links import source_link
+from generator.reports.parts import Column, Kind, Table
 from generator.tones import Tone
 
 Rows = NDArray[np.intp]

@@ -4,24 +4,18 @@ A link is text of one of three forms: "https://..." leaves the site, "/days/2026
 of the site, and "deliveries-by-day#cutoff=missed" is a tab of the period and system in view.
 """
 
-import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, IntEnum, StrEnum, auto
-from functools import cache, lru_cache
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
-from urllib.parse import quote
 
 import pandas as pd
 import pyarrow as pa
 
-from generator.masking import mask
 from generator.periods import Day
 from generator.records.notes import Note
 from generator.reports.daily import Regrouping, RowDays, Total
-from generator.subjects.subject import Subject
 from generator.tones import Tone
-from generator.wording import full_day
 
 
 class Kind(Enum):
@@ -214,85 +208,6 @@ class Spans:
     left_out: str = ""
 
 
-class Severity(IntEnum):
-    """How urgent a finding is. The lowest is the worst."""
-
-    UNREADABLE = auto()
-    ONGOING = auto()
-    NEEDS_ACTION = auto()
-    WATCH = auto()
-    PAST = auto()
-
-    @property
-    def word(self) -> str:
-        return _SEVERITY_WORDS[self]
-
-    @property
-    def tone(self) -> Tone:
-        if self is Severity.PAST:
-            return Tone.MUTED
-        return Tone.BAD if self <= Severity.ONGOING else Tone.WARN
-
-
-_SEVERITY_WORDS = {
-    Severity.UNREADABLE: "Input",
-    Severity.ONGOING: "Ongoing",
-    Severity.NEEDS_ACTION: "Act",
-    Severity.WATCH: "Watch",
-    Severity.PAST: "Earlier",
-}
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    severity: Severity
-    headline: str
-    """A sentence without its full stop."""
-    link: str
-    details: Sequence[str] = ()
-    weight: float = 0
-    """Orders findings of one severity: the heaviest first."""
-    system: str | None = None
-    subject: Subject | None = None
-    """The feed, job or flow that it is about."""
-    since: Day | None = None
-    """The first day of the trouble."""
-    until: Day | None = None
-    """The last day of trouble that is over."""
-    resolved: Day | None = None
-    """The day, after the period, on which the trouble ended. `resolved_on` sets it."""
-    setting: str = ""
-    """Lines for site.toml that would declare or retire its subject."""
-    owner: str = ""
-    notes: Sequence[Note] = ()
-    is_known: bool = False
-    """A note says that it is known, until a day that has not passed."""
-    topic: str = ""
-    """What tells it from other findings of its kind, where neither its subject nor its system does."""
-    matters: Sequence[str] = ()
-    """A key for each thing that it is about. An alert is resolved only once `Section.ended_matters` has them all."""
-    all_clear: str = ""
-    """What that alert then says."""
-    fresh_starts: Sequence[str] = ()
-    """Those of `matters` that are news even while that alert is open, and not just more of the same."""
-
-    @property
-    def id(self) -> str:
-        """Stays the same for as long as the trouble lasts, in every period."""
-        identity = [self.kind, self.subject.id if self.subject else (self.system or "").casefold(), self.topic]
-        return hashlib.sha256("\0".join(identity).encode(errors="replace")).hexdigest()[:12]
-
-    def resolved_on(self, day: Day) -> "Finding":
-        """Returns it as trouble that was open when the period ended, and that later records show to be over."""
-        details = [*self.details, f"Resolved since, on {full_day(day)}."]
-        return replace(self, severity=Severity.PAST, resolved=day, details=details, setting="")
-
-    @property
-    def word(self) -> str:
-        return "Resolved" if self.resolved else "Known" if self.is_known else self.severity.word
-
-
 @dataclass(frozen=True)
 class Remark:
     text: str
@@ -393,33 +308,3 @@ class LedgerBatch(NamedTuple):
     rows: pa.Table
     trace: pa.Table
     """The columns key, time (the site's clock, as milliseconds) and took; any others are text to show."""
-
-
-def filtered(tab: str, **wanted: str | Sequence[str]) -> str:
-    """Returns a link to the rows of a tab's table that have exactly these values, by the keys of their columns.
-
-    Several values for one column mean any of them. A value is written as the cell shows it, or as 2026-11-03.
-    """
-    pairs = [
-        f"{key}={_quoted(mask(value))}"
-        for key, values in wanted.items()
-        for value in ([values] if isinstance(values, str) else values)
-    ]
-    return f"{tab}#{'&'.join(pairs)}"
-
-
-@lru_cache(maxsize=4096)
-def _quoted(value: str) -> str:
-    return quote(value, safe="")
-
-
-@cache
-def source_link(file: str) -> str:
-    return filtered("/sources.html", file=file)
-
-
-def from_pattern(pattern: str, **values: str) -> str:
-    """Makes an address from a pattern in site.toml, such as https://example.com/runs/{id}."""
-    for name, value in values.items() if pattern else ():
-        pattern = pattern.replace(f"{{{name}}}", quote(mask(value), safe=""))
-    return pattern

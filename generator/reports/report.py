@@ -16,7 +16,8 @@ from generator.records.notes import Note
 from generator.reports.daily import Daily
 from generator.reports.directory import Directory
 from generator.reports.findable import Findable
-from generator.reports.parts import Calendar, Card, DetailPage, Finding, Ledger, Tab, Table
+from generator.reports.finding import Finding
+from generator.reports.parts import Calendar, Card, DetailPage, Ledger, Tab, Table
 from generator.request import Request
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline, history_of

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from generator.reading.problems import Problem
-from generator.reports.parts import Finding, Severity
+from generator.reports.finding import Finding, Severity
 from generator.reports.report import Section
 from generator.wording import excerpt, plural
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from generator.errors import suggest
 from generator.masking import mask
-from generator.reports.parts import Finding, Severity
+from generator.reports.finding import Finding, Severity
 from generator.reports.report import Context
 from generator.reports.watch.watchlist import is_about
 from generator.settings import SETTINGS_FILE

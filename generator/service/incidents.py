@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from generator.periods import Day, overlap
 from generator.records.notes import Note
+from generator.reports.finding import Finding
 from generator.reports.frames import frame_of
-from generator.reports.parts import Bar, Card, Column, Finding, Kind, Spans, SpansRow, Table
+from generator.reports.parts import Bar, Card, Column, Kind, Spans, SpansRow, Table
 from generator.reports.report import Context
 from generator.reports.watch.watchlist import is_about
 from generator.subjects.incidents import Incident, incidents_of

@@ -7,7 +7,8 @@ from functools import cached_property
 from generator.periods import Period, latest_of
 from generator.reading.problems import Problem
 from generator.records.notes import Note
-from generator.reports.parts import Calendar, Finding, Severity
+from generator.reports.finding import Finding, Severity
+from generator.reports.parts import Calendar
 from generator.reports.report import Context, Section, newest_text
 from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import is_about

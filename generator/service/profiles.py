@@ -10,8 +10,9 @@ from generator.grouping import grouped_by
 from generator.periods import Day, Period, overlap
 from generator.reading.times import minutes_into
 from generator.records.notes import Note
+from generator.reports.finding import Finding
 from generator.reports.frames import frame_of
-from generator.reports.parts import Calendar, Card, Column, Fact, Finding, Kind, Table, Trend, Weeks
+from generator.reports.parts import Calendar, Card, Column, Fact, Kind, Table, Trend, Weeks
 from generator.reports.report import Section
 from generator.reports.watch.calendar import calendar_row, doubts_of
 from generator.reports.watch.findings import schedule_text

@@ -4,7 +4,7 @@ from typing import Any
 
 from generator.masking import mask
 from generator.periods import Period
-from generator.reports.parts import Finding
+from generator.reports.finding import Finding
 from generator.service.incidents import KNOWN, Noted, first_ticket
 from generator.service.overview import Overview
 from generator.service.verdict import subject_named_in

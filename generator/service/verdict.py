@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from generator.records.notes import Note
-from generator.reports.parts import Finding
+from generator.reports.finding import Finding
 from generator.reports.report import Section
 from generator.service.targets import Target
 from generator.wording import excerpt, full_listing, plural, span_of

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from generator.outputs.navigation import MOST_SYSTEMS_IN_A_MENU
-from generator.reports.parts import filtered
+from generator.reports.links import filtered
 from tests.browser.reading import cell, choose, column, filter_by, rows, settle, visit
 from tests.browser.test_links import faults
 

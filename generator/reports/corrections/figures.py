@@ -17,7 +17,7 @@ from generator.reports.corrections.still_open import OpenCorrection
 from generator.reports.corrections.tables import CHANGES, EVER_FAILED, FAILED_AND_SENT_AGAIN, SENT_AGAIN
 from generator.reports.daily import with_replaced
 from generator.reports.frames import during, each_of, frame_of, joined_names, scoped
-from generator.reports.parts import filtered, from_pattern, source_link
+from generator.reports.links import filtered, from_pattern, source_link
 from generator.wording import iso_day
 
 FIGURES = [*dict.fromkeys(figure for figure, _ in STATUSES.values()), "other"]

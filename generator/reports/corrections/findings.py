@@ -10,7 +10,8 @@ from generator.records.corrections import FAILED, TO_SEND, WAITING
 from generator.records.groups import Group
 from generator.reports.corrections.still_open import OPEN, Listing, OpenCorrection
 from generator.reports.corrections.tables import STILL_OPEN
-from generator.reports.parts import Finding, Severity, filtered
+from generator.reports.finding import Finding, Severity
+from generator.reports.links import filtered
 from generator.subjects.subject import identity_of
 from generator.wording import day_before, excerpt, listing, local, plural, short_day
 

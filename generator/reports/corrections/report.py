@@ -22,7 +22,7 @@ from generator.reports.corrections.still_open import Listing, Listings, OpenCorr
 from generator.reports.corrections.tables import CORRECTIONS, TABLES
 from generator.reports.findable import Findable, Line
 from generator.reports.frames import during, number
-from generator.reports.parts import filtered
+from generator.reports.links import filtered
 from generator.reports.report import Context, Report, state_text, with_look_back
 from generator.settings import SETTINGS_FILE
 from generator.subjects.timeline import HISTORY_DAYS, history_of

@@ -25,8 +25,10 @@ from generator.reports.corrections.tables import (
     STILL_OPEN,
 )
 from generator.reports.daily import Daily, RowDays, Total
+from generator.reports.finding import Finding
 from generator.reports.frames import EVERY_SYSTEM, in_scope, number, of_system
-from generator.reports.parts import Card, Chart, Finding, Headline, Series, Tab, filtered
+from generator.reports.links import filtered
+from generator.reports.parts import Card, Chart, Headline, Series, Tab
 from generator.reports.report import Report, Section
 from generator.tones import Tone
 from generator.wording import count, duration, plural

@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 
 from generator.records.items import SENT, STATUSES, WAITING, DailyReport
 from generator.reports.deliveries.figures import day_link
-from generator.reports.parts import Fact, source_link
+from generator.reports.links import source_link
+from generator.reports.parts import Fact
 from generator.subjects.shape import SubjectDay
 from generator.subjects.subject import FindingKinds, SubjectKind
 from generator.wording import (

@@ -16,7 +16,7 @@ from generator.reading.times import minutes_into
 from generator.records.groups import Group
 from generator.records.items import Counts, DailyReport, Feed
 from generator.reports.frames import during, each_of, frame_of, scoped
-from generator.reports.parts import filtered
+from generator.reports.links import filtered
 from generator.reports.reasons import by_reason, reason_of
 from generator.wording import iso_day
 

@@ -22,7 +22,8 @@ from generator.reports.daily import Daily, Total, stacked
 from generator.reports.deliveries import tables
 from generator.reports.deliveries.figures import Figures
 from generator.reports.frames import daily_chart, in_scope, of_system
-from generator.reports.parts import Card, Chart, Headline, Tab, Table, filtered
+from generator.reports.links import filtered
+from generator.reports.parts import Card, Chart, Headline, Tab, Table
 from generator.reports.report import Report
 from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import Watchlist

@@ -10,7 +10,8 @@ from generator.reading.times import midnight
 from generator.records.runs import IN_PROGRESS
 from generator.reports.executions.days import JOB
 from generator.reports.executions.tables import HISTORY
-from generator.reports.parts import Finding, Severity, filtered
+from generator.reports.finding import Finding, Severity
+from generator.reports.links import filtered
 from generator.subjects.subject import Subject
 from generator.subjects.timeline import Timeline
 from generator.wording import count, day_before, excerpt, local

@@ -13,8 +13,10 @@ from generator.reports.executions.figures import FIGURES, Figures
 from generator.reports.executions.findings import earlier_run_findings, matters_of, stuck_findings
 from generator.reports.executions.tables import HISTORY, Tables
 from generator.reports.executions.words import Words, capitalised
+from generator.reports.finding import Finding
 from generator.reports.frames import daily_chart, number
-from generator.reports.parts import Card, Finding, Headline, Tab, Table, filtered
+from generator.reports.links import filtered
+from generator.reports.parts import Card, Headline, Tab, Table
 from generator.reports.report import Report
 from generator.reports.watch.section import WatchedSection
 from generator.reports.watch.watchlist import Watchlist

@@ -11,7 +11,8 @@ from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import badness, retries_of
 from generator.reports.executions.words import capitalised
-from generator.reports.parts import Branch, Fact, from_pattern, source_link
+from generator.reports.links import from_pattern, source_link
+from generator.reports.parts import Branch, Fact
 from generator.tones import Tone
 from generator.wording import count, duration, local, moment, plural, shortened
 

@@ -16,7 +16,7 @@ from generator.reports.flow_events.days import FLOW
 from generator.reports.flow_events.facts import CAUSE, STEP, Facts
 from generator.reports.flow_events.store import PRODUCTION, StoredReport
 from generator.reports.frames import during, each_of, frame_of, naturally
-from generator.reports.parts import from_pattern
+from generator.reports.links import from_pattern
 from generator.subjects.subject import Subject
 from generator.wording import listing, local
 

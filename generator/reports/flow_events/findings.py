@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from generator.periods import Day, Period
 from generator.records.flows import Names
+from generator.reports.finding import Finding, Severity
 from generator.reports.flow_events import tables
 from generator.reports.flow_events.coverage import Cover, lacking_texts
 from generator.reports.flow_events.days import cause_text
 from generator.reports.flow_events.facts import CAUSE
 from generator.reports.flow_events.figures import Figures
 from generator.reports.frames import during
-from generator.reports.parts import Finding, Severity, filtered
+from generator.reports.links import filtered
 from generator.wording import count, day_before, listing, plural, spans
 
 REASONS_NAMED = 3

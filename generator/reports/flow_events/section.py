@@ -9,6 +9,7 @@ import pandas as pd
 
 from generator.periods import Day, Period
 from generator.reports.daily import Daily, Total
+from generator.reports.finding import Finding
 from generator.reports.flow_events import findings, tables
 from generator.reports.flow_events.coverage import NOT_DOWNLOADED, PRESUMED, Cover, gaps, gaps_text
 from generator.reports.flow_events.daily import daily_figures, type_column
@@ -16,7 +17,7 @@ from generator.reports.flow_events.figures import Figures
 from generator.reports.flow_events.retention import Retention
 from generator.reports.flow_events.store import PRODUCTION
 from generator.reports.frames import daily_chart, during, number
-from generator.reports.parts import Card, Chart, Finding, Headline, Remark, Tab, Table, TraceSearch
+from generator.reports.parts import Card, Chart, Headline, Remark, Tab, Table, TraceSearch
 from generator.reports.report import Report, Section
 from generator.reports.watch.findings import findings_of
 from generator.reports.watch.watchlist import Watchlist

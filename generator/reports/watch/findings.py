@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from generator.periods import Day
-from generator.reports.parts import Finding, Severity
+from generator.reports.finding import Finding, Severity
 from generator.reports.watch.settings_lines import to_declare, to_declare_or_retire, to_keep_items
 from generator.subjects.members import vanished
 from generator.subjects.schedules import schedule_words

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from generator.periods import Period
-from generator.reports.parts import Calendar, Finding
+from generator.reports.finding import Finding
+from generator.reports.parts import Calendar
 from generator.reports.report import Report, Section
 from generator.reports.watch.calendar import MOST_CELLS, calendar_of
 from generator.reports.watch.findings import findings_of

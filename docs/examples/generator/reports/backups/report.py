@@ -7,8 +7,9 @@ from generator.reading.problems import Problem
 from generator.reading.reader import ReadFile
 from generator.records.backups import Backup
 from generator.reports.backups import BackupsSettings
+from generator.reports.finding import Finding, Severity
 from generator.reports.frames import frame_of
-from generator.reports.parts import Card, Column, Finding, Kind, Severity, Tab, Table
+from generator.reports.parts import Card, Column, Kind, Tab, Table
 from generator.reports.report import Report, Section
 from generator.wording import count, plural
 
