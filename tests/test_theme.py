@@ -77,7 +77,7 @@ def test_any_file_is_replaced_by_its_path(build, tmp_path):
     site = tree(tmp_path / "site")
     assert b"Our own legend" in site["last-7-days/deliveries.html"]
     assert b"Our own chart" in site["assets/site.js"]
-    assert b"Plotly.react" not in site["assets/site.js"]
+    assert b"drawPlain" not in site["assets/site.js"]
 
 
 @pytest.mark.parametrize("mistake", ["{{ no_such_name }}", "{% if %}", '{% include "gone.html" %}'])

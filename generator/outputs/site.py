@@ -75,9 +75,17 @@ def _write_book(book: Book, theme: Theme, path: Path) -> None:
         name = f"{request.seal.name}.xlsx"
         jobs.insert(1, lambda: folder.write(name, workbook_bytes(book)))
     if any(folder.share("Writing pages", jobs)):
-        # This first line has Chromium compile the script in the background, which shortens the page's pause by a third.
-        folder.write("assets/plotly.min.js", b"//# allFunctionsCalledOnLoad\n" + plotly_script().read_bytes())
+        folder.write("assets/plotly.min.js", _plotly_as_function())
     write_checksums(path, folder.digests)
+
+
+def _plotly_as_function() -> bytes:
+    """Returns Plotly's script, unchanged, inside a function, so that a page can load it and have a frame run it.
+
+    The first line has Chromium compile it in the background, which halves the pause where a page must run it itself.
+    """
+    wrapper = b"//# allFunctionsCalledOnLoad\ntallybookData(function () {\n%b\n;return Plotly;\n});\n"
+    return wrapper % plotly_script().read_bytes()
 
 
 def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:

@@ -52,6 +52,7 @@ SCRIPTS = (
     "regrouping",
     "table",
     "calendar",
+    "plotly_frame",
     "chart",
     "trace",
     "search",

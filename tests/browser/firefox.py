@@ -5,6 +5,7 @@ import re
 import subprocess
 import time
 from contextlib import contextmanager
+from copy import copy
 from itertools import count
 
 from tests.browser.fixtures import find_browser
@@ -28,6 +29,12 @@ class Tab:
 
     def back(self):
         self._send("browsingContext.traverseHistory", context=self._context, delta=-1)
+
+    def frame(self):
+        """Returns the page's first frame, to be read like a tab."""
+        frame = copy(self)
+        frame._context = self._send("browsingContext.getTree")["contexts"][0]["children"][0]["context"]
+        return frame
 
     def evaluate(self, expression):
         return json.loads(self._run(f"JSON.stringify({expression})")["value"])

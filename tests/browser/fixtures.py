@@ -72,8 +72,9 @@ def page(new_page):
 
 
 @contextmanager
-def serve(folder, *, jenkins=False):
+def serve(folder, *, jenkins=False, policy=None):
     """Serves `folder` on loopback, under a sub-path only, and yields its address, which ends in a slash."""
+    policy = JENKINS_POLICY if jenkins else policy
 
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *arguments):
@@ -86,8 +87,8 @@ def serve(folder, *, jenkins=False):
             return super().translate_path("/" + path.removeprefix(SUB_PATH))
 
         def end_headers(self):
-            if jenkins:
-                self.send_header("Content-Security-Policy", JENKINS_POLICY)
+            if policy:
+                self.send_header("Content-Security-Policy", policy)
             super().end_headers()
 
         def log_message(self, *arguments):

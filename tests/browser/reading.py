@@ -17,8 +17,10 @@ def settle(page):
 
 
 def ask_for_plotly(page):
+    """Returns the element that Plotly has drawn in."""
     page.get_by_role("button", name="Zoom and compare").click()
-    page.wait_for_selector(".chart.drawn .main-svg")
+    page.wait_for_selector(".chart.drawn")
+    return page.frame_locator(".live-chart iframe").locator(".js-plotly-plot")
 
 
 def requests_of(page):

@@ -61,7 +61,8 @@ def test_a_custom_period_a_cell_and_plotly(tab, site):
     tab.click(".tabs a", "By day")
     tab.shows(STATUS, ["16 rows"])
     tab.click(".explore")
-    tab.shows(".live-chart .xtick", ["2 Nov", "3 Nov", "4 Nov", "5 Nov"])
+    tab.shows(".chart.drawn", 1)
+    tab.frame().shows(".xtick", ["2 Nov", "3 Nov", "4 Nov", "5 Nov"])
 
 
 def test_one_flow_a_trace_key_and_an_execution(tab, site):

@@ -187,9 +187,8 @@ def test_cards_chart_and_days_follow_the_choice_of_a_flow(page, site):
     expect(page.locator(".table tbody tr")).to_have_count(30)
     events = int(flow["Events"].replace(",", ""))
     assert sum(int(text or 0) for text in column(page, "Events")) == events
-    ask_for_plotly(page)
     bars = "(chart) => chart.data.filter((trace) => trace.base === undefined).flatMap(({ y }) => y)"
-    assert sum(filter(None, page.locator(".live-chart").evaluate(bars))) == events
+    assert sum(filter(None, ask_for_plotly(page).evaluate(bars))) == events
 
 
 def test_cards_and_calendar_follow_the_choice_of_a_job(page, site):

@@ -92,8 +92,7 @@ def test_which_corrections_wait_for_approval(page, tab):
 def test_how_long_does_a_correction_take(page, tab):
     tab("Corrections", "By group")
     assert card(page, "Sent") == ("20", "usually in 13 min 32 s")
-    ask_for_plotly(page)
-    assert sum(filter(None, page.locator(".live-chart").evaluate("(chart) => chart.data[0].y"))) == 20
+    assert sum(filter(None, ask_for_plotly(page).evaluate("(chart) => chart.data[0].y"))) == 20
 
 
 def test_which_data_items_are_corrected_most_often(page, tab):

@@ -106,10 +106,10 @@ def test_the_plain_chart_gives_a_bars_figures_under_the_pointer(page, site):
 
 
 def test_plotly_draws_the_figures_of_the_table_and_paper_gets_the_plain_chart(page, site):
-    ask_for_plotly(visit(page, site, "last-7-days/deliveries-by-day.html"))
+    plot = ask_for_plotly(visit(page, site, "last-7-days/deliveries-by-day.html"))
     expect(page.locator(".plain-chart")).to_be_hidden()
-    drawn = page.locator(".live-chart").evaluate("(chart) => chart.data.map(({ name, y }) => [name, y])")
-    assert page.locator(".legendtext").all_text_contents() == [name for name, _ in drawn]
+    drawn = plot.evaluate("(chart) => chart.data.map(({ name, y }) => [name, y])")
+    assert plot.locator(".legendtext").all_text_contents() == [name for name, _ in drawn]
     assert len(drawn) == 5
     for name, values in drawn:
         assert sum(filter(None, values)) == sum(map(int, column(page, name)))
@@ -126,8 +126,8 @@ def test_hostile_text_stays_text_in_filtered_rows(page, odd_site, tab):
 
 
 def test_hostile_text_stays_text_in_a_chart_a_tooltip_and_a_tree(page, odd_site):
-    ask_for_plotly(visit(page, odd_site, "last-30-days/flow-events.html"))
-    assert HOSTILE in page.locator(".legendtext").all_text_contents()
+    plot = ask_for_plotly(visit(page, odd_site, "last-30-days/flow-events.html"))
+    assert HOSTILE in plot.locator(".legendtext").all_text_contents()
     visit(page, odd_site, "last-30-days/deliveries.html").locator('.month .bad[aria-label*="onerror"]').focus()
     expect(page.locator(".tooltip")).to_contain_text(HOSTILE)
     page.keyboard.press("Enter")

@@ -1,5 +1,5 @@
 // Charts. The plain one gives its figures under the pointer, and is drawn again when the page is narrowed.
-// Plotly's script holds a page up for about half a second, so it is loaded only when the reader asks for it.
+// Plotly's script is large, so it is loaded only when the reader asks for it.
 const MOST_TICKS = 8;
 const MOST_BARS_WITH_GAPS = 120;
 
@@ -75,7 +75,8 @@ function legendEntry(tone, label) {
   return element("li", {}, element("span", { className: `swatch ${tone}` }), ` ${label}`);
 }
 
-function drawWithPlotly(figure, canvas, chart) {
+/** The chart as Plotly's `data` and `layout`, in the colours that `figure` has now. */
+function plotlyFigure(figure, chart) {
   const style = getComputedStyle(figure);
   const colour = (name) => style.getPropertyValue(`--${name}`).trim();
   // Plotly reads tags in labels.
@@ -111,17 +112,18 @@ function drawWithPlotly(figure, canvas, chart) {
     },
     yaxis: { tickformat: ",d", ticklabelstandoff: 6, fixedrange: true, gridcolor: colour("line"), zerolinecolor: colour("line") },
   };
-  Plotly.react(canvas, traces, layout, { displayModeBar: false, responsive: true });
+  return { data: traces, layout };
 }
 
 for (const source of document.querySelectorAll('.chart script[type="application/json"]')) {
   const figure = source.closest(".chart");
   const whole = JSON.parse(source.textContent);
   const [plot, button] = [figure.querySelector(".plot"), figure.querySelector(".explore")];
-  const canvas = element("div", { className: "live-chart" });
+  const holder = element("div", { className: "live-chart" });
   const tooltip = element("div", { className: "tooltip", hidden: true });
   let chart = whole;
-  figure.append(tooltip);
+  let drawWithPlotly = null;
+  figure.append(holder, tooltip);
   button.hidden = false;
 
   function describe({ clientX }) {
@@ -139,7 +141,15 @@ for (const source of document.querySelectorAll('.chart script[type="application/
   }
 
   function redrawPlotly() {
-    if (canvas.isConnected && !figure.matches(".left-out")) drawWithPlotly(figure, canvas, chart);
+    if (figure.matches(".drawn:not(.left-out)")) drawWithPlotly(plotlyFigure(figure, chart));
+  }
+
+  /** The plain chart stays until Plotly has drawn, and the reader may narrow the page meanwhile. */
+  async function drawLatest() {
+    drawWithPlotly ??= await startPlotly(holder, `${figure.querySelector("h2").textContent}: a chart to zoom and compare`);
+    const drawn = chart;
+    await drawWithPlotly(plotlyFigure(figure, drawn));
+    if (drawn !== chart) await drawLatest();
   }
 
   plot.addEventListener("pointermove", describe);
@@ -149,23 +159,20 @@ for (const source of document.querySelectorAll('.chart script[type="application/
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redrawPlotly);
 
   button.onclick = async () => {
-    if (canvas.isConnected) {
-      canvas.remove();
-    } else {
+    if (figure.ariaBusy) return;
+    if (!figure.matches(".drawn")) {
       button.textContent = "Loading";
+      figure.ariaBusy = "true";
       try {
-        await nextPaint();
-        await loadScript(`${ROOT}assets/plotly.min.js`);
+        await drawLatest();
       } catch {
         button.textContent = "It could not be loaded. Try again";
         return;
+      } finally {
+        figure.ariaBusy = null;
       }
-      await nextPaint(); // Running the script and drawing are both long, so input gets a turn between them.
-      figure.append(canvas);
     }
-    figure.classList.toggle("drawn", canvas.isConnected);
-    button.textContent = canvas.isConnected ? "Plain chart" : "Zoom and compare";
-    redrawPlotly();
+    button.textContent = figure.classList.toggle("drawn") ? "Plain chart" : "Zoom and compare";
   };
 
   followAddress(async () => {

@@ -24,6 +24,10 @@ requestAnimationFrame(() => {
       for (const control of controls) control.open &&= control.contains(target);
     });
   }
+  // A click in the frame of Plotly's chart reaches the page only as a loss of focus.
+  addEventListener("blur", () => {
+    for (const control of controls) control.open &&= !document.activeElement.matches("iframe");
+  });
 }
 
 // The page that lists the systems, where there are too many for a menu.
