@@ -2,7 +2,8 @@
 
 A page is usable once its script has run and it has been painted. An answer runs from the keystroke or click to
 the paint that shows it. A table's further rows load after the page is usable, and Plotly when it is asked for.
-A pause is a stretch in which the page cannot answer. Chromium reports none under 0.05 s.
+A pause is a stretch in which the page cannot answer. Chromium reports none under 0.05 s, so Plotly's is timed as the
+longest wait of a timer that is always due. That one is also timed from a web server, on loopback.
 """
 
 import csv
@@ -15,7 +16,7 @@ from typing import NamedTuple
 import click
 from playwright.sync_api import sync_playwright
 
-from tests.browser.fixtures import launch
+from tests.browser.fixtures import launch, serve
 
 LIMIT_SECONDS, RUNS, LARGEST_TABLES = 0.3, 3, 3
 _DETAIL_FOLDERS = ("days", "executions", "feeds", "jobs", "flows")
@@ -59,8 +60,17 @@ _CUSTOM_PERIOD = """async (range) => {
 _ROWS_LOADED = "tablesLoaded.then(paintTime)"
 _PLOTLY = """async () => {
   const start = performance.now();
+  let lastTurn = start;
+  window.longestWait = 0;
+  const timer = setInterval(() => {
+    longestWait = Math.max(longestWait, performance.now() - lastTurn);
+    lastTurn = performance.now();
+  });
   document.querySelector(".explore").click();
-  return (await paintedWith(".chart.drawn")) - start;
+  const end = await paintedWith(".chart.drawn");
+  await paintTime();
+  clearInterval(timer);
+  return end - start;
 }"""
 _LONGEST_PAUSE = "paintTime().then(() => longestTask)"
 
@@ -74,26 +84,27 @@ class Timing(NamedTuple):
 
 def time_pages(site: Path) -> list[Timing]:
     """Each is the median of a few runs, each in a new tab with nothing cached."""
-    with sync_playwright() as playwright, launch(playwright) as browser:
+    site = site.resolve()
+    with sync_playwright() as playwright, launch(playwright) as browser, serve(site) as server:
 
-        def once(path, scripts):
+        def once(address, scripts):
             with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
                 context.add_init_script(_CLOCK)
                 page = context.new_page()
-                page.goto((site / "assets/icon.svg").as_uri())  # Starting a tab's process is not the page's doing.
-                page.goto(path.as_uri(), wait_until="domcontentloaded")
+                top = server if address.startswith(server) else f"{site.as_uri()}/"
+                page.goto(f"{top}assets/icon.svg")  # Starting a tab's process is not the page's doing.
+                page.goto(address, wait_until="domcontentloaded")
                 return [page.evaluate(*script) / 1000 for _, _, *script in scripts]
 
-        site = site.resolve()
         return [
             Timing(name, statistics.median(seconds), limit)
-            for path, scripts in _cases(site)
-            for (name, limit, *_), *seconds in zip(scripts, *(once(path, scripts) for _ in range(RUNS)), strict=True)
+            for address, scripts in _cases(site, server)
+            for (name, limit, *_), *seconds in zip(scripts, *(once(address, scripts) for _ in range(RUNS)), strict=True)
         ]
 
 
-def _cases(site):
-    """Each page, and the steps to time on it in order: a name, a limit, a script and perhaps its argument."""
+def _cases(site, server):
+    """Each page's address, and the steps to time on it in order: a name, a limit, a script and perhaps its argument."""
     periods = [site / period["name"] for period in json.loads((site / "site.json").read_bytes())["periods"]]
     period = max(periods, key=lambda folder: sum(map(_size, folder.iterdir())))
     largest = sorted(period.glob("*.js"), key=_size)[-LARGEST_TABLES:]
@@ -112,17 +123,20 @@ def _cases(site):
             steps.append(
                 (f"{name}: the longest pause once it is open", LIMIT_SECONDS, f"{_ROWS_LOADED}.then(() => longestTask)")
             )
-            steps.append((f"{name}: Plotly has drawn, on request", None, _PLOTLY))
+            steps += _plotly_steps(name)
+            served = [(f"{name} over HTTP: all rows loaded", None, _ROWS_LOADED), *_plotly_steps(f"{name} over HTTP")]
+            yield server + path.relative_to(site).as_posix(), served
         if path.stem == "flow-events-trace" and (key := _trace_key(site)):
             steps.append(_answer(f"{name}: a trace key", ".trace input", key, ".trace [role=status]"))
         if path.stem in _NARROWED_TABS:
             redrawn = ", with Plotly's chart" if any(_PLOTLY in step for step in steps) else ""
             steps.append((f"{name}: a custom period{redrawn}", LIMIT_SECONDS, _CUSTOM_PERIOD, _inner_range(period)))
-        yield path, steps
-    yield site / "search.html", [("`search.html` usable", LIMIT_SECONDS, "usable")]
+        yield path.as_uri(), steps
+    search = (site / "search.html").as_uri()
+    yield search, [("`search.html` usable", LIMIT_SECONDS, "usable")]
     # Each has a tab of its own, since the first search is the one that loads the index.
     for kind, text in _searches(site).items():
-        yield site / "search.html", [_answer(f"a search for {kind}", "form.search input", text, ".found")]
+        yield search, [_answer(f"a search for {kind}", "form.search input", text, ".found")]
 
 
 def _inner_range(period):
@@ -158,6 +172,13 @@ def _table_steps(name, table):
         (f"{name}: the longest pause until then", LIMIT_SECONDS, _LONGEST_PAUSE),
         _answer(f"{name}: a filter of two words", ".table [name=q]", "20 1", ".table [role=status]"),
         _answer(f"{name}: a sort", ".table th:nth-child(2) button", None, ".table [role=status]"),
+    ]
+
+
+def _plotly_steps(name):
+    return [
+        (f"{name}: Plotly has drawn, on request", None, _PLOTLY),
+        (f"{name}: the longest pause from that click until Plotly has drawn", LIMIT_SECONDS, "longestWait"),
     ]
 
 
