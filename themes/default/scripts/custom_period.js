@@ -2,6 +2,16 @@
 for (const control of document.querySelectorAll('[data-control="period"]')) {
   const [label, current] = [control.querySelector(".chosen"), control.querySelector("[aria-current]")];
   const periodTitle = label.textContent;
+  followAddress(() => {
+    const { range } = narrowing();
+    label.textContent = range ? "Custom" : periodTitle;
+    current.setAttribute("aria-current", String(!range));
+  });
+  // A page's first date field is slow to make, so none is made until the menu is about to open.
+  control.querySelector("summary").addEventListener("click", () => addCustomPeriod(control), { once: true });
+}
+
+function addCustomPeriod(control) {
   const held = [...control.querySelectorAll("a")].flatMap(({ dataset }) => [dataset.first, dataset.last]).sort();
   const fields = RANGE_KEYS.map(() => element("input", { type: "date", min: held[0], max: held.at(-1) }));
   const problem = element("p", { role: "alert" });
@@ -19,9 +29,7 @@ for (const control of document.querySelectorAll('[data-control="period"]')) {
   );
 
   followAddress(() => {
-    const { range, days } = narrowing();
-    label.textContent = range ? "Custom" : periodTitle;
-    current.setAttribute("aria-current", String(!range));
+    const { days } = narrowing();
     [days.first, days.last].forEach((day, at) => (fields[at].value = day ? isoText(day) : ""));
     problem.textContent = "";
   });

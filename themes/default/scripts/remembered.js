@@ -29,16 +29,19 @@
     }
   });
 
-  const { period, system } = remembered();
+  // The first reading of storage waits for another process, so only a page that needs it makes one.
   const isFrontPage = !ROOT && PAGE_PERIOD;
+  const tabLinks = document.querySelector(".masthead")?.querySelectorAll("[data-tab]") ?? [];
   if (isFrontPage) {
+    const { period, system } = remembered();
     const other = [system, period?.key === PAGE_PERIOD ? null : period].filter(Boolean);
     const href = tabAddress({ tab: "index", period: period?.key, system: system?.key });
     const link = element("a", { href }, `Your last view: ${other.map(({ text }) => text).join(", ")}`);
     if (other.length) document.querySelector(".heading p").append(" · ", link);
-  } else {
+  } else if (tabLinks.length) {
+    const { period, system } = remembered();
     // The menu of a page that belongs to no system, and perhaps to no period, leads back to the chosen ones.
-    for (const link of document.querySelectorAll("[data-tab]")) {
+    for (const link of tabLinks) {
       link.href = tabAddress({
         tab: link.dataset.tab,
         period: PAGE_PERIOD || period?.key || link.pathname.split("/").at(-2),
