@@ -197,3 +197,19 @@ def test_print_shows_findings_that_are_folded_away(page, site):
     expect(page.locator("#x")).to_be_hidden()
     page.emulate_media(media="print")
     assert page.locator("details.more:has(#x)").evaluate("(folded) => folded.innerText") == "x"
+
+
+def test_all_columns_is_kept_in_the_address_and_the_others_fit_a_laptop(new_page, site):
+    page = visit(new_page(viewport={"width": 1280, "height": 800}), site, "last-30-days/corrections-list.html")
+    assert page.locator(".table .scroller").evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
+    file = page.get_by_role("columnheader", name="File")
+    page.get_by_label("All columns").check()
+    assert page.url.endswith("#columns=all")
+    expect(
+        visit(new_page(), site, "last-30-days/corrections-list.html#columns=all").get_by_label("All columns")
+    ).to_be_checked()
+    choose(page, "period", "Last 7 days")
+    expect(file).to_be_visible()
+    page.go_back()
+    page.go_back()
+    expect(file).to_be_hidden()

@@ -18,14 +18,15 @@ def test_plotly_runs_in_a_process_of_its_own_and_not_in_the_page(page, site):
     assert accessibility_violations(page) == []
 
 
-def test_the_chart_zooms_hides_a_series_and_closes_an_open_menu(page, site):
+def test_the_legend_the_pointer_and_the_zoom_work_and_a_click_closes_an_open_menu(page, site):
     plot = ask_for_plotly(visit(page, site, BY_DAY))
     page.click('[data-control="period"] summary')
     plot.locator(".legendtoggle").first.click()
     expect(plot.locator(".barlayer .trace")).to_have_count(4)
     expect(page.locator("details.control[open]")).to_have_count(0)
     box = plot.locator(".nsewdrag").bounding_box()
-    page.mouse.move(box["x"] + box["width"] * 3 / 7, box["y"] + 50)
+    plot.locator(".nsewdrag").hover(position={"x": box["width"] * 3.1 / 7, "y": 50})
+    expect(plot.locator(".hoverlayer")).to_contain_text("2 NovFailed : 1")
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 5 / 7, box["y"] + 50, steps=3)
     page.mouse.up()

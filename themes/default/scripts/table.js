@@ -284,4 +284,9 @@ for (const section of document.querySelectorAll(".table[data-script]")) {
   tables.set(section, table);
   followAddress(() => table.followAddress());
 }
+document.querySelectorAll(".all-columns input").forEach((box, at) => {
+  const key = box.closest(".table") === document.querySelector("main > .table") ? "columns" : `${at + 1}.columns`;
+  box.onchange = () => changeAddress({ [key]: box.checked ? ["all"] : [] });
+  followAddress(() => (box.checked = addressState.get(key) === "all"));
+});
 const tablesLoaded = painted.then(() => Promise.all([...tables.values()].map((table) => table.load())));
