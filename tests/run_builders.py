@@ -39,13 +39,13 @@ def task_instance(task, state="success", start="10:01", end="10:02", attempt=1, 
     return dag_run(state, start, end, **{"task_id": task, "try_number": attempt, "map_index": -1} | fields)
 
 
-def lineage(kind, time, run="root", job="orders", parent=None, error=None, **facets):
+def lineage(kind, time, run="root", job="orders", parent=None, error=None, namespace="prod", **facets):
     """`parent` is the parent's run id and its job."""
     if parent:
-        facets["parent"] = {"run": {"runId": parent[0]}, "job": {"namespace": "prod", "name": parent[1]}}
+        facets["parent"] = {"run": {"runId": parent[0]}, "job": {"namespace": namespace, "name": parent[1]}}
     if error:
         facets["errorMessage"] = {"message": error, "programmingLanguage": "python"}
-    described = {"run": {"runId": run, "facets": facets}, "job": {"namespace": "prod", "name": job}}
+    described = {"run": {"runId": run, "facets": facets}, "job": {"namespace": namespace, "name": job}}
     return {"eventType": kind, "eventTime": at(time), **described, "producer": "https://example.com/producer"}
 
 

@@ -37,17 +37,23 @@ may_be_wrapper = re.compile(rf'\s*\{{\s*"(?:{_LISTS}|{_ABOUT_A_LIST})"'.encode()
 
 
 def read_json(
-    scan: Scan, decoder: msgspec.json.Decoder[Record], use: Callable[[Record], Result], *, is_flat: bool = False
+    scan: Scan,
+    decoder: msgspec.json.Decoder[Record],
+    use: Callable[[Record], Result],
+    *,
+    is_flat: bool = False,
+    lines: Iterator[tuple[int, bytes]] | None = None,
 ) -> Iterator[Result]:
     """Yields `use` of each record.
 
     A record that does not decode, or for which `use` raises BadRecord, costs only itself.
 
-    `is_flat` says that nothing nested is kept, which saves measuring how deep each record is.
+    `is_flat` says that nothing nested is kept, which saves measuring how deep each record is. `lines` are the
+    numbered lines that hold JSON, if the file also has others.
     """
-    if scan.kind != "json":
+    if lines is None and scan.kind != "json":
         raise Unreadable("It is not JSON. Store the platform's reply as it is, or list the file under `ignore`.")
-    for number, (line, raw) in enumerate(_records(scan)):
+    for number, (line, raw) in enumerate(_records(scan, lines or _documents(scan.text_blocks()))):
         if number >= limits.RECORDS:
             raise Unreadable(f"It has more than the limit of {limits.RECORDS:,} records. Split it by days.")
         scan.record_line = line
@@ -91,9 +97,9 @@ def _elements(document: bytes) -> list[msgspec.Raw] | None:
     return None
 
 
-def _records(scan: Scan) -> Iterator[tuple[int, Text]]:
+def _records(scan: Scan, documents: Iterator[tuple[int, bytes]]) -> Iterator[tuple[int, Text]]:
     """Yields each record's first line, and its text."""
-    for line, document in _documents(scan.text_blocks()):
+    for line, document in documents:
         if len(document) > limits.JSON_VALUES and document.count(b",") > limits.JSON_VALUES:
             raise Unreadable(f"It has more than the limit of {limits.JSON_VALUES:,} values in one piece. Split it.")
         try:

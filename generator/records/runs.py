@@ -132,6 +132,8 @@ class Run(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     url: str = ""
     facts: Sequence[tuple[str, str]] = ()
     payloads: Sequence[tuple[str, str]] = ()
+    namespace: str = ""
+    """What sets its job apart from others of that name, such as its server. `job` is then NAMESPACE/NAME."""
     file: str = ""
     """Set by the report."""
 
@@ -151,6 +153,14 @@ class SavedLog(NamedTuple):
 def status_of(written: Loose) -> str:
     """Returns one of the seven statuses, or else the text as it is."""
     return _SPELLINGS.get(plain_name(text(written)), text(written) or "No status")
+
+
+def with_namespace(job: str, namespace: str) -> str:
+    return f"{namespace}/{job}" if namespace else job
+
+
+def without_namespace(job: str, namespace: str) -> str:
+    return job.removeprefix(f"{namespace}/") if namespace else job
 
 
 def without_colours(output: str) -> str:

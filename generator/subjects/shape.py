@@ -38,6 +38,10 @@ class SubjectDay(NamedTuple):
     """A feed's items, sorted, one on each line: the group's id, the group's name and the item's id, between tabs."""
     absent: int = 0
     """Of the items that failed, those that only had no data, which is no fault on a holiday."""
+    short_key: str = ""
+    """A job's name without its namespace, if only a second-hand source tells of the day's runs."""
+    alias: str = ""
+    """What a second-hand source calls a job, if it tells of a run that the job's own platform has recorded."""
 
     @property
     def short(self) -> int:

@@ -44,6 +44,34 @@ def test_the_command_line_has_blanks_for_times_and_names_a_tasks_run_by_its_date
     assert [(run.id, run.status, run.tasks, run.retries) for run in runs_of(content)] == [("r1", "In Progress", 1, 0)]
 
 
+LOG_LINES = {
+    "Airflow 2": "[2026-11-03T10:06:00.123+0000] {plugins.py:37} INFO - Loaded 2 plugins\n",
+    "Airflow 3": "2026-11-03T10:06:00.123456Z [info     ] Filling up the DagBag  [airflow.models.dagbag]\n",
+    "a warning": "/opt/airflow/configuration.py:859 FutureWarning: An option has moved\n  warnings.warn(\n\n",
+    "in colour": "[\x1b[34m2026-11-03T10:06:00.123+0000\x1b[0m] {\x1b[34mutils.py:\x1b[0m160} INFO - Ready\r\n",
+}
+
+
+@pytest.mark.parametrize("name", ["runs.json", "runs.txt"])
+@pytest.mark.parametrize("layout", ["{log}{both}\n", "{both}\n{log}", "{log}{first}\n{log}[]\n{log}{second}"])
+@pytest.mark.parametrize("log", LOG_LINES.values(), ids=LOG_LINES)
+def test_the_command_lines_log_is_passed_over(content, log, layout, name):
+    printed = {"both": json.dumps(RUNS), "first": json.dumps(RUNS[:1]), "second": json.dumps(RUNS[1:])}
+    content.write(f"executions/{name}", layout.format(log=log, **printed))
+    assert [(run.job, run.status) for run in runs_of(content)] == [("orders", "Execution Error"), ("stock", "Complete")]
+    assert report_of(content).context.problems == []
+
+
+@pytest.mark.parametrize(
+    ("below", "lines_at_fault"),
+    [("[]\n", []), ("", [1]), (json.dumps(RUNS)[:-20], [2]), (f"{json.dumps(RUNS)}\n[{{", [3])],
+    ids=["no runs", "no JSON", "cut off", "the second cut off"],
+)
+def test_a_log_hides_no_damage_below_it(content, below, lines_at_fault):
+    content.write("executions/runs.json", LOG_LINES["Airflow 2"] + below)
+    assert [line for problem in report_of(content).context.problems for line in problem.lines] == lines_at_fault
+
+
 def test_runs_with_two_ids_are_two_runs_even_if_they_have_one_logical_date(content):
     date = {"logical_date": at("00:00")}
     content.executions(dag_run("failed", **date), task_instance("load", **date), dag_run(run="r2", **date))

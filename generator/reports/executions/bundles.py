@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from generator.records.runs import Run, Task
+from generator.reports.executions.pairing import paired_keys
 from generator.reports.spill import Spill, Spilled
 
 _BYTES_A_BATCH = 2_000_000
@@ -27,6 +28,9 @@ class Bundle(msgspec.Struct, array_like=True, gc=False):
     records: Spilled
     """`_Lines.runs`, an empty line, and `_Lines.tasks`."""
     task_aliases: Spilled | None
+    namespace: str
+    instants: tuple[int, ...]
+    """When the run's tries began and ended."""
     file: str = ""
 
     def unpacked(self, spill: Spill) -> list[Run]:
@@ -51,6 +55,8 @@ class _Lines(msgspec.Struct, gc=False):
 
     keys: tuple[str, ...]
     is_first_hand: bool
+    namespace: str
+    instants: tuple[int, ...] = ()
     runs: bytearray = msgspec.field(default_factory=bytearray)
     tasks: bytearray = msgspec.field(default_factory=bytearray)
     """Those of records that told of nothing else. They belong to the first of `runs`."""
@@ -70,12 +76,14 @@ class Packer:
             return
         key = run.platform, run.job, run.id, run.aliases, run.slot
         if (lines := self._lines.get(key)) is None:
-            lines = self._lines[key] = _Lines(_keys_of(run), not run.platform.is_second_hand)
+            lines = self._lines[key] = _Lines(_keys_of(run), not run.platform.is_second_hand, run.namespace)
         if lines.runs and run.tasks and not run.status and (run.id or run.aliases):
             for task in run.tasks:
                 lines.tasks += _encode(task) + b"\n"
         else:
             lines.runs += _encode(run) + b"\n"
+            if run.status and run.id:
+                lines.instants = tuple({*lines.instants, *filter(None, (run.started, run.ended))})
         for task in run.tasks or ():
             if task.alias:
                 lines.task_aliases += _encode(task.alias) + b"\n"
@@ -88,7 +96,7 @@ class Packer:
             bundles = []
             for lines, place in zip(some, records, strict=True):
                 aliases = spill.put_each([bytes(lines.task_aliases)])[0] if lines.task_aliases else None
-                bundles.append(Bundle(lines.keys, lines.is_first_hand, place, aliases))
+                bundles.append(Bundle(lines.keys, lines.is_first_hand, place, aliases, lines.namespace, lines.instants))
             yield _encode(bundles)
 
     def _is_needed(self, run: Run) -> bool:
@@ -119,6 +127,8 @@ def related_bundles(bundles: Sequence[Bundle], spill: Spill) -> list[Related]:
     for place, bundle in enumerate(bundles):
         for key in bundle.keys:
             sets.join(place, place_of.setdefault(key, place))
+    for own, other in paired_keys(bundles):
+        sets.join(place_of[own], place_of[other])
 
     # A run that its own platform recorded stays a run, even if another source saw it as a task.
     independent = {sets.root(place) for place, bundle in enumerate(bundles) if bundle.is_first_hand}

@@ -1,7 +1,7 @@
 """Executions reduced to the shape that all subjects share: a row for a job and a day."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from statistics import median
@@ -45,6 +45,13 @@ def job_days(executions: pa.Table) -> list[SubjectDay]:
     return [_job_day(list(runs)) for _, runs in groupby(in_order, attrgetter("slot_day", "job"))]
 
 
+def renamed_days(days: Sequence[SubjectDay], names: Mapping[str, str]) -> list[SubjectDay]:
+    """Returns the rows under their jobs' new names, in order, and still one for each job and day."""
+    job_and_day = attrgetter("day", "key")
+    rows = sorted((row._replace(key=names[row.key]) if row.key in names else row for row in days), key=job_and_day)
+    return [_joined(list(parts)) for _, parts in groupby(rows, job_and_day)]
+
+
 def links_by_day(executions: pa.Table) -> dict[tuple[str, Day], str]:
     """Returns the link to each job's worst run of each day, or of several such the latest."""
     runs = executions.select(["job", "slot_day", "status", "link"]).to_pandas()
@@ -79,8 +86,6 @@ def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
         "skipped": len(every_run) - len(runs),
         "ended otherwise": len(finished) - good - failed,
     }
-    outcome = [f"{count(good)} of {count(len(runs))} complete"] if runs else []
-    outcome += [f"{count(number)} {words}" for words, number in shortfalls.items() if number]
     return SubjectDay(
         day=every_run[0].slot_day,
         system="",
@@ -89,13 +94,42 @@ def _job_day(every_run: Sequence[Execution]) -> SubjectDay:
         good=good + streaming,
         failed=failed,
         pending=pending,
-        outcome=intern(", ".join(outcome)),
+        outcome=_outcome(good, len(runs), shortfalls),
         causes="\n".join(cause for cause, _ in causes.most_common(MOST_CAUSES)),
         began=every_run[0].created,
         ended=max((run.completed for run in runs if run.completed), default=None),
         took=round(median(durations)) if durations else None,
         ended_well=(bool(finished) and finished[-1].status == COMPLETE) or _is_streaming(every_run[-1]),
+        short_key=intern(min(run.short_job for run in every_run)),
+        alias=intern(max(run.alias for run in every_run)),
     )
+
+
+def _joined(parts: Sequence[SubjectDay]) -> SubjectDay:
+    """Joins the rows of one job and day, as when the platform's own records of the day's last runs are yet to come."""
+    if len(parts) == 1:
+        return parts[0]
+    last = max(parts, key=lambda part: (part.ended or 0, not part.ended_well))
+    counts = zip(*((part.expected, part.good, part.failed, part.pending) for part in parts), strict=True)
+    expected, good, failed, pending = map(sum, counts)
+    shortfalls = {"failed": failed, "in progress": pending, "ended otherwise": expected - good - failed - pending}
+    causes = dict.fromkeys(cause for part in (last, *parts) for cause in part.causes.splitlines())
+    return last._replace(
+        expected=expected,
+        good=good,
+        failed=failed,
+        pending=pending,
+        outcome=_outcome(good, expected, shortfalls) or last.outcome,
+        causes="\n".join(list(causes)[:MOST_CAUSES]),
+        began=min((part.began for part in parts if part.began), default=None),
+        took=max(parts, key=lambda part: (part.took is not None, part.expected, part.took or 0)).took,
+    )
+
+
+def _outcome(good: int, runs: int, shortfalls: Mapping[str, int]) -> str:
+    outcome = [f"{count(good)} of {count(runs)} complete"] if runs else []
+    outcome += [f"{count(number)} {words}" for words, number in shortfalls.items() if number]
+    return intern(", ".join(outcome))
 
 
 def _is_streaming(run: Execution) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from generator.grouping import grouped
 from generator.reading.times import Times
-from generator.records.runs import COMPLETE, FAILED, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task
+from generator.records.runs import COMPLETE, FAILED, FAILURES, IN_PROGRESS, NOT_EXECUTED, Run, Task, without_namespace
 from generator.reports.executions.home_made import interpret_rows
 from generator.reports.executions.tries import Tries, badness, in_order, is_finished, try_id_of
 from generator.reports.executions.unnamed import split_into_runs
@@ -24,6 +24,8 @@ class MergedRun(msgspec.Struct, array_like=True, gc=False):
     is_deduced: bool = False
     """No record of the run itself is stored, so its status and times come from its tasks."""
     conflicts: Sequence[tuple[str, str, str]] = ()
+    alias: str = ""
+    """What a second-hand source calls its job, if that differs only by a namespace."""
 
     @property
     def last(self) -> Run:
@@ -76,7 +78,8 @@ def _with_nested_as_tasks(records: list[Run], nested: set[str]) -> list[Run]:
     ]
     # Runs that name each other as parents leave no outer one.
     host = min(outer or inner, key=lambda run: (not run.platform.is_second_hand, run.job, run.aliases, run.file))
-    return [*outer, Run(host.platform, host.job, host.id, tasks=tasks, aliases=host.aliases, file=host.file)]
+    holder = Run(host.platform, host.job, host.id, tasks=tasks, aliases=host.aliases, namespace=host.namespace)
+    return [*outer, replace(holder, file=host.file)]
 
 
 def _of_one_source(records: list[Run]) -> MergedRun:
@@ -183,9 +186,13 @@ def _across_sources(accounts: list[MergedRun]) -> MergedRun:
 
     best, *others = sorted(accounts, key=rank, reverse=True)
     run = best.last
-    own = next((other.last for other in others if not other.last.platform.is_second_hand), None)
+    lasts = [each.last for each in (best, *others)]
+    own = next((each for each in lasts if not each.platform.is_second_hand), None)
+    told = next((each for each in lasts if each.platform.is_second_hand), None)
+    if own and told and without_namespace(own.job, own.namespace) == without_namespace(told.job, told.namespace):
+        best.alias = told.job
     if own and run.platform.is_second_hand:
-        run.platform, run.job, run.id = own.platform, own.job, own.id
+        run.platform, run.job, run.id, run.namespace = own.platform, own.job, own.id, own.namespace
     for other in others:
         run.slot = run.slot or other.last.slot
         run.url = run.url or other.last.url

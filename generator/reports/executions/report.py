@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
 import pandas as pd
 
@@ -13,8 +14,9 @@ from generator.reading.times import midnight
 from generator.records.runs import LONGEST_RUN_DAYS, Run, SavedLog
 from generator.reports.executions import ExecutionsSettings
 from generator.reports.executions.bundles import Packer, bundles_in
-from generator.reports.executions.days import JOB, job_days, links_by_day, merged_statements
+from generator.reports.executions.days import JOB, job_days, links_by_day, merged_statements, renamed_days
 from generator.reports.executions.figures import Figures, history
+from generator.reports.executions.naming import final_names
 from generator.reports.executions.rows import executions_in
 from generator.reports.executions.section import ExecutionsSection
 from generator.reports.executions.store import RunStore
@@ -98,6 +100,11 @@ class Executions(Report[Kept]):
         return job_days(self.store.executions)
 
     def take_facts(self, facts: Sequence[SubjectDay]) -> None:
+        sightings = self.store.sightings().union(map(attrgetter("key", "short_key", "alias"), facts))
+        declared = [*(each.key for each in self.stated), *(each.job for each in self.settings.expect if each.job)]
+        if names := final_names(sightings, declared):
+            self.store.rename_jobs(names)
+            facts = renamed_days(facts, names)
         links = links_by_day(self.store.executions)
         kind = replace(JOB, day_link=lambda day, subject: links.get((subject.key, day), subject.link))
         self._watchlist = Watchlist(self.context, kind, facts, self.stated)

@@ -1,6 +1,6 @@
 """A merged run reduced to what figures need: one row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, get_type_hints
 
 import pyarrow as pa
@@ -8,7 +8,7 @@ import pyarrow as pa
 from generator.file_names import safe_name
 from generator.periods import Day
 from generator.reading.times import Times
-from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS
+from generator.records.runs import COMPLETE, FAILURES, IN_PROGRESS, Run, with_namespace, without_namespace
 from generator.reports.executions.merging import MergedRun
 from generator.reports.executions.tries import retries_of
 from generator.reports.frames import table_of
@@ -36,6 +36,9 @@ class Execution(NamedTuple):
     warnings: int
     message: str
     file: str
+    short_job: str
+    alias: str
+    """These two are a `SubjectDay`'s `short_key` and `alias`."""
     link: str = ""
     """To its place on a page, once the pages are laid out. One on a day that is not shown has none."""
 
@@ -56,9 +59,10 @@ def executions_in(table: pa.Table) -> Iterator[Execution]:
         yield from map(Execution, *(batch[name].to_pylist() for name in Execution._fields))
 
 
-def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execution:
+def execution_of(run: MergedRun, created: int, job_named: Callable[[str], str], times: Times) -> Execution:
     last, tasks = run.last, run.tasks or []
     day = times.day_of(created)
+    job, short_job = _names_of(last, job_named)
     identifier = last.id or next(iter(last.aliases), "")
     counted = [tries for tries in tasks if tries[-1].status]
     message = "" if last.has_warning else last.message
@@ -82,7 +86,18 @@ def execution_of(run: MergedRun, created: int, job: str, times: Times) -> Execut
         last.has_warning + sum([tries[-1].has_warning for tries in counted]),
         message,
         last.file,
+        short_job,
+        run.alias,
     )
+
+
+def _names_of(run: Run, job_named: Callable[[str], str]) -> tuple[str, str]:
+    """Returns the name of a run's job, and that without its namespace if it may be left out. `was` may name either."""
+    job = job_named(run.job)
+    if job != run.job or not run.namespace or not run.platform.is_second_hand:
+        return job, ""
+    short_job = job_named(without_namespace(job, run.namespace))
+    return with_namespace(short_job, run.namespace), short_job
 
 
 def _first_start(run: MergedRun, times: Times) -> str:

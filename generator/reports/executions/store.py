@@ -1,6 +1,6 @@
 """Every execution that was read: rows for the figures in memory, and the detail for its page on disk."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -14,6 +14,7 @@ from generator.reading.times import Times
 from generator.records.runs import IN_PROGRESS, NOT_EXECUTED, Platform, SavedLog, bad_end
 from generator.reports.executions.bundles import Bundle, Related, in_batches, related_bundles
 from generator.reports.executions.merging import MergedRun, merged_runs
+from generator.reports.executions.naming import Sighting, renamed
 from generator.reports.executions.paging import Page, pages_of
 from generator.reports.executions.rows import Execution, execution_of, execution_table, executions_in
 from generator.reports.executions.saved_logs import add_saved_log
@@ -57,6 +58,7 @@ class RunStore:
         self.executions = execution_table([])
         """A row for each `Execution`, in order of time."""
         self._task_tables: list[pa.Table] = []
+        self._job_names: Mapping[str, str] = {}
         self.platforms: dict[str, Platform] = {}
 
     def fill(self, bundles: Iterable[Bundle], saved_logs: Sequence[SavedLog]) -> list[Problem]:
@@ -82,10 +84,19 @@ class RunStore:
         unplaced = [log for run, logs in logs_by_run.items() if run not in self._log_files for log in logs]
         return [*problems, *self._unplaced(unplaced)]
 
+    def sightings(self) -> set[Sighting]:
+        names = self.executions.select(["job", "short_job", "alias"]).to_pandas().drop_duplicates()
+        return set(names.itertuples(index=False, name=None))
+
+    def rename_jobs(self, names: Mapping[str, str]) -> None:
+        self._job_names = names
+        place = self.executions.column_names.index("job")
+        self.executions = self.executions.set_column(place, "job", renamed(self.executions["job"], names))
+
     @cached_property
     def tasks(self) -> TaskFrames:
         tables, self._task_tables = self._task_tables, []
-        return task_frames(tables)
+        return task_frames(tables, self._job_names)
 
     def detail_pages(self) -> list[DetailPage]:
         builder = TreeBuilder(self._settings.zone)
@@ -104,7 +115,7 @@ class RunStore:
                     merged.log_files[alias] = [log.file for log in logs_by_run[alias]]
                     for log in logs_by_run[alias]:
                         add_saved_log(run, log)
-            execution = execution_of(run, created, self._settings.job_named(run.last.job), self._times)
+            execution = execution_of(run, created, self._settings.job_named, self._times)
             last_day = self._times.day_of(bad_end(run.last) or created)
             if not any(day in self._wanted_days for day in (execution.day, execution.slot_day, last_day)):
                 continue

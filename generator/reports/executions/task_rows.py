@@ -1,6 +1,6 @@
 """The last try of every task, in a few bytes each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import nan
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import pyarrow as pa
 from generator.periods import Day
 from generator.records.runs import COMPLETE, FAILURES, NOT_EXECUTED, Task
 from generator.reports.executions.merging import MergedRun
+from generator.reports.executions.naming import renamed
 from generator.reports.executions.rows import Execution
 from generator.reports.executions.tries import retries_of
 from generator.reports.frames import table_of
@@ -45,10 +46,12 @@ def task_table(rows: Sequence[TaskRow]) -> pa.Table:
     return table_of(_SCHEMA, rows)
 
 
-def task_frames(tables: Sequence[pa.Table]) -> TaskFrames:
+def task_frames(tables: Sequence[pa.Table], job_names: Mapping[str, str]) -> TaskFrames:
     """Joins the tables, and numbers each pair of a job and a task."""
     table = pa.concat_tables(tables or [task_table([])]).unify_dictionaries()
     jobs, tasks = table["job"].combine_chunks(), table["task"].combine_chunks()
+    if job_names:
+        jobs = renamed(jobs.dictionary, job_names).dictionary_encode().take(jobs.indices)
     width = len(tasks.dictionary)
     numbers, pairs = pd.factorize(jobs.indices.to_numpy().astype(np.int64) * width + tasks.indices.to_numpy())
     names = pa.table({"job": jobs.dictionary.take(pairs // width), "task": tasks.dictionary.take(pairs % width)})

@@ -20,11 +20,13 @@ from generator.records.runs import (
     bad_end,
     payloads_of,
     record_instants,
+    with_namespace,
     without_colours,
 )
 from generator.records.values import Loose, text
 from generator.settings.tables import rules_for
 from generator.sources.airflow.causes import cause_in
+from generator.sources.airflow.command_line import is_printed_output, json_lines
 from generator.sources.airflow.dags import Dag, stated_of
 from generator.sources.airflow.states import has_slot, is_known, kind_of_run, remark_on, status_of_state
 from generator.subjects.shape import Stated
@@ -76,6 +78,8 @@ _DECODER = msgspec.json.Decoder(_Record)
 
 def is_airflow_file(scan: Scan) -> bool:
     """Recognises a reply, or its records, unless site.toml says how to read those as a table."""
+    if is_printed_output(scan):
+        return rules_for(scan.file.name, scan.settings.tables) is None
     fields = set(first_fields(scan, if_holding=(b'"dag', b'"task_instances')))
     if "dag_id" in fields and not fields.isdisjoint(_FIELDS_OF_RECORDS):
         return rules_for(scan.file.name, scan.settings.tables) is None
@@ -83,7 +87,8 @@ def is_airflow_file(scan: Scan) -> bool:
 
 
 def read_airflow_file(scan: Scan) -> Iterator[Run | Stated]:
-    replies = read_json(scan, _DECODER, _Reader(scan).records, is_flat=not scan.settings.show_payloads)
+    lines = json_lines(scan) if is_printed_output(scan) else None
+    replies = read_json(scan, _DECODER, _Reader(scan).records, is_flat=not scan.settings.show_payloads, lines=lines)
     return chain.from_iterable(replies)
 
 
@@ -107,8 +112,7 @@ class _Reader:
     def _record(self, record: _Record) -> Run | Stated:
         if not (job := text(record.dag_id)):
             raise BadRecord("The record has no dag_id, as all of Airflow's have. Move it to a file of its own.")
-        if record.instance:
-            job = f"{record.instance}/{job}"
+        job = with_namespace(job, record.instance or "")
         if record.state is not msgspec.UNSET:
             return self._task(job, record, text(record.state)) if record.task_id else self._run(job, record)
         if record.is_paused is None and record.paused is None:
@@ -131,7 +135,9 @@ class _Reader:
         # The command line lists a run's tasks with its logical date, but not its id.
         aliases = () if logical is None else (f"{job} {logical}",)
         slot = due if has_slot(kind) else None
-        return Run(PLATFORM, job, run_id, started=due or logical, slot=slot, aliases=aliases, kind=kind)
+        run = Run(PLATFORM, job, run_id, started=due or logical, slot=slot, aliases=aliases, kind=kind)
+        run.namespace = record.instance or ""
+        return run
 
     def _status(self, state: str) -> str:
         """Returns what a state counts as, and reports one that is not known, since it may stand for a failure."""

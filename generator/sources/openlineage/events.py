@@ -20,6 +20,7 @@ from generator.records.runs import (
     Run,
     Task,
     record_instants,
+    with_namespace,
 )
 from generator.records.values import text
 from generator.sources.airflow.states import has_slot, kind_of_run, remark_on, status_of_state
@@ -48,6 +49,11 @@ def read_events(scan: Scan) -> Iterator[Run]:
     reader.record_earlier_starts()
 
 
+@lru_cache(maxsize=4096)
+def _job_and_namespace(name: str, namespace: str | None) -> tuple[str, str]:
+    return with_namespace(name, text(namespace)), text(namespace)
+
+
 class _Reader:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
@@ -74,6 +80,7 @@ class _Reader:
         # A DAG run is a run of its own, even if a task of another DAG set it off.
         parent = None if facets.airflow_dag_run else facets.parent or facets.parent_run
         run = self._child(task, parent, facets) if parent else self._root(task, event.job, facets)
+        run.job, run.namespace = _job_and_namespace(run.job, (parent.job if parent else event.job).namespace)
         if not parent and event.type_of_job.processing_type in ("STREAMING", "SERVICE"):
             run.kind = STREAM
         if event_type == "START":
@@ -87,7 +94,8 @@ class _Reader:
             run.id, run.aliases = invocation, (run_id, invocation)
         elif invocation and event.type_of_job.job_type == "JOB":
             # If dbt's own file is stored, the invocation is a run by that, and its nodes count there alone.
-            return [run, Run(PLATFORM, text(event.job.name), aliases=(run_id, invocation))]
+            job, namespace = _job_and_namespace(text(event.job.name), event.job.namespace)
+            return [run, Run(PLATFORM, job, aliases=(run_id, invocation), namespace=namespace)]
         return [run]
 
     def record_earlier_starts(self) -> None:
