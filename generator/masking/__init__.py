@@ -14,15 +14,14 @@ import re2
 
 from generator.masking import commands, escapes, named, shapes
 from generator.masking.rules import MASK, Rule, Span, matching
+from generator.rewriting import rewritten_where
 
-__all__ = ["HINT", "MASK", "hint", "mask", "mask_lines", "use_patterns", "without_tags"]
+__all__ = ["MASK", "mask", "mask_each", "mask_lines", "may_hold_secret", "use_patterns", "without_tags"]
 
 _TAG_DIGITS = 10
 _MASKED = re.compile(rf"{re.escape(MASK)}(?:#[0-9a-f]{{{_TAG_DIGITS}}})?")
 
 RULES = (*named.RULES, *commands.RULES, *shapes.RULES)
-HINT = "(?i)" + "|".join([escapes.HINT, *(rule.hint.pattern for rule in RULES)])
-"""For Arrow to run over a column: text without a match holds nothing that Tallybook's own rules hide."""
 
 _site_rules: list[Rule] = []
 
@@ -34,21 +33,21 @@ def use_patterns(secrets: Sequence[str], identifiers: Sequence[str]) -> None:
     mask.cache_clear()
 
 
-def hint() -> str:
-    """Returns `HINT`, or a pattern for any text if the site has patterns, which Arrow may read differently."""
-    return "(?s)." if _site_rules else HINT
-
-
 @lru_cache(maxsize=1 << 15)
 def mask(text: str) -> str:
     """Replaces each secret with `MASK`. An e-mail address also gets a tag, so that two of them stay apart."""
-    return _hide(text, _merged(_spans(text))) if _may_hold_secret(text) else text
+    return _hide(text, _merged(_spans(text))) if may_hold_secret(text) else text
+
+
+def mask_each(texts: Sequence[str]) -> list[str]:
+    """Masks many texts, each on its own. It is quick where few of them need it."""
+    return rewritten_where(texts, may_hold_secret, mask)
 
 
 def mask_lines(lines: Sequence[str]) -> Sequence[str]:
     """Masks a log's messages as one text, since a secret may run over several, or lie in the one after its name."""
     whole = "\n".join(lines)
-    if not _may_hold_secret(whole):
+    if not may_hold_secret(whole):
         return lines
     spans, masked, start = _merged(_spans(whole)), [], 0
     for line in lines:
@@ -76,15 +75,17 @@ def _hide(text: str, spans: Iterable[Span]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _may_hold_secret(text: str) -> bool:
+def may_hold_secret(text: str) -> bool:
+    """Says no, and quickly, for most texts of which no part would be masked."""
     return bool(_site_rules or _hints().Match(text.encode(errors="replace")))
 
 
 @cache
 def _hints() -> re2.Set:
-    """Compiles `HINT` with Arrow's own engine, which runs it several times as fast as Python's."""
+    """Compiles the hints of `RULES`, and then that of escapes, so that one pass tells which of them match."""
     hints = re2.Set.SearchSet()
-    hints.Add(HINT)
+    for pattern in (*(rule.hint for rule in RULES), escapes.HINT):
+        hints.Add(f"(?i){pattern}")
     hints.Compile()
     return hints
 
@@ -93,11 +94,10 @@ def _spans(text: str) -> Iterator[Span]:
     # What is masked already is a span too, so that a pattern which matches a part of it changes nothing.
     yield from (Span(*found.span(), is_tagged=True) for found in _MASKED.finditer(text))
     for layer in escapes.layers(text):
-        lowered = layer.text.lower()
-        for rule in (*RULES, *_site_rules):
-            if rule.hint.search(lowered):
-                for start, end, is_tagged in rule.find(layer.text):
-                    yield Span(layer.place(start), layer.place(end), is_tagged)
+        hinted = _hints().Match(layer.text.lower().encode(errors="replace")) or ()
+        for rule in [RULES[number] for number in hinted if number < len(RULES)] + _site_rules:
+            for start, end, is_tagged in rule.find(layer.text):
+                yield Span(layer.place(start), layer.place(end), is_tagged)
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

@@ -66,6 +66,8 @@ def _undouble(quotes: str) -> str:
 
 
 def _undone(outer: Layer, escape: re.Pattern[str], undo: Callable[[str], str]) -> Layer | None:
+    if not escape.search(outer.text):
+        return None
     # From each of `starts` on, the inner text lies that many of `shifts` before the outer.
     starts, shifts = [0], [0]
 

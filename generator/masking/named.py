@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from generator.masking import extents
-from generator.masking.rules import Span, rule
+from generator.masking.rules import Rule, Span
 from generator.masking.values import LONGEST_JUDGED, is_prose, is_remark, is_stand_in, looks_random
 
 
@@ -272,4 +272,4 @@ def _find_value_then_name(text: str) -> Iterator[Span]:
 
 
 _HINT = "pass|pw|kennwort|wachtw|contrase|secret|token|cred|sig|key|auth|cookie|sess|assertion|code=|sid=|appid="
-RULES = (rule(_HINT, _find_named), rule("value.?.?[:=]", _find_value_then_name))
+RULES = (Rule(_HINT, _find_named), Rule("value.?.?[:=]", _find_value_then_name))

@@ -15,13 +15,9 @@ class Span(NamedTuple):
 
 
 class Rule(NamedTuple):
-    hint: re.Pattern[str]
-    """Matches, in lower case, every text in which `find` finds something. Arrow must be able to run it too."""
+    hint: str
+    """A pattern for RE2, with no anchor, that matches in lower case every text in which `find` finds something."""
     find: Callable[[str], Iterator[Span]]
-
-
-def rule(hint: str, find: Callable[[str], Iterator[Span]]) -> Rule:
-    return Rule(re.compile(hint, re.ASCII), find)
 
 
 def matching(hint: str, pattern: str, accept: Callable[[str], bool] = bool, *, is_tagged: bool = False) -> Rule:
@@ -34,4 +30,4 @@ def matching(hint: str, pattern: str, accept: Callable[[str], bool] = bool, *, i
             if found[group] and accept(found[group]):
                 yield Span(*found.span(group), is_tagged)
 
-    return rule(hint, find)
+    return Rule(hint, find)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from generator.masking.rules import Span, matching, rule
+from generator.masking.rules import Rule, Span, matching
 from generator.masking.values import looks_random
 
 _PREFIXED = (
@@ -60,6 +60,6 @@ RULES = (
     matching("hooks/", r"/(?:web)?hooks/(?P<secret>[\w-]{20,}+(?:/[\w-]++)*+)", looks_random),
     matching("/bot[0-9]", r"/bot(?P<secret>\d{6,12}:[\w-]{30,}+)"),
     matching(r"pin\W|otp\W|cv[vc]", r"""(?i)\b(?:pin|otp|cv[vc]2?)["']?\ ?[:=]\ ?["']?(?P<secret>\d{3,8})\b"""),
-    rule(r"[2-6][0-9]{3}[ -]?[0-9]{4}[ -]?[0-9]{2}[ -]?[0-9]{2}[ -]?[0-9]{2}", _find_cards),
+    Rule(r"[2-6][0-9]{3}[ -]?[0-9]{4}[ -]?[0-9]{2}[ -]?[0-9]{2}[ -]?[0-9]{2}", _find_cards),
     matching("@", _EMAIL_ADDRESS, is_tagged=True),
 )

@@ -1,12 +1,20 @@
 """A Jinja environment that masks and escapes every value that a template prints, so that neither can be forgotten."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import jinja2
+from markupsafe import escape
 
 from generator import __version__
-from generator.masking import mask
+from generator.masking import mask, mask_each
+from generator.rewriting import rewritten_where
 from generator.wording import shortened
+
+
+def printed(texts: Sequence[str]) -> list[str]:
+    """Returns each text as an HTML template would print it."""
+    return rewritten_where(mask_each(texts), lambda text: len(escape(text)) > len(text), escape)
 
 
 def _masked(value: Any) -> Any:

@@ -5,6 +5,7 @@ The page's script hashes what is typed, and loads that one file.
 
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,8 @@ import pyarrow.compute as pc
 
 from generator import masking
 from generator.rendering.scripts import Script, data_script
-from generator.rendering.spreadsheet import rewritten
+from generator.rendering.spreadsheet import listed, rewritten
+from generator.rewriting import rewritten_where
 from generator.wording import duration, shortened
 
 ROWS_A_FILE = 4000
@@ -27,7 +29,7 @@ def index_entries(trace: pa.Table) -> pa.Table:
     return pa.table(
         {
             "hash": hashes,
-            "key": rewritten(keys, masking.hint(), _findable),
+            "key": rewritten(keys, lambda texts: rewritten_where(texts, masking.may_hold_secret, _findable)),
             "time": trace["time"],
             "took": trace["took"],
             "label": pc.binary_join_element_wise(*labels, "\0").combine_chunks().dictionary_encode(),
@@ -41,6 +43,14 @@ def _findable(key: str) -> str:
     A key that must be masked, such as an e-mail address, is still found by someone who knows it.
     """
     return key if masking.mask(key) == key else f"{masking.MASK} {zlib.crc32(key.encode())}"
+
+
+_shown_duration = lru_cache(maxsize=1 << 13)(duration)
+
+
+@lru_cache(maxsize=1 << 10)
+def _shown_label(label: str) -> list[str]:
+    return [shortened(masking.mask(text)) for text in label.split("\0")]
 
 
 class TraceIndex:
@@ -66,11 +76,8 @@ class TraceIndex:
                 "keys": rows["key"].to_numpy().tolist(),
                 "times": rows["time"].to_numpy().tolist(),
                 "labelCodes": label_codes.tolist(),
-                "labels": [
-                    [shortened(masking.mask(text)) for text in each.split("\0")]
-                    for each in label.dictionary.take(used).to_pylist()
-                ],
+                "labels": list(map(_shown_label, listed(label.dictionary.take(used)))),
                 "tookCodes": took.indices.fill_null(-1).to_numpy().tolist(),
-                "took": [duration(each) for each in took.dictionary.to_numpy().tolist()],
+                "took": list(map(_shown_duration, took.dictionary.to_numpy().tolist())),
             }
         )

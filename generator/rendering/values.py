@@ -10,8 +10,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from generator import wording
+from generator.masking import mask_each
 from generator.periods import FIRST_DAY_OF_1970
-from generator.rendering.spreadsheet import listed, shown_and_fields
+from generator.rendering.spreadsheet import guarded_each, listed
 from generator.reports.parts import Column, Kind
 from generator.zones import offsets
 
@@ -39,11 +40,11 @@ def csv_label(column: Column) -> str:
 def format_values(kind: Kind, values: Any, zone: ZoneInfo, *, is_whole: bool = False) -> tuple[list[str], list[str]]:
     """Returns a column's distinct `values` as shown, where long text is cut unless `is_whole`, and as CSV fields."""
     if kind in TEXT_KINDS:
-        is_ready = isinstance(values, pa.Array)
-        texts, fields = shown_and_fields(values if is_ready else pa.array(values.tolist(), pa.string()))
+        texts = mask_each(listed(values) if isinstance(values, pa.Array) else values.tolist())
+        fields = guarded_each(texts)
         if not is_whole and max(map(len, texts), default=0) > wording.LONGEST_SHOWN:
             return list(map(wording.shortened, texts)), fields
-        return texts, fields
+        return texts, texts if fields == texts else fields
     if kind not in _SHOWN_AND_PLAIN:
         return _instants(np.asarray(values, np.int64), zone, 19 if kind is Kind.SECOND else 16)
     numbers = np.asarray(values).tolist()

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 
@@ -235,7 +236,7 @@ class Panel:
     link: str = ""
 
 
-class Branch(NamedTuple):
+class Branch(msgspec.Struct, gc=False):
     """Something that opens into more: an execution, a task or a logic."""
 
     title: str

@@ -1,12 +1,11 @@
-import pyarrow as pa
-import pyarrow.compute as pc
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator import masking
-from generator.masking import HINT, MASK, escapes, mask
-from generator.rendering.spreadsheet import masked_texts
+from generator.masking import MASK, escapes, mask, mask_each, may_hold_secret
 from generator.reports.reasons import reason_of
 from generator.wording import excerpt
 from tests.builders import event, execution, item
@@ -27,7 +26,7 @@ def no_site_patterns():
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_no_part_of_a_secret_survives_and_masking_again_changes_nothing(form):
     texts = [form(case.text) for case in CASES]
-    masked = masked_texts(pa.array(texts)).to_pylist()
+    masked = mask_each(texts)
     assert [text for case, text in zip(CASES, masked, strict=True) if surviving(case, form, text)] == []
     assert [text for text in masked if mask(text) != text] == []
 
@@ -50,22 +49,21 @@ def test_an_excerpt_in_a_sentence_loses_nothing_more():
             assert mask(sentence).endswith(" (3 items, since 2 Nov)."), sentence
 
 
-def test_every_rule_finds_something_only_where_its_hint_and_arrows_match():
+def test_every_rule_finds_something_only_where_its_hint_matches_even_among_other_texts():
     texts = [*(case.text for case in CASES[::4]), *HARMLESS]
-    hinted = pc.match_substring_regex(pa.array(texts), HINT).to_pylist()
     used = set()
-    for text, is_hinted in zip(texts, hinted, strict=True):
+    for text in texts:
         for rule in masking.RULES:
             if any(rule.find(text)):
                 used.add(rule)
-                assert is_hinted, text
-                assert rule.hint.search(text.lower()), text
+                assert may_hold_secret(f"before\0{text}\0after"), text
+                assert re.search(rule.hint, text.lower(), re.ASCII), text
     assert used == set(masking.RULES)
 
 
 def test_ordinary_ids_and_times_have_no_hint():
     texts = ["SO-1042", "1793700000000", "65a1f0c2e4b0a1b2c3d4e5f6", "2026-11-03T02:00:00+00:00", "KQ.GAS.TTF:MA"]
-    assert not pc.match_substring_regex(pa.array(texts), HINT).true_count
+    assert not any(map(may_hold_secret, texts))
 
 
 PIECES = ["password", "token", "Cookie", "auth", "Bearer ", "a@b.co", "://", "x9Y8z7W6", "%22", "&quot;", MASK, "value"]

@@ -34,8 +34,10 @@ class MergedRun(msgspec.Struct, array_like=True, gc=False):
 
     @property
     def created(self) -> int | None:
-        times = (self.last.started, self.last.ended, self.last.slot)
-        return next((time for time in times if time is not None), None)
+        last = self.tries[-1]
+        if last.started is not None:
+            return last.started
+        return last.slot if last.ended is None else last.ended
 
 
 def merged_runs(records: list[Run], nested: set[str], times: Times) -> Iterator[MergedRun]:

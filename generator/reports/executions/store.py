@@ -150,8 +150,7 @@ class RunStore:
         executions = executions_in(self.executions.take(page.members))
         if page.is_split:
             branches = [
-                builder.heading(each)._replace(facts=(Fact("Details", "On a page of their own", each.link),))
-                for each in executions
+                builder.heading(each, Fact("Details", "On a page of their own", each.link)) for each in executions
             ]
         else:
             places = map(Spilled, *self._details.take(page.members).to_pydict().values())

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from generator.masking import mask_lines
 from generator.records.runs import CANCELLED, FAILURES, IN_PROGRESS, NOT_EXECUTED, STATUSES, LogLine, Run, Task
 from generator.reports.executions.merging import MergedRun
@@ -29,10 +31,12 @@ class TreeBuilder:
         self._zone = zone
         self._clock = lru_cache(maxsize=256)(self._clock_text)
 
-    def heading(self, execution: Execution) -> Branch:
-        """Returns an execution's first line, with nothing below it."""
+    def heading(self, execution: Execution, *facts: Fact) -> Branch:
+        """Returns an execution's first line, with only these facts below it."""
         aside = self._aside_of(execution)
-        return Branch(execution.job, *_status(execution.status), aside, execution.id, "", (), anchor=execution.anchor)
+        return Branch(
+            execution.job, *_status(execution.status), aside, execution.id, "", facts, anchor=execution.anchor
+        )
 
     def branch(self, execution: Execution, run: MergedRun, log_files: Sequence[str]) -> Branch:
         last, tasks = run.last, run.tasks or []
@@ -90,7 +94,7 @@ class TreeBuilder:
             task = each if isinstance(each, Task) else Task("", each.status, each.started, each.ended)
             leaf = self._try(f"Try {each.attempt or number}", task)
             began = self._time_of_day(each.started) if each.started else ""
-            branches.append(leaf._replace(aside=_aside(began, leaf.aside), errors=_paragraph(each.message)))
+            branches.append(replace(leaf, aside=_aside(began, leaf.aside), errors=_paragraph(each.message)))
         return branches
 
     def _try(
