@@ -1,4 +1,4 @@
-"""Giving freed memory back to the system, so that the peak does not grow with the input."""
+"""Keeping freed memory for reuse, and giving it back to the system before the peak grows with the input."""
 
 import ctypes
 import os
@@ -6,14 +6,21 @@ import sys
 import time
 
 _SECONDS_BETWEEN_RETURNS = 0.5
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+"""The numbers of two of glibc's options."""
 
+_libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _returned_at = 0.0
 
 
-def use_system_allocator() -> None:
-    """Makes Arrow use the system's allocator. Call it before Arrow is imported."""
+def set_up_allocator() -> None:
+    """Makes Arrow use the system's allocator, and that reuse large buffers. Call it before Arrow is imported."""
     # Arrow's own allocator holds on to what it frees, which adds a quarter to the peak.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Left alone, glibc hands each file's buffers back at once, and the system must clear them again for the next.
+    if set_option := getattr(_libc, "mallopt", None):
+        set_option(_M_MMAP_THRESHOLD, 16 << 20)
+        set_option(_M_TRIM_THRESHOLD, 64 << 20)
 
 
 def return_free_memory() -> None:
@@ -22,7 +29,7 @@ def return_free_memory() -> None:
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
     # Without this, a download of 1 GB takes three times the memory. Only glibc has it.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+    if trim := getattr(_libc, "malloc_trim", None):
         trim(0)
 
 

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
-_TEXTS_A_LOOK = 100
+_PARTS = 12
 
 
 def rewritten_where(
-    texts: Sequence[str], may_change: Callable[[str], bool], rewrite: Callable[[str], str]
+    texts: Sequence[str], may_change: Callable[[str], bool], rewrite: Callable[[str], str], at_once: int = _PARTS**2
 ) -> list[str]:
     """Returns `rewrite` of each text.
 
-    `may_change` is asked about several texts at once, joined by zero bytes. Where it says no, they stay as they are.
+    `may_change` is asked about many texts at once, joined by zero bytes. Where it says no, they stay as they are.
     """
+    if at_once == 1:
+        return list(map(rewrite, texts))
     rewritten = list(texts)
-    for start in range(0, len(rewritten), _TEXTS_A_LOOK):
-        some = rewritten[start : start + _TEXTS_A_LOOK]
+    for start in range(0, len(rewritten), at_once):
+        some = rewritten[start : start + at_once]
         if may_change("\0".join(some)):
-            rewritten[start : start + _TEXTS_A_LOOK] = map(rewrite, some)
+            rewritten[start : start + at_once] = rewritten_where(some, may_change, rewrite, at_once // _PARTS)
     return rewritten

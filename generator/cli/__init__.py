@@ -11,7 +11,7 @@ import click
 from generator import __version__
 from generator.cli.terminal import prepare_streams, warn
 from generator.errors import Exit, TallybookError
-from generator.memory import use_system_allocator
+from generator.memory import set_up_allocator
 
 COMMANDS = ("init", "build", "events", "items", "check", "email", "notify", "seal", "verify", "publish", "pull")
 
@@ -58,7 +58,7 @@ def main() -> None:
 def run() -> None:
     """Sets the process up for speed and little memory, and runs `main`."""
     prepare_streams()
-    use_system_allocator()
+    set_up_allocator()
     # NumPy would start threads for matrix work that Tallybook never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records hold no cycles, and searching them for some would take a sixth of the time.

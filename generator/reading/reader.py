@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from generator.periods import overlap
 from generator.reading.cache import DayCache
@@ -24,8 +24,7 @@ _FILES_AHEAD = 8
 _RECORDS_A_BATCH = 100_000
 
 
-@dataclass(frozen=True, slots=True)
-class ReadFile(Generic[Record]):
+class ReadFile(NamedTuple, Generic[Record]):
     file: InputFile
     sha256: str
     counts: Mapping[str, int]
@@ -121,7 +120,7 @@ def read_all(folders: Sequence[FolderReading], settings: Settings, cache: DayCac
         results[file] = ReadFile(file, "", {}, days, [], None, for_history=for_history)
     needed = {name: each.days for each in results.values() for name in each.companions}
     if companions := [file for file in outside if file.name in needed]:
-        results |= {file: replace(each, days=needed[file.name]) for file, each in read(companions).items()}
+        results |= {file: each._replace(days=needed[file.name]) for file, each in read(companions).items()}
     return [[results[file] for file in folder.files] for folder in folders]
 
 

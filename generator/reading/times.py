@@ -39,7 +39,7 @@ _SINCE_1970 = re.compile(r"(?:/Date\()?(\d{10}|\d{13}|\d{16}|\d{19})(\.\d+)?(?:(
 _OLDEST_SHORT_YEAR = 2020
 """`26/11/04` is more likely year first than a day of 2004, on which its row would vanish."""
 _LONGEST = 80
-_QUARTER_HOUR = 15 * 60_000
+_HALF_DAY = 12 * 3_600_000
 
 
 class Times:
@@ -89,7 +89,8 @@ class Times:
         return self.instant(text, field, on)
 
     def day_of(self, instant: float) -> Day:
-        return _day_of_quarter_hour(instant // _QUARTER_HOUR, self.zone)
+        day, end = _day_and_its_end(instant // _HALF_DAY, self.zone)
+        return day if instant < end else day + 1
 
     def _read(self, text: str, field: str, noun: str, on: Day | None = None) -> datetime:
         try:
@@ -199,9 +200,10 @@ def _standard_instant(text: str) -> int | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def _day_of_quarter_hour(quarter: float, zone: ZoneInfo) -> Day:
-    """Returns the day of a quarter of an hour, which can be cached since days begin on one in every zone."""
-    return local(quarter * _QUARTER_HOUR, zone).toordinal()
+def _day_and_its_end(half_day: float, zone: ZoneInfo) -> tuple[Day, int]:
+    """Returns the day on which twelve hours begin, and when that day ends. They hold one midnight at most."""
+    day = local(half_day * _HALF_DAY, zone).toordinal()
+    return day, midnight(day + 1, zone)
 
 
 def _not_a(noun: str, field: str, text: str) -> BadRecord:

@@ -26,17 +26,6 @@ class Item(NamedTuple):
     attempt: int | None = None
 
 
-class ItemColumns(NamedTuple):
-    group: Sequence[str]
-    id: Sequence[str]
-    name: Sequence[str]
-    status: Sequence[str]
-    message: Sequence[str]
-    time: Sequence[int | None]
-    file: Sequence[str]
-    line: Sequence[int]
-
-
 Outcome = tuple[str, str, int | None, str, int, int | None]
 """Status, message, time, file, retries and attempt: what many items of a report have in common."""
 
@@ -77,30 +66,26 @@ class PackedItems:
         roster = [[item.group for item in items], [item.id for item in items], [item.name for item in items]]
         return cls.of_columns(roster, list(distinct), places, [item.line for item in items])
 
+    def unpacked(self) -> tuple[list[Outcome], list[int], Sequence[int]]:
+        """Returns some outcomes, each item's place among them, and each item's line."""
+        files, brief, places, lines = msgspec.msgpack.decode(self.outcomes)
+        outcomes = [(status, message, time, files[file], *tries) for status, message, time, file, *tries in brief]
+        return outcomes, places, lines or range(1, len(places) + 1)
+
     def __iter__(self) -> Iterator[Item]:
-        files, outcomes, places, lines = msgspec.msgpack.decode(self.outcomes)
-        for names, place, line in zip(_names(self.roster), places, lines or range(1, len(places) + 1), strict=True):
+        outcomes, places, lines = self.unpacked()
+        for names, place, line in zip(names_in(self.roster), places, lines, strict=True):
             status, message, time, file, retries, attempt = outcomes[place]
-            yield Item(*names, status, message, time, files[file], line, retries, attempt)
+            yield Item(*names, status, message, time, file, line, retries, attempt)
 
     def names(self) -> list[tuple[str, str, str]]:
         """Returns each item's group, id and name."""
-        return _names(self.roster)
+        return names_in(self.roster)
 
     def statuses(self) -> tuple[list[str], list[int]]:
         """Returns some statuses, and each item's place among them."""
         _, outcomes, places, _ = msgspec.msgpack.decode(self.outcomes)
         return [outcome[0] for outcome in outcomes], places
-
-    def columns(self) -> ItemColumns:
-        """Returns the items by column, which is far quicker than one by one."""
-        files, outcomes, places, lines = msgspec.msgpack.decode(self.outcomes)
-        if not places:
-            return ItemColumns(*[()] * len(ItemColumns._fields))
-        statuses, messages, times, file_places, *_ = zip(*outcomes, strict=True)
-        distinct = (statuses, messages, times, [files[place] for place in file_places])
-        own = (list(map(column.__getitem__, places)) for column in distinct)
-        return ItemColumns._make([*zip(*self.names(), strict=True), *own, lines or range(1, len(places) + 1)])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _shared, (self.roster, self.outcomes)
@@ -115,7 +100,7 @@ def _shared(roster: str, outcomes: bytes) -> PackedItems:
 
 
 @lru_cache(maxsize=256)
-def _names(roster: str) -> list[tuple[str, str, str]]:
+def names_in(roster: str) -> list[tuple[str, str, str]]:
     columns = msgspec.json.decode(roster)
     return [(text(group), text(item), text(name) or text(item)) for group, item, name in zip(*columns, strict=True)]
 
@@ -123,5 +108,5 @@ def _names(roster: str) -> list[tuple[str, str, str]]:
 @lru_cache(maxsize=1024)
 def _members(roster: str, group_names: tuple[tuple[str, str], ...]) -> str:
     named = dict(group_names)
-    rows = {(group, named[group], item) for group, item, _ in _names(roster)}
+    rows = {(group, named[group], item) for group, item, _ in names_in(roster)}
     return sys.intern("\n".join(sorted("\t".join(" ".join(cell.split()) for cell in row) for row in rows)))

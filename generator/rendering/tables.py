@@ -26,7 +26,7 @@ Rows = NDArray[np.intp]
 CellTemplate = Callable[[str, str, str, str, str], str]
 """Takes a cell's style, text, address and tone, and the label that it has on a phone."""
 
-_ROWS_A_WRITE = 10_000
+_ROWS_A_WRITE = 2000
 _TROUBLE: Mapping[str, int] = {Tone.WARN: 1, Tone.BAD: 2, Tone.ABSENT: 2, Tone.HELD: 2}
 
 
@@ -106,8 +106,13 @@ class FormattedColumn:
             for code, link in zip(self.codes[rows].tolist(), self.link_codes[rows].tolist(), strict=True)
         ]
 
-    def fields(self, rows: Rows) -> Iterator[str]:
-        return map(self.plain.__getitem__, self.codes[rows].tolist())
+    def fields(self, rows: Rows) -> list[str]:
+        fields: list[str] = self._plain_array[self.codes[rows]].tolist()
+        return fields
+
+    @cached_property
+    def _plain_array(self) -> NDArray[np.object_]:
+        return np.array(self.plain, object)
 
     def data(self) -> dict[str, Any]:
         return {

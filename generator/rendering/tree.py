@@ -6,7 +6,7 @@ numbered blanks where the texts go, and each branch only fills those in.
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
@@ -19,6 +19,9 @@ from generator.rendering.theme import Theme
 from generator.reports.parts import Branch, Fact, Tree
 from generator.tones import Tone
 from generator.wording import shortened
+
+Stencil = Callable[..., str]
+"""Makes a branch from the markup of its facts, and its printed texts."""
 
 _BLANK = re.compile(r"<blank (\d+)>")
 """Text from the input is escaped, so it can never look like this."""
@@ -44,53 +47,57 @@ class TreeView:
     tree: Tree
     links: Links
     theme: Theme
+    _facts: dict[tuple[Fact, ...], str] = field(default_factory=dict)
+    """Most branches have the same few facts, so each set of them is rendered once."""
     template = "blocks/tree.html"
 
     @property
     def branches(self) -> Markup:
-        flat: list[tuple[Callable[..., str], str, int]] = []
+        stencils: list[tuple[Stencil, str, int]] = []
         texts: list[str] = []
-        facts, links, theme = lru_cache(maxsize=1024)(self._facts), self.links, self.theme
-
-        def add(branches: Sequence[Branch], endings: int) -> None:
-            for each in branches:
-                own_endings = 1 + endings if each is branches[-1] else 1
-                address = each.id_link and links(each.id_link)
-                own = [each.title, each.aside, each.id, address, each.anchor]
-                if each.errors or each.previews or each.logs:
-                    own += chain(map(shortened, each.errors), *each.previews, *each.logs)
-                stencil = _stencil(
-                    theme,
-                    each.status,
-                    each.tone,
-                    # Opening an execution should show what went wrong, with no further click.
-                    not each.anchor and (each.tone is not Tone.GOOD or len(branches) == 1),
-                    0 if each.children else own_endings,
-                    each.aside != "",
-                    each.id != "",
-                    address != "",
-                    each.anchor != "",
-                    len(each.errors),
-                    len(each.previews),
-                    len(each.logs),
-                )
-                flat.append((stencil, facts(each.facts), len(own)))
-                texts.extend(own)
-                if each.children:
-                    add(each.children, own_endings)
-
-        add(self.tree.branches, 0)
+        self._lay_out(self.tree.branches, 0, stencils, texts)
         take = partial(islice, iter(printed(texts)))
-        return Markup("".join([stencil(markup, *take(blanks)) for stencil, markup, blanks in flat]).rstrip())
+        return Markup("".join([stencil(facts, *take(blanks)) for stencil, facts, blanks in stencils]).rstrip())
 
-    def _facts(self, facts: Sequence[Fact]) -> str:
+    def _lay_out(
+        self, branches: Sequence[Branch], endings: int, stencils: list[tuple[Stencil, str, int]], texts: list[str]
+    ) -> None:
+        """Adds each branch's stencil, with its facts and how many texts it takes, and then those texts."""
+        for each in branches:
+            own_endings = 1 + endings if each is branches[-1] else 1
+            address = each.id_link and self.links(each.id_link)
+            own = [each.title, each.aside, each.id, address, each.anchor]
+            if each.errors or each.previews or each.logs:
+                own += chain(map(shortened, each.errors), *each.previews, *each.logs)
+            stencil = _stencil(
+                self.theme,
+                each.status,
+                each.tone,
+                # Opening an execution should show what went wrong, with no further click.
+                not each.anchor and (len(branches) == 1 or each.tone is not Tone.GOOD),
+                0 if each.children else own_endings,
+                each.aside != "",
+                each.id != "",
+                address != "",
+                each.anchor != "",
+                len(each.errors),
+                len(each.previews),
+                len(each.logs),
+            )
+            stencils.append((stencil, self._facts.get(each.facts) or self._render_facts(each.facts), len(own)))
+            texts += own
+            if each.children:
+                self._lay_out(each.children, own_endings, stencils, texts)
+
+    def _render_facts(self, facts: tuple[Fact, ...]) -> str:
         fact = self.theme.macro("fact")
-        return "".join([fact(label, text, self.links(link), copyable) for label, text, link, copyable in facts])
+        markup = "".join([fact(label, text, self.links(link), copyable) for label, text, link, copyable in facts])
+        return self._facts.setdefault(facts, markup)
 
 
 @lru_cache(maxsize=1024)
-def _stencil(theme: Theme, *fields: Any) -> Callable[..., str]:
-    """Returns what makes a branch of one `_Shape` from the markup of its facts and its printed texts."""
+def _stencil(theme: Theme, *fields: Any) -> Stencil:
+    """Renders the `_Shape` with these fields."""
     shape, blanks = _Shape(*fields), (Markup(f"<blank {number}>") for number in count())
     facts, title, aside, identifier, address, anchor = islice(blanks, 6)
     markup = theme.render(

@@ -35,7 +35,8 @@ def frame_of(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
     """
     types = _types_of(row_type)
     columns = zip(*rows, strict=True) if rows else [()] * len(types)
-    return frame_of_columns(dict(zip(types, columns, strict=True)), types)
+    arrays = {name: _array_of(values, types[name]) for name, values in zip(types, columns, strict=True)}
+    return pd.DataFrame(arrays, copy=False)
 
 
 def rows_of(row_type: Any, frame: pd.DataFrame) -> list[Any]:
@@ -47,11 +48,6 @@ def rows_of(row_type: Any, frame: pd.DataFrame) -> list[Any]:
         for name, annotation in _types_of(row_type).items()
     ]
     return list(map(row_type, *columns))
-
-
-def frame_of_columns(columns: Mapping[str, Sequence[Any]], types: Mapping[str, Any]) -> pd.DataFrame:
-    """Returns a frame of these columns. `types` gives each one's annotation, such as `int | None`."""
-    return pd.DataFrame({name: _array_of(values, types[name]) for name, values in columns.items()}, copy=False)
 
 
 def table_of(schema: pa.Schema, rows: Sequence[tuple[Any, ...]]) -> pa.Table:

@@ -69,7 +69,7 @@ class Accounts:
             f"It has a record of {full_day(day)}, over {_MOST_YEARS_AHEAD} years after the as-of day, which is "
             "therefore not counted. Correct its year."
         )
-        return replace(self._placed(replace(file, faults=Faults(reason, doubts=1)), report), days=None)
+        return replace(self._placed(file._replace(faults=Faults(reason, doubts=1)), report), days=None)
 
     def _placed(self, file: ReadFile[Any], report: Report[Any] | None) -> Problem:
         assert file.faults

@@ -3,16 +3,20 @@
 import hashlib
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby, repeat
+from functools import lru_cache
+from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from generator.file_names import safe_name
 from generator.records.items import STATUSES, DailyReport, Feed, status_named
+from generator.records.packed_items import names_in
 from generator.reports.findable import DayMarks, Findable
-from generator.reports.frames import frame_of_columns
+from generator.reports.frames import frame_of, table_of
 from generator.reports.parts import Column, Kind, Table
 from generator.wording import iso_day
 
@@ -36,24 +40,41 @@ ITEMS = Table(
     ),
     empty="No item is stored.",
 )
-_TYPES = {"name": str, **{column.key: str for column in ITEMS.columns}, "ondate": int, "time": int | None, "line": int}
+_NO_NAMES = pa.schema(dict.fromkeys(["group", "item", "name"], pa.large_string())).empty_table()
 _ITEMS_A_BATCH = 50_000
 _IDENTITY = ("system", "report", "ondate", "group", "item")
 _LEGEND = tuple((status.text, status.tone) for status in STATUSES)
 _CODES = {status: ord("a") + place for place, status in enumerate(STATUSES)}
 
 
+class _Outcome(NamedTuple):
+    system: str
+    report: str
+    ondate: int
+    status: str
+    message: str
+    time: int | None
+    file: str
+
+
 def item_rows(reports: Iterable[DailyReport]) -> pd.DataFrame:
     """Returns a row for each item, in the order of its report. `name` is not among the columns that are shown."""
-    columns: dict[str, list[object]] = {key: [] for key in _TYPES}
+    rosters, outcomes, places, lines = [_NO_NAMES], [], [], []
     for report in reports:
-        items = report.packed.columns()
-        shared = {"system": report.feed.system, "report": report.feed.key, "ondate": report.day}
-        for key, value in shared.items():
-            columns[key] += repeat(value, len(items.line))
-        for key, values in items._asdict().items():
-            columns["item" if key == "id" else key] += values
-    return frame_of_columns(columns, _TYPES)
+        own, own_places, own_lines = report.packed.unpacked()
+        places.append(np.array(own_places, int) + len(outcomes))
+        outcomes += [(*report.feed, report.day, *outcome[:4]) for outcome in own]
+        rosters.append(_name_columns(report.packed.roster))
+        lines += own_lines
+    # Most items share their outcome, so only the distinct ones pass through Python.
+    rows = frame_of(_Outcome, outcomes).take(np.concatenate([np.empty(0, int), *places])).reset_index(drop=True)
+    names = pa.concat_tables(rosters).combine_chunks().to_pandas()
+    return pd.concat([names, rows.assign(line=np.array(lines, "int64"))], axis=1)
+
+
+@lru_cache(maxsize=256)
+def _name_columns(roster: str) -> pa.Table:
+    return table_of(_NO_NAMES.schema, names_in(roster))
 
 
 def item_batches(reports: Sequence[DailyReport], wanted: str | None) -> Iterator[pd.DataFrame]:

@@ -1,8 +1,9 @@
 """A merged run reduced to what figures need: one row."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, get_type_hints
+from typing import get_type_hints
 
+import msgspec
 import pyarrow as pa
 
 from generator.file_names import safe_name
@@ -17,7 +18,7 @@ from generator.wording import local
 _ROWS_A_BATCH = 2000
 
 
-class Execution(NamedTuple):
+class Execution(msgspec.Struct, frozen=True, gc=False):
     day: Day
     created: int
     job: str
@@ -50,13 +51,13 @@ _SCHEMA = pa.schema(
 
 def execution_table(executions: Sequence[Execution]) -> pa.Table:
     """Returns executions as a table, which holds them in a third of the memory."""
-    return table_of(_SCHEMA, executions)
+    return table_of(_SCHEMA, list(map(msgspec.structs.astuple, executions)))
 
 
 def executions_in(table: pa.Table) -> Iterator[Execution]:
     """Yields the rows of a table of executions, and unpacks only a few at a time."""
     for batch in table.to_batches(_ROWS_A_BATCH):
-        yield from map(Execution, *(batch[name].to_pylist() for name in Execution._fields))
+        yield from map(Execution, *(batch[name].to_pylist() for name in _SCHEMA.names))
 
 
 def execution_of(run: MergedRun, created: int, job_named: Callable[[str], str], times: Times) -> Execution:

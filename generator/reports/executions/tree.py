@@ -109,7 +109,7 @@ class TreeBuilder:
         status, tone = ("Warning", Tone.WARN) if task.has_warning else _status(task.status)
         has_ended = task.status not in (IN_PROGRESS, NOT_EXECUTED) and task.started and task.ended
         took = duration((task.ended or 0) - (task.started or 0)) if has_ended else ""
-        aside = _aside(took, task.remark, _counted(retries, "retry", "retries"))
+        aside = _aside(took, task.remark, _counted(retries, "retry", "retries")) if task.remark or retries else took
         errors, logs = _paragraph(task.message), self._log(task.logs) if task.logs else ()
         folded = [("The end of its log", task.log_tail), *task.payloads] if task.log_tail else task.payloads
         return Branch(title, status, tone, aside, identifier, "", facts, children, errors, logs, folded)

@@ -100,7 +100,8 @@ def _causes(notable: pa.Table, line: DayLine) -> pa.Table:
 
 
 def _grouped(table: pa.Table, keys: list[str], **aggregates: tuple[str, str]) -> pa.Table:
-    grouped = table.group_by(keys, use_threads=False).aggregate(list(aggregates.values()))
+    """Returns the groups in order of day."""
+    grouped = table.group_by(keys, use_threads=False).aggregate(list(aggregates.values())).sort_by("day")
     columns = {name: grouped[f"{column}_{function}"] for name, (column, function) in aggregates.items()}
     return pa.table({key: grouped[key] for key in keys} | columns)
 
@@ -111,7 +112,7 @@ class Facts:
     def __init__(self, store: EventStore, line: DayLine, slices: Sequence[Reduced], platform: EventPlatform) -> None:
         self.store, self.line, self.platform = store, line, platform
         self._notable = [(each.instants, each.notable) for each in slices]
-        steps = _by_day([each.steps for each in slices], ["day", *STEP, "type", "events", "taken"])
+        steps = _joined([each.steps for each in slices], ["day", *STEP, "type", "events", "taken"])
         self._taken = steps["taken"].combine_chunks()
         self.steps: pd.DataFrame = steps.drop_columns("taken").to_pandas()
         for name, kind in _FLAGS.items():
@@ -119,9 +120,9 @@ class Facts:
         attempts = list(filter(platform.is_attempt, self.steps["type"].unique().tolist()))
         self.steps["attempts"] = self.steps["events"].where(self.steps["type"].isin(attempts), 0)
         runs = ["day", "run_id", "flow_id", "events", "errors", "ignored", "first", "last"]
-        self.runs: pd.DataFrame = _by_day([each.runs for each in slices], runs).to_pandas()
+        self.runs: pd.DataFrame = _joined([each.runs for each in slices], runs).to_pandas()
         causes = ["day", "flow_id", *CAUSE, "errors", "first", "last", "message"]
-        self.causes: pd.DataFrame = _by_day([each.causes for each in slices], causes).to_pandas()
+        self.causes: pd.DataFrame = _joined([each.causes for each in slices], causes).to_pandas()
 
     def percentiles(self, rows: NDArray[np.intp]) -> tuple[float | None, float | None]:
         """Returns the median and 95th percentile of the time taken, over these ascending rows of `steps`."""
@@ -140,9 +141,9 @@ class Facts:
                 yield table
 
 
-def _by_day(tables: Sequence[pa.Table], columns: Sequence[str]) -> pa.Table:
+def _joined(tables: Sequence[pa.Table], columns: Sequence[str]) -> pa.Table:
     numbers = {"day", "events", "errors", "ignored", "first", "last"}
     if not tables:
         return pa.table({name: pa.array([], pa.int64() if name in numbers else pa.string()) for name in columns})
-    table = pa.concat_tables(tables, promote_options="permissive").sort_by("day")
+    table = pa.concat_tables(tables, promote_options="permissive")
     return pa.table({name: table[name].cast(pa.int64()) if name in numbers else table[name] for name in columns})
