@@ -9,7 +9,6 @@ _SECONDS_BETWEEN_RETURNS = 0.5
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 """The numbers of two of glibc's options."""
 
-_libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _returned_at = 0.0
 
 
@@ -18,7 +17,7 @@ def set_up_allocator() -> None:
     # Arrow's own allocator holds on to what it frees, which adds a quarter to the peak.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Left alone, glibc hands each file's buffers back at once, and the system must clear them again for the next.
-    if set_option := getattr(_libc, "mallopt", None):
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_M_MMAP_THRESHOLD, 16 << 20)
         set_option(_M_TRIM_THRESHOLD, 64 << 20)
 
@@ -26,11 +25,9 @@ def set_up_allocator() -> None:
 def return_free_memory() -> None:
     global _returned_at
     _returned_at = time.monotonic()
+    # Without this, a download of 1 GB takes three times the memory. It trims glibc's heap, and so not only Arrow's.
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
-    # Without this, a download of 1 GB takes three times the memory. Only glibc has it.
-    if trim := getattr(_libc, "malloc_trim", None):
-        trim(0)
 
 
 def return_free_memory_at_times() -> None:

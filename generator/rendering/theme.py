@@ -117,7 +117,7 @@ class Theme:
     def _macro(self, name: str) -> Callable[..., str]:
         """Returns a macro of cells.html. Most cells repeat, so each different one is rendered once."""
         macro = self._guarded(lambda: getattr(self._jinja.get_template("cells.html").module, name))
-        return lru_cache(maxsize=1 << 15)(lambda *arguments: str(self._guarded(lambda: macro(*arguments))))
+        return lru_cache(maxsize=1 << 13)(lambda *arguments: str(self._guarded(lambda: macro(*arguments))))
 
     def _path(self, name: str) -> Path:
         """Finds a file in the user's theme, or else in ours.

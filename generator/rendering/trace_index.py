@@ -4,8 +4,8 @@ The page's script hashes what is typed, and loads that one file.
 """
 
 import zlib
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from generator import masking
 from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import listed, rewritten
 from generator.rewriting import rewritten_where
-from generator.wording import duration, shortened
+from generator.wording import LONGEST_SHOWN, duration, shortened
 
 ROWS_A_FILE = 4000
 _OWN_COLUMNS = ("key", "time", "took")
@@ -23,18 +23,31 @@ _OWN_COLUMNS = ("key", "time", "took")
 
 def index_entries(trace: pa.Table) -> pa.Table:
     """Makes a `LedgerBatch.trace` small enough to hold a million rows."""
-    keys = pc.utf8_trim_whitespace(trace["key"].combine_chunks())  # Nobody can see a space at the end of a key.
-    hashes = np.fromiter(map(zlib.crc32, keys.cast(pa.binary()).to_numpy(zero_copy_only=False)), np.uint32, len(keys))
-    labels = (trace[name].cast(pa.string()) for name in trace.column_names if name not in _OWN_COLUMNS)
+    # Nobody can see a space at the end of a key.
+    keys = pc.utf8_trim_whitespace(trace["key"].combine_chunks()).dictionary_encode()
+    hashes = np.fromiter(map(zlib.crc32, keys.dictionary.cast(pa.binary()).to_numpy(zero_copy_only=False)), np.uint32)
+    findable = rewritten(keys.dictionary, lambda texts: rewritten_where(texts, masking.may_hold_secret, _findable))
+    parts = (trace[name].cast(pa.string()) for name in trace.column_names if name not in _OWN_COLUMNS)
+    labels = pc.binary_join_element_wise(*parts, "\0").combine_chunks().dictionary_encode()
     return pa.table(
         {
-            "hash": hashes,
-            "key": rewritten(keys, lambda texts: rewritten_where(texts, masking.may_hold_secret, _findable)),
+            "hash": hashes[keys.indices.to_numpy()],
+            "key": findable.take(keys.indices),
             "time": trace["time"],
             "took": trace["took"],
-            "label": pc.binary_join_element_wise(*labels, "\0").combine_chunks().dictionary_encode(),
+            "label": pa.DictionaryArray.from_arrays(labels.indices, rewritten(labels.dictionary, _shown_labels)),
         }
     )
+
+
+def _shown_labels(labels: list[str]) -> list[str]:
+    """Masks and shortens each part of each label."""
+    masked = rewritten_where(labels, masking.may_hold_secret, partial(_by_parts, masking.mask))
+    return [_by_parts(shortened, label) if len(label) > LONGEST_SHOWN else label for label in masked]
+
+
+def _by_parts(rewrite: Callable[[str], str], label: str) -> str:
+    return "\0".join(map(rewrite, label.split("\0")))
 
 
 def _findable(key: str) -> str:
@@ -46,11 +59,6 @@ def _findable(key: str) -> str:
 
 
 _shown_duration = lru_cache(maxsize=1 << 13)(duration)
-
-
-@lru_cache(maxsize=1 << 10)
-def _shown_label(label: str) -> list[str]:
-    return [shortened(masking.mask(text)) for text in label.split("\0")]
 
 
 class TraceIndex:
@@ -76,7 +84,7 @@ class TraceIndex:
                 "keys": rows["key"].to_numpy().tolist(),
                 "times": rows["time"].to_numpy().tolist(),
                 "labelCodes": label_codes.tolist(),
-                "labels": list(map(_shown_label, listed(label.dictionary.take(used)))),
+                "labels": [each.split("\0") for each in listed(label.dictionary.take(used))],
                 "tookCodes": took.indices.fill_null(-1).to_numpy().tolist(),
                 "took": list(map(_shown_duration, took.dictionary.to_numpy().tolist())),
             }
