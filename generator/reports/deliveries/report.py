@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -30,6 +30,8 @@ from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import short_key
 from generator.wording import WEEKDAYS, full_day, iso_day, listing, weekday
 
+_ITEMS_A_FRAME = 2000
+
 
 class Deliveries(Report[DailyReport]):
     folder = "deliveries"
@@ -51,6 +53,7 @@ class Deliveries(Report[DailyReport]):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._figures: Callable[[Period], Figures] = cache(self._work_out)
+        self._items_on = lru_cache(maxsize=1)(lambda days: item_rows(self.reports_on(days)))
 
     @classmethod
     def is_in(cls, request: Request) -> bool:
@@ -171,27 +174,32 @@ class Deliveries(Report[DailyReport]):
         blocks: list[Block] = [*self.context.notes_on(range(day, day + 1), None), *panels]
         if any(panel.table for panel in panels):
             blocks.append(CsvLink(tables.NOT_SENT.of(self._facts.unsent, ("day", day))))
-        if reports := self._reports_by_day.get(day):
-            blocks.append(self._all_items(day, reports))
+        if day in self._reports_by_day:
+            blocks.append(self._all_items(day))
         return blocks
 
-    def _all_items(self, day: Day, reports: Sequence[DailyReport]) -> Block:
-        if day >= self._items_held_from:
-            return CsvLink(ITEMS.of(item_rows(reports)), ".items")
+    def _all_items(self, day: Day) -> Block:
+        if days := self._item_batches.get(day):
+            return CsvLink(ITEMS.of(self._items_on(days), ("ondate", day)), ".items")
         most = self.settings.table(DeliveriesSettings).max_items
         text = f"To stay within {most:,} items, this site has no file of all of this day's. This command gives them:"
         content = " data/inputs" if self.context.request.seal else ""
         return Remark(text, f"tallybook items{content} --from {iso_day(day)} --to {iso_day(day)}", site_only=True)
 
     @cached_property
-    def _items_held_from(self) -> Day:
-        """The site holds all items of whole days, newest first, as long as they stay within the budget."""
-        held = 0
+    def _item_batches(self) -> dict[Day, range]:
+        """For each day whose items the site holds, the days that share their frame, since small frames are slow.
+
+        The site holds all items of whole days, newest first, as long as they stay within the budget.
+        """
+        most, held = self.settings.table(DeliveriesSettings).max_items, 0
+        batches: dict[int, list[Day]] = {}
         for day in reversed(self.context.days):
             held += sum(sum(report.counts) for report in self._reports_by_day.get(day, ()))
-            if held > self.settings.table(DeliveriesSettings).max_items:
-                return day + 1
-        return 0
+            if held > most:
+                break
+            batches.setdefault(held // _ITEMS_A_FRAME, []).append(day)
+        return {day: range(days[-1], days[0] + 1) for days in batches.values() for day in days}
 
     @cached_property
     def _reports_by_day(self) -> dict[Day, list[DailyReport]]:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from generator.periods import Day
 from generator.reading.times import midnight
 from generator.records.events import EventPlatform
+from generator.reports.flow_events.row_groups import RowGroups, coded
 from generator.reports.flow_events.store import EventStore
 from generator.reports.reasons import reason_of
 from generator.reports.spill import SpilledRows
@@ -64,46 +65,39 @@ class Reduced(NamedTuple):
 def reduce_slice(store: EventStore, line: DayLine, instants: range) -> Reduced | None:
     if (events := store.events(instants)) is None:
         return None
-    flags = {name: pc.equal(events["type"], kind) for name, kind in _FLAGS.items()}
-    notable = events.filter(pc.or_(*flags.values())).combine_chunks()
-    day = line.day_of_each(events["time"].to_numpy())
-    slim = pa.table({"day": day, **flags, **{name: events[name] for name in (*STEP, "type", "run_id", "time", "took")}})
+    time, took = events["time"].combine_chunks(), events["took"].combine_chunks()
     with suppress(pa.ArrowInvalid):  # Whole milliseconds take half the room, and Arrow ranks them by counting.
-        slim = slim.set_column(slim.num_columns - 1, "took", slim["took"].cast(pa.int32()))
-    steps = _grouped(slim, ["day", *STEP, "type"], events=("time", "count"), taken=("took", "list"))
-    runs = _grouped(
-        slim,
-        ["day", "run_id", "flow_id"],
-        events=("time", "count"),
-        errors=("errors", "sum"),
-        ignored=("ignored", "sum"),
-        first=("time", "min"),
-        last=("time", "max"),
-    )
+        took = took.cast(pa.int32())
+    keys = coded(_with_day(events, line), "day", *STEP, "type", "run_id")
+    flags = {name: _is_of_type(keys["type"], kind) for name, kind in _FLAGS.items()}
+    notable = events.filter(np.logical_or(*flags.values())).combine_chunks()
+
+    by_step = RowGroups({name: keys[name] for name in ("day", *STEP, "type")})
+    steps = by_step.table(events=by_step.sizes, taken=by_step.lists(took))
+    by_run = RowGroups({name: keys[name] for name in ("day", "run_id", "flow_id")})
+    counts = {name: by_run.count(is_of_kind) for name, is_of_kind in flags.items()}
+    runs = by_run.table(events=by_run.sizes, **counts, first=by_run.first(time), last=by_run.last(time))
     return Reduced(instants, steps, runs, _causes(notable, line), store.spill.put_rows(notable))
 
 
+def _with_day(events: pa.Table, line: DayLine) -> pa.Table:
+    return events.append_column("day", pa.array(line.day_of_each(events["time"].to_numpy())))
+
+
+def _is_of_type(types: pa.DictionaryArray, kind: str) -> NDArray[np.bool_]:
+    is_of_type: NDArray[np.bool_] = types.indices.to_numpy() == types.dictionary.index(kind).as_py()
+    return is_of_type
+
+
 def _causes(notable: pa.Table, line: DayLine) -> pa.Table:
-    errors = notable.filter(pc.equal(notable["type"], "error"))
-    messages = errors["message"].combine_chunks().dictionary_encode()
-    reasons = pa.array([reason_of(message) for message in messages.dictionary.to_pylist()], pa.string())
-    errors = errors.append_column("reason", reasons.take(messages.indices))
-    errors = errors.append_column("day", pa.array(line.day_of_each(errors["time"].to_numpy())))
-    return _grouped(
-        errors,
-        ["day", "flow_id", *CAUSE],
-        errors=("time", "count"),
-        first=("time", "min"),
-        last=("time", "max"),
-        message=("message", "last"),
+    errors = _with_day(notable.filter(pc.equal(notable["type"], "error")), line)
+    time, messages = errors["time"].combine_chunks(), errors["message"].combine_chunks()
+    distinct = messages.dictionary_encode()
+    reasons = pa.array([reason_of(message) for message in distinct.dictionary.to_pylist()], pa.string())
+    groups = RowGroups(coded(errors.append_column("reason", reasons.take(distinct.indices)), "day", "flow_id", *CAUSE))
+    return groups.table(
+        errors=groups.sizes, first=groups.first(time), last=groups.last(time), message=groups.last(messages)
     )
-
-
-def _grouped(table: pa.Table, keys: list[str], **aggregates: tuple[str, str]) -> pa.Table:
-    """Returns the groups in order of day."""
-    grouped = table.group_by(keys, use_threads=False).aggregate(list(aggregates.values())).sort_by("day")
-    columns = {name: grouped[f"{column}_{function}"] for name, (column, function) in aggregates.items()}
-    return pa.table({key: grouped[key] for key in keys} | columns)
 
 
 class Facts:
