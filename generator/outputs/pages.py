@@ -38,12 +38,12 @@ class Pages:
         self._zone = book.settings.zone
         self._detail_tables = SharedTables()
 
-    def period(self, period: Period) -> bool:
-        """Writes the overview and the reports of a period, which share their figures. Says whether any has a chart."""
-        # Last first, so that the long tables of events and runs are gone before the others' figures take up room.
-        sections = reversed(self._book.sections(period, self._book.system))
-        have_charts = [self._tabs(period, section.name) for section in sections]
-        self._overviews(period)
+    def sections(self, sections: Sequence[Section], profiles: Sequence[Profile], overview: Period | None) -> bool:
+        """Writes pages that share their figures, and says whether any has a chart."""
+        have_charts = [self._tabs(section.period, section.name) for section in sections]
+        if overview:
+            self._overviews(overview)
+        self.subjects(profiles)
         return any(have_charts)
 
     def review(self, period: Period, review: Review) -> None:

@@ -3,11 +3,13 @@
 import gc
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from generator import __version__
 from generator.errors import UsageError
 from generator.file_names import safe_name
+from generator.grouping import grouped
 from generator.masking import mask
 from generator.outputs.checksums import write_checksums
 from generator.outputs.folder import SiteFolder
@@ -67,7 +69,7 @@ def _write_book(book: Book, theme: Theme, path: Path) -> None:
     if are_worth_sharing(ledgers):
         write_ledgers(ledgers, folder)
     elif ledgers:
-        jobs.insert(1, partial(write_ledgers, ledgers, folder))
+        jobs.insert(2, partial(write_ledgers, ledgers, folder))
     jobs.append(partial(_write_fixtures, book, theme, folder))
     if request.seal:
         from generator.outputs.workbook import workbook_bytes
@@ -93,13 +95,21 @@ def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
 
     A job returns true if it wrote a chart.
     """
+    profiles = dict.fromkeys(profiles_of(book))
     for period in sorted(book.request.periods, key=lambda period: -len(period.days)):
-        yield partial(pages.period, period)
+        # A figure is worked out in each process that needs it, so pages that share many are written together.
+        # The overviews of systems draw on every report that has systems.
+        sections = book.sections(period, book.system)
+        for place, own in enumerate(grouped(sections, lambda each: each.report.has_systems or each.report) or [[]]):
+            few = list(islice((each for each in profiles if each.section in own), _SUBJECTS_A_JOB))
+            for each in few:
+                del profiles[each]
+            yield partial(pages.sections, own, few, None if place else period)
     yield pages.search
     yield pages.sources_and_help
-    profiles = profiles_of(book)
-    for start in range(0, len(profiles), _SUBJECTS_A_JOB):
-        yield partial(pages.subjects, profiles[start : start + _SUBJECTS_A_JOB])
+    others = list(profiles)
+    for start in range(0, len(others), _SUBJECTS_A_JOB):
+        yield partial(pages.subjects, others[start : start + _SUBJECTS_A_JOB])
     for report in book.reports:
         details = report.detail_pages()
         for start in range(0, len(details), _DETAIL_PAGES_A_JOB):

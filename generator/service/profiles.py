@@ -55,7 +55,7 @@ _BY_MONTH = Table(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Profile:
     period: Period
     """The latest that has it. The timeline and the findings are this period's."""
