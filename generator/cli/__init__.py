@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -62,8 +63,16 @@ def run() -> None:
     # NumPy would start threads for matrix work that Tallybook never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records hold no cycles, and searching them for some would take a sixth of the time.
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(500_000, 10, 100)
     try:
         main()
-    finally:
-        gc.freeze()  # The system frees a million objects far sooner than a last collection would.
+    except SystemExit as end:
+        _end_at_once(int(end.code or 0))
+
+
+def _end_at_once(code: int) -> None:
+    """Leaves it to the system to free the memory, which takes Python a fortieth of a small build."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # Commands flush what they print, so the failure has been reported.
+            stream.flush()
+    os._exit(code)

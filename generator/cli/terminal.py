@@ -38,3 +38,4 @@ def write_csv(chunks: Iterable[bytes | memoryview], out: Path | None, signature:
             say(bytes(chunk).decode().replace("\r\n", "\n").removeprefix("\ufeff").removesuffix("\n"))
     else:
         sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()

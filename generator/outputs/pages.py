@@ -211,7 +211,7 @@ def _daily_path(section: Section) -> str:
 
 def _narrowed(sections: Iterable[Section]) -> list[tuple[str, str]]:
     """Returns each section's title, and the path of its daily figures if it has any."""
-    return [(section.title, _daily_path(section) if section.daily else "") for section in sections]
+    return [(section.title, _daily_path(section) if section.has_daily else "") for section in sections]
 
 
 def _choices(daily: Daily | None) -> list[tuple[str, str, bool]]:

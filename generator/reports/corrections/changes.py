@@ -1,8 +1,10 @@
 """The history of each correction: the rows that say something new of it."""
 
-from collections.abc import Sequence
+from functools import cache
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from generator.records.corrections import FAILED
 
@@ -13,31 +15,37 @@ HISTORY_FIGURES = ["failed_at_least_once", "sent_more_than_once"]
 
 def with_history(rows: pd.DataFrame) -> pd.DataFrame:
     """Adds what is new in each row, if anything, and its correction's history up to it. `rows` are oldest first."""
-    rows = rows.reset_index(drop=True).sort_values(CORRECTION, kind="stable")
-    is_first = ~_as_above(rows, CORRECTION)
-    is_new_status, is_new_value = ~_as_above(rows, ["status"]), ~_as_above(rows, ["change", "changes", "received"])
+    codes = cache(lambda column: rows[column].factorize()[0])
+    order = np.lexsort([codes(column) for column in CORRECTION])
+    back = order.argsort()
+
+    def differs_from_above(*columns: str) -> NDArray[np.bool_]:
+        differences = [np.diff(codes(column)[order], prepend=-2) for column in columns]
+        return np.array(differences).any(axis=0)
+
+    def so_far(is_counted: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """Counts within each correction, and returns the counts in the order of `rows`."""
+        counts = is_counted.cumsum()
+        own: NDArray[np.int64] = counts - np.maximum.accumulate(np.where(is_first, counts - is_counted, 0))
+        return own[back]
+
+    is_first, is_new_status = differs_from_above(*CORRECTION), differs_from_above("status")
+    is_new_value = differs_from_above("change", "changes", "received")
+    is_sent, has_failed = ((rows["status"] == status).to_numpy()[order] for status in ("sent", FAILED))
     # Without a time of sending, only a new value shows that it went out again.
-    is_sent_anew = ~_as_above(rows, ["sent_at"]) | (rows["sent_at"].isna() & is_new_value)
-    is_sending = (rows["status"] == "sent") & (is_first | is_new_status | is_sent_anew)
-    what = pd.Series("", rows.index, "str").case_when(
-        [
-            (is_first, "first listed"),
-            (is_new_status & is_new_value, "status and value"),
-            (is_new_status, "status"),
-            (is_new_value, "value"),
-            (is_sending, "sent again"),
-        ]
+    is_sent_anew = differs_from_above("sent_at") | (rows["sent_at"].isna().to_numpy()[order] & is_new_value)
+    is_sending = is_sent & (is_first | is_new_status | is_sent_anew)
+    news = {
+        "first listed": is_first,
+        "status and value": is_new_status & is_new_value,
+        "status": is_new_status,
+        "value": is_new_value,
+        "sent again": is_sending,
+    }
+    what = np.select(list(news.values()), range(len(news)), len(news))
+    return rows.reset_index(drop=True).assign(
+        what=pd.array([*news, ""], dtype="str").take(what[back]),
+        steps=so_far(what < len(news)),
+        failed_at_least_once=so_far(has_failed) > 0,
+        sent_more_than_once=so_far(is_sending) > 1,
     )
-    events = pd.DataFrame({"steps": what != "", "failures": rows["status"] == FAILED, "sendings": is_sending})
-    so_far = events.groupby(is_first.cumsum()).cumsum()
-    return rows.assign(
-        what=what,
-        steps=so_far["steps"],
-        failed_at_least_once=so_far["failures"] > 0,
-        sent_more_than_once=so_far["sendings"] > 1,
-    ).sort_index()
-
-
-def _as_above(rows: pd.DataFrame, columns: Sequence[str]) -> "pd.Series[bool]":
-    own, above = rows[list(columns)], rows[list(columns)].shift()
-    return ((own == above) | (own.isna() & above.isna())).all(axis=1)
