@@ -11,7 +11,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from typing import IO, TypeVar
 
@@ -33,6 +33,7 @@ _chosen_count: int | None = None
 _process_number = 0
 _is_spreading = False
 _inherited_work: Callable[[], None]
+_own_tasks: list[Callable[[], object]] = []
 
 
 def use_processes(count: int | None) -> None:
@@ -69,6 +70,22 @@ def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item]
             advance(1)
             return_free_memory_at_times()
         return results
+
+
+@contextmanager
+def meanwhile(task: Callable[[], object]) -> Iterator[None]:
+    """Has this process do `task` while workers begin on what the block spreads, or else when the block ends.
+
+    It suits work whose results cannot be sent between processes. The block must not depend on it.
+    """
+    _own_tasks.append(task)
+    try:
+        yield
+        if task in _own_tasks:
+            task()
+    finally:
+        with suppress(ValueError):
+            _own_tasks.remove(task)
 
 
 @contextmanager
@@ -144,6 +161,8 @@ def _shared(
 
         first = next(iter(indexes))
         with _workers(workers, work, indexes.stop):
+            while _own_tasks:
+                _own_tasks.pop()()
             previous = -1
             for index in chain([first], indexes):
                 results[index] = function(items[index])

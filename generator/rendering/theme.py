@@ -5,7 +5,7 @@ import re
 import traceback
 from collections.abc import Callable
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +107,13 @@ class Theme:
     def render(self, template_name: str, **context: Any) -> str:
         text: str = self._guarded(lambda: self._jinja.get_template(template_name).render(context))
         return text
+
+    def load_templates(self) -> None:
+        """Loads those of the site's pages, so that each process need not."""
+        for pattern in ("*.html", "blocks/*.html", "partials/*.html"):
+            for path in sorted(self._default.glob(pattern)):
+                if (name := path.relative_to(self._default).as_posix()) != "single.html":
+                    self._guarded(partial(self._jinja.get_template, name))
 
     def stylesheet(self) -> str:
         return "\n".join(self._text(f"styles/{name}.css") for name in STYLES)

@@ -31,6 +31,7 @@ from generator.service.summary import summary_of
 from generator.settings import SETTINGS_FILE, Settings
 from generator.settings.reports import REPORT_FOLDERS, package_name
 from generator.sources import event_platform, read_records
+from generator.workers import meanwhile
 
 REPORTS: Sequence[type[Report[Any]]] = [
     import_module(f"generator.reports.{package_name(folder)}.report").REPORT for folder in REPORT_FOLDERS
@@ -111,13 +112,24 @@ class ReadContent:
 
     def book(self) -> "Book":
         """Hands the records to their reports, which can take them in only once."""
-        context, earlier_facts = self.context, {}
-        for report, files, history in self.folders:
-            context.problems += report.combine(files)
-            report.stored_days = days_spanned(files)
-            if report.fact_type:
-                context.problems += history.problems
-                earlier_facts[report] = _hand_over_facts(report, [*self.carried.facts(report), *history.facts])
+        context = self.context
+        problems: dict[Report[Any], list[Problem]] = {}
+        earlier_facts: dict[Report[Any], list[Any]] = {
+            each.report: [] for each in self.folders if each.report.fact_type
+        }
+
+        def take_in(*, has_systems: bool) -> None:
+            for report, files, history in (each for each in self.folders if each.report.has_systems == has_systems):
+                problems[report] = list(report.combine(files))
+                report.stored_days = days_spanned(files)
+                if report.fact_type:
+                    problems[report] += history.problems
+                    earlier_facts[report] = _hand_over_facts(report, [*self.carried.facts(report), *history.facts])
+
+        # Reports that have systems learn their names from each other. The rest depend on no other.
+        with meanwhile(partial(take_in, has_systems=True)):
+            take_in(has_systems=False)
+        context.problems += [problem for each in self.folders for problem in problems[each.report]]
 
         accounts = Accounts(context, _chosen_system(context))
         accounts.enter(self.group_files, context.history_days)
