@@ -19,10 +19,13 @@ def packaged(name: Literal["themes", "sample"]) -> Path:
 
 
 @contextmanager
-def replacing_file(path: Path, *, signature: bytes | None = None, partial: Path | None = None) -> Iterator[BinaryIO]:
+def replacing_file(
+    path: Path, *, signature: bytes | None = None, partial: Path | None = None, is_expendable: bool = False
+) -> Iterator[BinaryIO]:
     """Writes to `partial`, by default a file beside `path`, which takes its place only when the block ends well.
 
     With a `signature`, an existing file is replaced only if its start holds it, which shows that Tallybook wrote it.
+    Unless the file `is_expendable`, this waits until it is on the disk.
     """
     if signature is not None and path.exists():
         _require_signature(path, signature)
@@ -32,8 +35,9 @@ def replacing_file(path: Path, *, signature: bytes | None = None, partial: Path 
     try:
         with partial.open("xb") as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            if not is_expendable:
+                stream.flush()
+                os.fsync(stream.fileno())
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.replace(path)
     finally:

@@ -88,3 +88,22 @@ def test_any_number_of_jobs_gives_the_same_bytes(tmp_path):
         assert workers.process_count() == jobs
         outputs.append((tree(tmp_path / str(jobs)), run("events", SAMPLE, "--jobs", jobs).stdout_bytes))
     assert outputs[0] == outputs[1]
+
+
+def test_the_first_process_does_its_own_task_once_while_workers_are_busy():
+    has_begun, begin = multiprocessing.Pipe(duplex=False)
+    seen = []
+    with workers.meanwhile(lambda: seen.append((has_begun.poll(60), os.getpid()))):
+        for _ in range(2):
+            workers.spread("Working", begin.send, range(5))
+    assert seen == [(True, os.getpid())]
+
+
+def test_its_own_task_is_done_at_the_end_if_nothing_was_shared_and_dropped_after_an_error():
+    done = []
+    with workers.meanwhile(lambda: done.append("kept")):
+        done.append("block")
+    with pytest.raises(ZeroDivisionError), workers.meanwhile(lambda: done.append("dropped")):
+        divmod(1, 0)
+    workers.spread("Working", abs, range(5))
+    assert done == ["block", "kept"]

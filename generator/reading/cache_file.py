@@ -35,7 +35,7 @@ class CacheFile:
     def save(self, value: object) -> None:
         data = msgspec.json.encode(value)
         with contextlib.suppress(OSError):
-            with replacing_file(self._path) as stream:
+            with replacing_file(self._path, is_expendable=True) as stream:
                 Path(stream.name).chmod(0o600)  # Daily facts hold names and messages from the content.
                 stream.write(hashlib.sha256(data).digest() + data)
             alike = self._path.parent.glob("[0-9a-f]" * 32 + self._path.suffix)

@@ -77,8 +77,8 @@ class History:
     def _reduce(self, files: Sequence[ReadFile[Any]], stale: set[Day]) -> list[Any]:
         facts = []
         for place, (days, reader) in enumerate(zip(self.spans, self._readers, strict=True)):
-            if wanted := stale.intersection(days):
-                own = [file._replace(records=file.for_history[place]) for file in files if file.for_history]
+            own = [file._replace(records=file.for_history[place]) for file in files if file.for_history]
+            if (wanted := stale.intersection(days)) and any(file.records for file in own):
                 self.problems += [each for each in reader.combine(own) if not wanted.isdisjoint(each.days or ())]
                 facts += [fact for fact in reader.daily_facts() if fact.day in wanted]
         self._readers = []  # They hold every record of those days.

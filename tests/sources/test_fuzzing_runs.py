@@ -6,6 +6,7 @@ import shutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.builders import Content
 from tests.reading.samples import as_json
@@ -95,6 +96,6 @@ def test_no_order_split_or_repeat_of_records_changes_a_figure(content, seed):
             mixed = rng.sample(records + rng.sample(records, parts - 1), len(records) + parts - 1)
             for part in range(parts):
                 content.executions(*mixed[part::parts], name=f"{rng.random()}-{number}.jsonl")
-        outcomes.append([run._replace(file="") for run in runs_of(content)])
+        outcomes.append([replace(run, file="") for run in runs_of(content)])
     assert outcomes[0]
     assert outcomes[0] == outcomes[1] == outcomes[2]

@@ -15,13 +15,17 @@ HISTORY_FIGURES = ["failed_at_least_once", "sent_more_than_once"]
 
 def with_history(rows: pd.DataFrame) -> pd.DataFrame:
     """Adds what is new in each row, if anything, and its correction's history up to it. `rows` are oldest first."""
-    codes = cache(lambda column: rows[column].factorize()[0])
+
+    @cache
+    def codes(column: str) -> NDArray[np.intp]:
+        return pd.factorize(rows[column])[0]
+
     order = np.lexsort([codes(column) for column in CORRECTION])
     back = order.argsort()
 
     def differs_from_above(*columns: str) -> NDArray[np.bool_]:
         differences = [np.diff(codes(column)[order], prepend=-2) for column in columns]
-        return np.array(differences).any(axis=0)
+        return np.asarray(np.any(differences, axis=0))
 
     def so_far(is_counted: NDArray[np.bool_]) -> NDArray[np.int64]:
         """Counts within each correction, and returns the counts in the order of `rows`."""

@@ -59,7 +59,9 @@ class _Outcome(NamedTuple):
 
 def item_rows(reports: Iterable[DailyReport]) -> pd.DataFrame:
     """Returns a row for each item, in the order of its report. `name` is not among the columns that are shown."""
-    rosters, outcomes, places, lines = [_NO_NAMES], [], [], []
+    rosters, places = [_NO_NAMES], [np.empty(0, int)]
+    outcomes: list[tuple[object, ...]] = []
+    lines: list[int] = []
     for report in reports:
         own, own_places, own_lines = report.packed.unpacked()
         places.append(np.array(own_places, int) + len(outcomes))
@@ -67,9 +69,9 @@ def item_rows(reports: Iterable[DailyReport]) -> pd.DataFrame:
         rosters.append(_name_columns(report.packed.roster))
         lines += own_lines
     # Most items share their outcome, so only the distinct ones pass through Python.
-    rows = frame_of(_Outcome, outcomes).take(np.concatenate([np.empty(0, int), *places])).reset_index(drop=True)
-    names = pa.concat_tables(rosters).combine_chunks().to_pandas()
-    return pd.concat([names, rows.assign(line=np.array(lines, "int64"))], axis=1)
+    rows = frame_of(_Outcome, outcomes).take(np.concatenate(places)).reset_index(drop=True)
+    names: pd.DataFrame = pa.concat_tables(rosters).combine_chunks().to_pandas()
+    return pd.concat([names, rows.assign(line=np.array(lines, "int64"))], axis="columns")
 
 
 @lru_cache(maxsize=256)
