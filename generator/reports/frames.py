@@ -8,6 +8,7 @@ from typing import Any, get_type_hints
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.typing import DataFrameGroupBy
 
 from generator.periods import Day
 from generator.reports.parts import Chart, Series
@@ -110,6 +111,11 @@ def joined_names(frame: pd.DataFrame, by: list[str], column: str) -> list[str]:
     for *key, name in zip(*(distinct[each].tolist() for each in distinct), strict=True):
         names.setdefault(tuple(key), set()).add(name)
     return [", ".join(sorted(names[key])) for key in sorted(names)]
+
+
+def aggregated(grouped: "DataFrameGroupBy[Any, Any]", **columns: tuple[str, str]) -> pd.DataFrame:
+    """Does what `grouped.agg` does, which takes five times as long on a small frame."""
+    return pd.DataFrame({name: getattr(grouped[column], how)() for name, (column, how) in columns.items()})
 
 
 def number(value: Any) -> float | None:

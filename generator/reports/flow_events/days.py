@@ -4,6 +4,7 @@ import pandas as pd
 
 from generator.periods import Day
 from generator.reports.flow_events.facts import CAUSE, Facts
+from generator.reports.frames import aggregated
 from generator.settings import Settings
 from generator.subjects.shape import SubjectDay
 from generator.subjects.subject import FindingKinds, Subject, SubjectKind
@@ -71,19 +72,19 @@ def flow_days(facts: Facts) -> list[SubjectDay]:
 
 def _runs_by_day(parts: pd.DataFrame) -> pd.DataFrame:
     """Sums up each flow's runs of each day. A run can lie in several slices of time, so its parts are joined first."""
-    grouped = parts.groupby([*_FLOW_DAY, "run_id"], as_index=False)
-    runs = grouped.agg(first=("first", "min"), last=("last", "max"), errors=("errors", "sum"))
+    grouped = parts.groupby([*_FLOW_DAY, "run_id"])
+    runs = aggregated(grouped, first=("first", "min"), last=("last", "max"), errors=("errors", "sum")).reset_index()
     runs["lasted"] = (runs["last"] - runs["first"]).where(runs["run_id"] != "")
     by_day = runs.sort_values(["last", "errors"]).groupby(_FLOW_DAY)
-    return by_day.agg(
-        began=("first", "min"), ended=("last", "max"), took=("lasted", "median"), last_errors=("errors", "last")
+    return aggregated(
+        by_day, began=("first", "min"), ended=("last", "max"), took=("lasted", "median"), last_errors=("errors", "last")
     )
 
 
 def _causes_by_day(parts: pd.DataFrame) -> dict[tuple[Day, str], list[str]]:
     """Returns the latest message of each of a flow's commonest reasons."""
-    grouped = parts.groupby([*_FLOW_DAY, *CAUSE], as_index=False)
-    reasons = grouped.agg(errors=("errors", "sum"), message=("message", "last"))
+    grouped = parts.groupby([*_FLOW_DAY, *CAUSE])
+    reasons = aggregated(grouped, errors=("errors", "sum"), message=("message", "last")).reset_index()
     main = reasons.sort_values("errors", ascending=False, kind="stable").groupby(_FLOW_DAY).head(CAUSES_NAMED)
     causes: dict[tuple[Day, str], list[str]] = {}
     for day, flow, code, message in zip(

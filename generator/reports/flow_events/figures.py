@@ -15,7 +15,7 @@ from generator.reports.flow_events.coverage import NOT_DOWNLOADED, Cover, covera
 from generator.reports.flow_events.days import FLOW
 from generator.reports.flow_events.facts import CAUSE, STEP, Facts
 from generator.reports.flow_events.store import PRODUCTION, StoredReport
-from generator.reports.frames import during, each_of, frame_of, naturally
+from generator.reports.frames import aggregated, during, each_of, frame_of, naturally
 from generator.reports.links import from_pattern
 from generator.subjects.subject import Subject
 from generator.wording import listing, local
@@ -112,8 +112,8 @@ class Figures:
     @cached_property
     def causes(self) -> pd.DataFrame:
         grouped = during(self.facts.causes, self.days).groupby([*CAUSE, "flow_id"])
-        table = grouped.agg(
-            errors=("errors", "sum"), first=("first", "min"), last=("last", "max"), message=("message", "last")
+        table = aggregated(
+            grouped, errors=("errors", "sum"), first=("first", "min"), last=("last", "max"), message=("message", "last")
         )
         return self.with_flow(table.reset_index()).sort_values("errors", ascending=False, kind="stable")
 
