@@ -23,6 +23,8 @@ MONTHS = (
 
 @dataclass(frozen=True)
 class Period:
+    """A run of days that figures are given for."""
+
     name: str
     """Its folder in a site."""
     title: str

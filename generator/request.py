@@ -20,6 +20,8 @@ class SealMark:
 
 @dataclass(frozen=True)
 class Request:
+    """What a command was asked to cover."""
+
     content: Path
     settings: Settings
     as_of: date

@@ -53,8 +53,9 @@ def process_number() -> int:
 
 
 def spread(label: str, function: Callable[[Item], Result], items: Sequence[Item], fewest: int = 1) -> list[Result]:
-    """Returns `function` of each item, in order. The first item runs in this process, so what it caches stays.
+    """Returns `function` of each item, in order.
 
+    This process takes the first item, so what that caches stays; unless it has a task to do `meanwhile`.
     Results are pickled; the function and the items are not. A process is worth starting for `fewest` items.
     """
     if _is_spreading:  # The processes and the progress bar are those of the work that this is a part of.
@@ -159,12 +160,12 @@ def _shared(
             for index in indexes:
                 write_temporary(outboxes[_process_number - 1], pickle.dumps((index, function(items[index]))))
 
-        first = next(iter(indexes))
+        first = [] if _own_tasks else [next(iter(indexes))]
         with _workers(workers, work, indexes.stop):
             while _own_tasks:
                 _own_tasks.pop()()
             previous = -1
-            for index in chain([first], indexes):
+            for index in chain(first, indexes):
                 results[index] = function(items[index])
                 advance(index - previous)
                 previous = index

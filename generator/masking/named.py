@@ -88,6 +88,8 @@ _LONGEST_MEMBER = 1000
 
 @dataclass(frozen=True)
 class Name:
+    """A name in a text that may be followed by a secret."""
+
     text: str
     """All of it, such as `X-Api-Key`, in lower case."""
     kind: NameKind

@@ -28,6 +28,8 @@ class InputFile(NamedTuple):
 
 @dataclass
 class Finder:
+    """Lists the files of a content folder, and notes those that `ignore` passes over."""
+
     content: Path
     ignore: Sequence[str]
     ignored: list[str] = field(default_factory=list)

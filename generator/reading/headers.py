@@ -21,6 +21,8 @@ def plain_name(text: str) -> str:
 
 @dataclass(frozen=True)
 class Layout:
+    """The columns that a reader looks for in a table."""
+
     required: tuple[str, ...]
     """The first of them that the file has is seldom blank, except in an empty row."""
     optional: tuple[str, ...] = ()

@@ -27,6 +27,8 @@ class Doubt(BadRecord):
 
 @dataclass(frozen=True)
 class Problem:
+    """What is wrong with a file, and which days and systems it may bear on."""
+
     file: str
     reason: str
     lines: tuple[int, ...] = ()

@@ -39,6 +39,8 @@ class ReadFile(NamedTuple, Generic[Record]):
 
 @dataclass(frozen=True)
 class FolderReading:
+    """The files of one folder, with how to read them and what to keep."""
+
     files: Sequence[InputFile]
     read: Callable[[Scan], Iterable[Any]]
     window: range

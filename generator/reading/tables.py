@@ -32,6 +32,8 @@ _RECORD = msgspec.json.Decoder(dict[str, Any])
 
 @dataclass(frozen=True)
 class Batch:
+    """Some rows of a table."""
+
     table: pa.Table
     """Text columns under our names. An optional column that the file lacks is blank."""
     headers: Mapping[str, str]

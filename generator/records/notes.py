@@ -9,6 +9,8 @@ NOTES_FOLDER = "notes"
 
 @dataclass(frozen=True)
 class Note:
+    """What a person wrote about some days."""
+
     days: range
     system: str | None
     markdown: str

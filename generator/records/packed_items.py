@@ -32,6 +32,8 @@ Outcome = tuple[str, str, int | None, str, int, int | None]
 
 @dataclass(frozen=True, slots=True)
 class PackedItems:
+    """A report's items, with their names apart from how they went."""
+
     roster: str
     """The groups, ids and names, as JSON. It is interned, so that days with the same items share it."""
     outcomes: bytes

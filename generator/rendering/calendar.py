@@ -67,6 +67,8 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class CalendarView:
+    """A calendar in blocks, with its cells rendered."""
+
     calendar: Calendar
     links: Links
     cell: Callable[[Cell, str, bool], str]

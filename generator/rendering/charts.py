@@ -23,6 +23,8 @@ def tick_places(length: int, most: int) -> range:
 
 @dataclass(frozen=True)
 class ChartView:
+    """A chart as plain SVG, and as data for Plotly."""
+
     chart: Chart
     is_interactive: bool
     template = "blocks/chart.html"

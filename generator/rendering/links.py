@@ -38,6 +38,8 @@ def page_name(tab: str, system: str, ending: str = "html") -> str:
 
 @dataclass(frozen=True)
 class SiteLinks:
+    """From one page of a site to the others."""
+
     root: str
     """From the page to the top of the site."""
     period: str

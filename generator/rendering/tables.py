@@ -209,6 +209,8 @@ class FormattedTable:
 
 @dataclass(frozen=True)
 class TableView:
+    """The rows that a page shows, and the files that hold them all."""
+
     table: Table
     rows: Sequence[Markup]
     total: int

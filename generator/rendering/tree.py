@@ -44,6 +44,8 @@ class _Shape(NamedTuple):
 
 @dataclass(frozen=True)
 class TreeView:
+    """A tree with all its branches rendered."""
+
     tree: Tree
     links: Links
     theme: Theme

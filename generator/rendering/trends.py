@@ -52,6 +52,8 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class TrendView:
+    """A trend as a line, with places in per cent of the picture."""
+
     trend: Trend
     template = "blocks/trend.html"
 
@@ -102,6 +104,8 @@ class TrendView:
 
 @dataclass(frozen=True)
 class WeeksView:
+    """One row of a calendar, with a column for each week."""
+
     weeks: Weeks
     template = "blocks/weeks.html"
 
@@ -132,6 +136,8 @@ class WeeksView:
 
 @dataclass(frozen=True)
 class SpansView:
+    """Bars with their places along the days."""
+
     spans: Spans
     template = "blocks/spans.html"
 

@@ -43,6 +43,8 @@ _SEVERITY_WORDS = {
 
 @dataclass(frozen=True)
 class Finding:
+    """Something that needs attention, or did, in one sentence with its details."""
+
     kind: str
     severity: Severity
     headline: str

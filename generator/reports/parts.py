@@ -44,6 +44,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Column:
+    """One definition for a column's HTML, its CSV field and its help."""
+
     key: str
     label: str
     kind: Kind
@@ -84,6 +86,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Card:
+    """A figure with its label and its help."""
+
     label: str
     text: str
     help: str
@@ -156,6 +160,8 @@ class CalendarRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Calendar:
+    """A cell for each subject and day."""
+
     days: range
     rows: Sequence[CalendarRow]
     noted_days: frozenset[Day]
@@ -211,6 +217,8 @@ class Spans:
 
 @dataclass(frozen=True)
 class Remark:
+    """A sentence between blocks, perhaps with a command to copy."""
+
     text: str
     command: str = ""
     tone: Tone = Tone.PLAIN
@@ -256,6 +264,8 @@ class Branch(msgspec.Struct, gc=False):
 
 @dataclass(frozen=True)
 class Tree:
+    """Branches that a reader opens one by one."""
+
     branches: Sequence[Branch]
 
 
@@ -270,6 +280,8 @@ class CsvLink:
 
 @dataclass(frozen=True)
 class TraceSearch:
+    """A search box for one record's events."""
+
     environment: str
 
 
@@ -278,6 +290,8 @@ Block = Table | Chart | Trend | Spans | Calendar | Weeks | Remark | Note | Panel
 
 @dataclass(frozen=True)
 class Tab:
+    """A page of a section."""
+
     name: str
     title: str
     blocks: Sequence[Block]

@@ -26,6 +26,8 @@ _MOST_YEARS_AHEAD = 9
 
 @dataclass
 class Accounts:
+    """Enters each file that was read as a source, as a problem, or as both."""
+
     context: Context
     system: str | None
     """The one system that the output is for, as the content spells it."""

@@ -28,6 +28,8 @@ from generator.tones import Tone
 
 @dataclass(frozen=True, eq=False)
 class Overview:
+    """All reports together for one period and system: the findings, the targets and the verdict."""
+
     context: Context
     period: Period
     system: str | None

@@ -57,6 +57,8 @@ _BY_MONTH = Table(
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """The figures, pictures and tables of one subject's page."""
+
     period: Period
     """The latest that has it. The timeline and the findings are this period's."""
     timeline: Timeline

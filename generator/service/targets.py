@@ -10,6 +10,8 @@ from generator.wording import count, percent_of, rounded_percent, share
 
 @dataclass(frozen=True)
 class Target:
+    """A limit from site.toml, beside the figure that it is held against."""
+
     key: str
     system: str | None
     limit: float

@@ -27,6 +27,8 @@ class Format:
 
 @dataclass(frozen=True)
 class Source:
+    """A tool whose files Tallybook reads."""
+
     formats: Sequence[Format]
     remotes: Callable[[Settings], Sequence["Pullable"]] = lambda settings: ()
     """Returns the servers that site.toml names for `pull`. It imports its work when called, to keep builds quick."""

@@ -15,6 +15,8 @@ _DAYS_AT_THE_EDGE = 35
 
 @dataclass(frozen=True, eq=False)
 class Incident:
+    """A subject's run of bad days."""
+
     timeline: Timeline
     bad_days: Sequence[Day]
     end: Day | None

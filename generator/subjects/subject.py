@@ -65,6 +65,8 @@ class SubjectKind:
 
 @dataclass(frozen=True)
 class Subject:
+    """A feed, a job or a flow."""
+
     kind: SubjectKind
     system: str
     key: str

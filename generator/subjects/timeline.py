@@ -42,6 +42,8 @@ def history_of(last: Day) -> range:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
+    """How each day went for one subject."""
+
     subject: Subject
     terms: Terms
     window: range

@@ -75,6 +75,8 @@ def _key(group: Group) -> str:
 
 @dataclass(frozen=True)
 class Figures:
+    """The corrections of one period."""
+
     days: range
     entries: pd.DataFrame
     logs: Mapping[int, tuple[Log, Group]]

@@ -179,6 +179,8 @@ def _across_midnight(rows: pd.DataFrame) -> "pd.Series[float]":
 
 @dataclass(frozen=True)
 class Figures:
+    """The deliveries of one period."""
+
     facts: Facts
     days: range
     declared: Sequence[tuple[Group, str]]

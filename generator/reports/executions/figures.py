@@ -38,6 +38,8 @@ def job_links(jobs: "pd.Series[str]") -> "pd.Series[str]":
 
 @dataclass(frozen=True)
 class Figures:
+    """The executions of one period."""
+
     everything: pd.DataFrame
     tasks: pd.DataFrame
     task_names: pd.DataFrame

@@ -43,6 +43,8 @@ class _ReportRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Figures:
+    """The facts of one period, summed in the ways that its tables show."""
+
     facts: Facts
     days: range
     look_back: range

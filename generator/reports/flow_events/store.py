@@ -59,6 +59,8 @@ def _downloads_in(report: StoredReport) -> list[list[Piece]]:
 
 @dataclass(frozen=True, eq=False)
 class EventStore:
+    """The stored downloads of one environment."""
+
     environment: str
     names: Names
     reports: Sequence[StoredReport]

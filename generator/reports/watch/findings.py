@@ -45,6 +45,8 @@ def _causes(record: SubjectDay) -> list[str]:
 
 @dataclass(frozen=True)
 class _Reading:
+    """Words what a timeline shows of one period."""
+
     timeline: Timeline
     days: range
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class TableKind:
+    """The columns and statuses of a table of deliveries, corrections or runs."""
+
     noun: str
     """What its rows are, in the plural."""
     required: tuple[str, ...]
