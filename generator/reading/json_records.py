@@ -33,7 +33,9 @@ _check_syntax = msgspec.json.Decoder(msgspec.Raw).decode
 _is_array = re.compile(rb"\s*\[").match
 _LISTS = "value|rows|data|items|results|records|runs|workflow_runs"
 _ABOUT_A_LIST = r"count|total\w*|next\w*|previous|pag\w+|has_?more|limit|offset|meta|links|schema|@odata\.\w+"
-may_be_wrapper = re.compile(rf'\s*\{{\s*"(?:{_LISTS}|{_ABOUT_A_LIST})"'.encode(), re.IGNORECASE).match
+_WRAPPER_START = rf'\{{\s*"(?:{_LISTS}|{_ABOUT_A_LIST})"'
+may_be_wrapper = re.compile(rf"\s*{_WRAPPER_START}".encode(), re.IGNORECASE).match
+_may_hold_several = re.compile(rf"\s*(?:\[|{_WRAPPER_START})".encode(), re.IGNORECASE).match
 
 
 def read_json(
@@ -90,10 +92,9 @@ def _elements(document: bytes) -> list[msgspec.Raw] | None:
     """Returns the records of an array or a wrapper, and None for a single record."""
     if _is_array(document):
         return decoded(_split_array, document)
-    if may_be_wrapper(document):
-        fields = decoded(_split_object, document)
-        if (name := wrapped_list(fields)) and _is_array(fields[name]):
-            return decoded(_split_array, fields[name])
+    fields = decoded(_split_object, document)
+    if (name := wrapped_list(fields)) and _is_array(fields[name]):
+        return decoded(_split_array, fields[name])
     return None
 
 
@@ -103,7 +104,7 @@ def _records(scan: Scan, documents: Iterator[tuple[int, bytes]]) -> Iterator[tup
         if len(document) > limits.JSON_VALUES and document.count(b",") > limits.JSON_VALUES:
             raise Unreadable(f"It has more than the limit of {limits.JSON_VALUES:,} values in one piece. Split it.")
         try:
-            elements = _elements(document)
+            elements = _elements(document) if _may_hold_several(document) else None
         except BadRecord as error:
             _reject(scan, line, error)
             continue

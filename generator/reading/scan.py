@@ -18,7 +18,7 @@ from generator.periods import Day
 from generator.reading import limits
 from generator.reading.discovery import InputFile
 from generator.reading.problems import BadRecord, Faults, Unreadable
-from generator.reading.times import Times
+from generator.reading.times import Times, midnight
 from generator.settings import Settings
 from generator.text import as_utf8
 
@@ -48,6 +48,8 @@ class Scan:
         """Where the JSON record that is being read starts."""
         self.companions: list[str] = []
         """Files that it describes, which are needed whenever it is."""
+        self._days_start = self._days_stop = 0
+        """Instants between which `days` is known to need no widening."""
         self._hash = hashlib.sha256()
         self._raw = self._unpacked()
 
@@ -73,6 +75,18 @@ class Scan:
             self.days = range(first, stop)
         elif first < self.days.start or stop > self.days.stop:
             self.days = range(min(first, self.days.start), max(stop, self.days.stop))
+
+    def record_instants(self, *instants: int | None) -> None:
+        """Counts one record, and notes the days of these times of it."""
+        self.records[""] += 1
+        for instant in instants:
+            if instant and not self._days_start <= instant < self._days_stop:
+                day = self.times.day_of(instant)
+                self.record_days(day, records=0)
+                days = self.days or range(day, day + 1)
+                self._days_start, self._days_stop = (
+                    midnight(each, self.times.zone) for each in (days.start, days.stop)
+                )
 
     def reject_record(self, cause: str | BadRecord) -> None:
         self.faults.add(self.record_line, cause)

@@ -173,14 +173,6 @@ def bad_end(run: Run) -> int | None:
     return None if run.status in (COMPLETE, IN_PROGRESS, NOT_EXECUTED) else run.ended
 
 
-def record_instants(scan: Scan, *instants: int | None) -> None:
-    """Counts one record, and notes the days from the first to the last of its slot, its start and its `bad_end`."""
-    if known := sorted(filter(None, instants)):
-        scan.record_days(scan.times.day_of(known[0]), scan.times.day_of(known[-1]))
-    else:
-        scan.records[""] += 1
-
-
 def payloads_of(scan: Scan, *stored: tuple[str, msgspec.Raw]) -> Sequence[tuple[str, str]]:
     """Returns each labelled piece of JSON as text to show, or nothing unless `show_payloads` is on."""
     if not scan.settings.show_payloads:

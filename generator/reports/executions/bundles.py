@@ -101,7 +101,7 @@ class Packer:
 
     def _is_needed(self, run: Run) -> bool:
         timed = run.tasks[0] if run.tasks and not run.started else run
-        if (timed.started or timed.ended or 0) in self._instants:
+        if self._instants.start <= (timed.started or timed.ended or 0) < self._instants.stop:
             return True
         times = [task.started or task.ended for task in run.tasks or ()]
         known = [time for time in (run.started, run.ended, run.slot, *times) if time]

@@ -19,7 +19,6 @@ from generator.records.runs import (
     Task,
     bad_end,
     payloads_of,
-    record_instants,
     with_namespace,
     without_colours,
 )
@@ -117,7 +116,7 @@ class _Reader:
             return self._task(job, record, text(record.state)) if record.task_id else self._run(job, record)
         if record.is_paused is None and record.paused is None:
             raise BadRecord("The record has no state. Store Airflow's reply with all its fields.")
-        record_instants(self._scan)
+        self._scan.record_instants()
         return stated_of(job, record, self._scan.times)
 
     def _identified(self, job: str, record: _Record) -> Run:
@@ -159,7 +158,7 @@ class _Reader:
             run.ended, run.facts = None, [("State", text(record.state))]
         run.url = text(record.url)
         run.payloads = payloads_of(self._scan, ("Configuration", record.conf))
-        record_instants(self._scan, run.started, run.slot, bad_end(run))
+        self._scan.record_instants(run.started, run.slot, bad_end(run))
         return run
 
     def _task(self, job: str, record: _Record, state: str) -> Run:
@@ -184,7 +183,7 @@ class _Reader:
             waiting = Task(task.name, IN_PROGRESS, attempt=task.attempt + 1, place=task.place, remark=task.remark)
             task.status, task.remark = FAILED, ""
             run.tasks = [task, waiting]
-        record_instants(self._scan, task.started, run.started)
+        self._scan.record_instants(task.started, run.started)
         return run
 
 

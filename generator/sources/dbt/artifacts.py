@@ -21,7 +21,6 @@ from generator.records.runs import (
     Run,
     Task,
     payloads_of,
-    record_instants,
     without_colours,
 )
 from generator.records.values import Loose, text
@@ -109,7 +108,7 @@ def _invocation(scan: Scan, artifact: _Artifact) -> Run:
     is_freshness = any(f"/{kind}/" in metadata.dbt_schema_version for kind in _FRESHNESS)
     command = "freshness" if is_freshness else _argument(artifact, "which")
     invocation = text(metadata.invocation_id)
-    record_instants(scan, started)
+    scan.record_instants(started)
     return Run(
         PLATFORM,
         job_name(scan.file.name, [task.id for task in tasks], _argument(artifact, "project_dir"), command),

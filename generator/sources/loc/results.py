@@ -17,7 +17,6 @@ from generator.records.runs import (
     Run,
     Task,
     payloads_of,
-    record_instants,
     status_of,
 )
 from generator.records.values import Loose, text
@@ -115,7 +114,7 @@ class _ResultReader:
             raise BadRecord("`_metadata` has no executionId or no creationTimestamp. Save the result again.")
         completed = self._scan.times.instant(metadata.completion_timestamp, "completionTimestamp")
         trigger_type, trigger_id = text(metadata.trigger_type), text(metadata.trigger_id)
-        record_instants(self._scan, created)
+        self._scan.record_instants(created)
         return Run(
             self._platform,
             self._trigger_name(trigger_id),

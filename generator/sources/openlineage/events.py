@@ -19,7 +19,6 @@ from generator.records.runs import (
     Platform,
     Run,
     Task,
-    record_instants,
     with_namespace,
 )
 from generator.records.values import text
@@ -54,6 +53,11 @@ def _job_and_namespace(name: str, namespace: str | None) -> tuple[str, str]:
     return with_namespace(name, text(namespace)), text(namespace)
 
 
+@lru_cache(maxsize=64)
+def _type_of(written: str | None) -> str:
+    return text(written).upper() or _ONLY_ADDS_FACETS
+
+
 class _Reader:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
@@ -63,19 +67,20 @@ class _Reader:
 
     def records(self, event: Event) -> list[Run]:
         if event.run is None:
-            record_instants(self._scan)  # It describes a job or a data set.
+            self._scan.record_instants()  # It describes a job or a data set.
             return []
         time = self._scan.times.instant(event.event_time, "eventTime")
-        run_id, event_type = text(event.run.run_id).lower(), text(event.event_type).upper() or _ONLY_ADDS_FACETS
-        if time is None or not run_id or event.job is None or not text(event.job.name):
+        run_id, event_type = event.run.run_id.strip().lower(), _type_of(event.event_type)
+        if time is None or not run_id or event.job is None or not (name := event.job.name.strip()):
             raise BadRecord("The event lacks its eventTime, its runId or its job's name. Store it as it was sent.")
         if event_type not in _STATUSES and event_type != _ONLY_ADDS_FACETS:
             raise BadRecord(f"eventType {excerpt(event_type, 30)!r} is none of OpenLineage's. Store it as it was sent.")
         facets = event.run.facets or _NO_FACETS
         status = _STATUSES.get(event_type, IN_PROGRESS)
-        task = Task(text(event.job.name), status, alias=run_id)
+        task = Task(name, status, alias=run_id)
         task.started, task.ended = (time, None) if status == IN_PROGRESS else (None, time)
-        task.message = text(facets.error_message and facets.error_message.message)
+        if facets.error_message:
+            task.message = text(facets.error_message.message)
 
         # A DAG run is a run of its own, even if a task of another DAG set it off.
         parent = None if facets.airflow_dag_run else facets.parent or facets.parent_run
@@ -87,14 +92,14 @@ class _Reader:
             self._begun.add(run_id)
         if run.slot is None:
             self._first_seen[run.aliases[0]] = min(time, self._first_seen.get(run.aliases[0], time))
-        record_instants(self._scan, time, run.slot, run.started)
+        self._scan.record_instants(time, run.slot, run.started)
 
-        invocation = text(facets.dbt_run and facets.dbt_run.invocation_id)
+        invocation = facets.dbt_run and text(facets.dbt_run.invocation_id)
         if invocation and not parent:
             run.id, run.aliases = invocation, (run_id, invocation)
         elif invocation and event.type_of_job.job_type == "JOB":
             # If dbt's own file is stored, the invocation is a run by that, and its nodes count there alone.
-            job, namespace = _job_and_namespace(text(event.job.name), event.job.namespace)
+            job, namespace = _job_and_namespace(name, event.job.namespace)
             return [run, Run(PLATFORM, job, aliases=(run_id, invocation), namespace=namespace)]
         return [run]
 
@@ -122,7 +127,7 @@ class _Reader:
         return run
 
     def _child(self, task: Task, parent: Parent, facets: Facets) -> Run:
-        job, parent_id = text(parent.job.name), text(parent.run.run_id).lower()
+        job, parent_id = parent.job.name.strip(), parent.run.run_id.strip().lower()
         if not job or not parent_id:
             raise BadRecord("The event's parent lacks its runId or its job's name. Store the event as it was sent.")
         task.name = task.name.removeprefix(f"{job}.")

@@ -12,7 +12,7 @@ from generator.reading.problems import BadRecord
 from generator.reading.scan import Scan
 from generator.reading.tables import plain_name
 from generator.records import runs
-from generator.records.runs import Platform, Run, Task, bad_end, record_instants
+from generator.records.runs import Platform, Run, Task, bad_end
 from generator.settings.tables import rules_for
 from generator.sources.table.cells import Cells
 from generator.sources.table.kind import TableKind
@@ -93,7 +93,7 @@ def read_runs(scan: Scan) -> Iterator[Run]:
     for (job, run_id, _), rows in read_groups(scan, RUNS, _convert, keys=3):
         starts = [started for _, _, started, *_ in rows if started is not None]
         own = [_run(job, run_id, row) for row in rows if not row[0]]
-        record_instants(scan, min(starts, default=None), max(starts, default=None), *map(bad_end, own))
+        scan.record_instants(min(starts, default=None), max(starts, default=None), *map(bad_end, own))
         scan.records[""] += len(rows) - 1
         tasks = [_task(row) for row in rows if row[0]]
         if not run_id:

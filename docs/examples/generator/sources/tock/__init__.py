@@ -7,7 +7,7 @@ import msgspec
 from generator.reading.json_fields import first_fields
 from generator.reading.json_records import read_json
 from generator.reading.scan import Scan
-from generator.records.runs import COMPLETE, FAILED, Platform, Run, record_instants
+from generator.records.runs import COMPLETE, FAILED, Platform, Run
 from generator.sources.source import Format, Source
 
 
@@ -25,7 +25,7 @@ class Line(msgspec.Struct):
 def read_runs(scan: Scan) -> Iterator[Run]:
     def as_run(line: Line) -> Run:
         started = scan.times.instant(line.began, "began")
-        record_instants(scan, started)
+        scan.record_instants(started)
         status = FAILED if line.error else COMPLETE
         return Run(Platform("Tock"), line.job.name, str(line.tock), status, started, message=line.error or "")
 
