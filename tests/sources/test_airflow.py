@@ -72,6 +72,14 @@ def test_a_log_hides_no_damage_below_it(content, below, lines_at_fault):
     assert [line for problem in report_of(content).context.problems for line in problem.lines] == lines_at_fault
 
 
+@pytest.mark.parametrize(
+    ("log", "problems"), [(LOG_LINES["Airflow 3"], 0), ("2026-11-03T10:06:00Z Info plaintext Rows:\n", 1)]
+)
+def test_only_airflows_own_log_makes_an_empty_list_airflows(content, log, problems):
+    content.write("executions/output.log", f"{log}[]\n")
+    assert len(report_of(content).context.problems) == problems
+
+
 def test_runs_with_two_ids_are_two_runs_even_if_they_have_one_logical_date(content):
     date = {"logical_date": at("00:00")}
     content.executions(dag_run("failed", **date), task_instance("load", **date), dag_run(run="r2", **date))

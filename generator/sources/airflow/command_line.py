@@ -9,7 +9,8 @@ from generator.reading.scan import Scan
 _BYTES_LOOKED_AT = 1 << 20
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")
 _RECORDS_START = b'[{"dag_id"'
-_NO_RECORDS_BELOW_A_LOG = re.compile(rb"\[?\d{4}-\d\d-\d\d[T ,].*\n\[\]\s*", re.DOTALL)
+_NO_RECORDS_BELOW_A_LOG = re.compile(rb"(?:\[\d{4}-[^]\n]++\] \{|\d{4}-\S++ \[[a-z]+ *\] ).*\n\[\]\s*", re.DOTALL)
+"""The log starts as Airflow 2's or 3's does, since nothing else in such a file says whose it is."""
 _HOLDS_JSON = re.compile(rb'^\s*(\[\s*([{\]]|$)|\{")|"dag_id"\s*:')
 
 
