@@ -7,11 +7,10 @@ import signal
 import sys
 import tempfile
 import threading
-import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from typing import IO, TypeVar
@@ -33,6 +32,7 @@ THREADS = 4
 _chosen_count: int | None = None
 _process_number = 0
 _is_spreading = False
+_inherited_work: Callable[[], None]
 _own_tasks: list[Callable[[], object]] = []
 
 
@@ -152,7 +152,7 @@ def _shared(
     """Works beside the workers, since a process that only waited would still take its memory."""
     results: dict[int, Result] = {}
     with ExitStack() as files:
-        # Results come back in files, since a worker would have to wait whenever a pipe was full.
+        # Results come back in files: the pool would wait for ever for the rest of a long one from a killed worker.
         counter, *outboxes = (files.enter_context(tempfile.TemporaryFile()) for _ in range(1 + workers))
         indexes = _Indexes(counter, len(items))
 
@@ -178,61 +178,42 @@ def _shared(
 
 @contextmanager
 def _workers(count: int, work: Callable[[], None], stop: Callable[[], None]) -> Iterator[None]:
-    """Runs `work` in forked processes during the block, and waits for them. `stop` is called when anyone is done.
-
-    They share no lock and no queue, so a killed one cannot make the others wait for ever.
-    """
+    """Runs `work` in forked processes during the block, and waits for them. `stop` is called when anyone is done."""
     return_free_memory()  # Or else every process would hold what the last step freed.
-    workers: list[_Worker] = []
     try:
-        for number in range(1, count + 1):
-            workers.append(_Worker(number, work, stop))
-        yield
-    finally:
-        stop()
-        errors = [worker.wait() for worker in workers]
-    if error := next(filter(None, errors), None):
-        raise error
+        with ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker, (work,)) as pool:
+            try:
+                # Python warns of Arrow's idle threads, which Arrow restarts after a fork.
+                with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                    futures = [pool.submit(_run_worker, number) for number in range(1, count + 1)]
+                for future in futures:
+                    future.add_done_callback(lambda _: stop())
+                yield
+            finally:
+                stop()
+            for future in futures:
+                future.result()
+    except BrokenExecutor:
+        raise TallybookError(
+            "A worker process was stopped, perhaps for want of memory. Try again, with --jobs 1 to use less."
+        ) from None
 
 
-class _Worker:
-    def __init__(self, number: int, work: Callable[[], None], stop: Callable[[], None]) -> None:
-        self._errors, sending = os.pipe()
-        self._process = multiprocessing.get_context("fork").Process(target=_run, args=(number, work, stop, sending))
-        # Python warns of Arrow's idle threads, which Arrow restarts after a fork.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            self._process.start()
-        os.close(sending)
-
-    def wait(self) -> Exception | None:
-        """Returns the error that ended it, if one did."""
-        with os.fdopen(self._errors, "rb") as errors:
-            sent = errors.read()
-        self._process.join()
-        if self._process.exitcode:
-            return TallybookError(
-                "A worker process was stopped, perhaps for want of memory. Try again, with --jobs 1 to use less."
-            )
-        error: Exception | None = pickle.loads(sent) if sent else None
-        return error
-
-
-def _run(number: int, work: Callable[[], None], stop: Callable[[], None], sending: int) -> None:
-    global _process_number
-    _process_number = number
+def _start_worker(work: Callable[[], None]) -> None:
+    global _inherited_work
+    _inherited_work = work
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback.
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    try:
-        work()
-    except Exception as error:
-        stop()
-        error.add_note(traceback.format_exc())
-        with os.fdopen(sending, "wb") as errors:
-            pickle.dump(error, errors)
+
+
+def _run_worker(number: int) -> None:
+    global _process_number
+    _process_number = number
+    _inherited_work()
 
 
 def _end_with_parent() -> None:
     """Ends this worker when the first process ends, or else it would keep writing, and keep the site's lock."""
     if parent := multiprocessing.parent_process():
-        os.read(parent.sentinel, 1)
+        parent.join()
         os._exit(1)
