@@ -63,7 +63,7 @@ def run() -> None:
     # NumPy would start threads for matrix work that Tallybook never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records hold no cycles, and searching them for some would take a sixth of the time.
-    gc.set_threshold(500_000, 10, 100)
+    gc.set_threshold(1_000_000, 10, 100)
     try:
         main()
     except SystemExit as end:

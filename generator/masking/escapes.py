@@ -4,6 +4,7 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
@@ -17,10 +18,11 @@ _NEEDLESS = re.compile(r"\\(?:[\\/]|u00(?:3[cdeCDE]|26|2[bB]))")
 _BACKSLASHED = re.compile(r"""\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})""")
 _ENTITY = re.compile(r"&#?[0-9A-Za-z]{2,8};")
 # As in a CSV field or an SQL string. An empty string has only punctuation around it.
-_DOUBLED_QUOTE = re.compile(r"""(["'])\1(?=[^\s,:;.)}\]"'\\&])|(?<=[^\s:=,(\[{"'])(["'])\2""")
+_DOUBLED_QUOTE = re.compile(r"""(["'])(?:\1(?=[^\s,:;.)}\]"'\\&])|(?<=[^\s:=,(\[{"']["'])\1)""")
 _PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
 _PERCENT_OR_PLUS = re.compile(rf"{_PERCENT.pattern}|\+")
 _SURELY_A_FORM = re.compile(r"%(?:3A|2C)\+|\+[a-z]{1,20}\+")
+_unquote = lru_cache(maxsize=256)(unquote_plus)
 
 
 class Layer(NamedTuple):
@@ -39,7 +41,8 @@ def layers(text: str) -> Iterator[Layer]:
             if inner := _undone(layer, escape, undo):
                 yield (layer := inner)
         # A plus is a space in a form, and itself in an address, so where that is in doubt both are tried.
-        as_address, as_form = (_undone(layer, escape, unquote_plus) for escape in (_PERCENT, _PERCENT_OR_PLUS))
+        as_address = _undone(layer, _PERCENT, _unquote)
+        as_form = _undone(layer, _PERCENT_OR_PLUS, _unquote) if "+" in layer.text else None
         if as_form and as_form.text != (as_address or layer).text:
             yield as_form
             if as_address and _SURELY_A_FORM.search(layer.text) and " " not in layer.text:

@@ -1,6 +1,7 @@
 """The pages of a site."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from generator.rendering.calendar import DAYS_IN_ONE_BLOCK
 from generator.rendering.compact import compacted
 from generator.rendering.daily import daily_script
 from generator.rendering.links import page_name
+from generator.rendering.plotly_script import plotly_as_function
 from generator.rendering.presenter import SharedTables
 from generator.rendering.theme import Theme
 from generator.reports.daily import Daily
@@ -38,13 +40,50 @@ class Pages:
         self._zone = book.settings.zone
         self._detail_tables = SharedTables()
 
-    def sections(self, sections: Sequence[Section], profiles: Sequence[Profile], overview: Period | None) -> bool:
-        """Writes pages that share their figures, and says whether any has a chart."""
-        have_charts = [self._tabs(section.period, section.name) for section in sections]
-        if overview:
-            self._overviews(overview)
-        self.subjects(profiles)
-        return any(have_charts)
+    def tabs(self, whole: Section) -> None:
+        """Writes a section's tabs for every system."""
+        period, name, has_systems = whole.period, whole.name, whole.report.has_systems
+        scripts = TableScripts(self._folder, f"{period.name}/")
+        if daily := whole.daily:
+            self._folder.write(_daily_path(whole), daily_script(daily, whole.cards(), whole.report.noun))
+        systems = self._views(has_systems)
+        for system in systems:
+            section = self._section(period, system, name)
+            place = Place(period, name, name, system, has_systems)
+            presenter = self._tab_presenter(place, scripts)
+            tabs = section.tabs()
+            shared = {
+                "section": section,
+                "cards": section.cards(),
+                "tabs": tabs,
+                "newest": newest_text([section]),
+                "narrowed": _narrowed([whole]),
+                "choices": _choices(daily),
+            }
+            for tab in tabs:
+                if any(isinstance(block, Chart) and block.series for block in tab.blocks):
+                    self._write_plotly()
+                path = f"{period.name}/{page_name(tab.name, presenter.system)}"
+                views = [presenter.view(block) for block in tab.blocks]
+                self._write(path, "section.html", replace(place, tab=tab.name), tab=tab, views=views, **shared)
+                if system == systems[0]:
+                    self._system_list(replace(place, tab=tab.name), f"{section.title}: {tab.title}")
+                if system == systems[-1]:
+                    scripts.finish(tab.blocks)
+        scripts.finish()
+
+    def overviews(self, period: Period) -> None:
+        scripts = TableScripts(self._folder, f"{period.name}/")
+        for system in self._views(has_systems=True):
+            place = Place(period, OVERVIEW, OVERVIEW, system, has_systems=True)
+            self._overview(f"{period.name}/{page_name(OVERVIEW, self._navigation.links(place).system)}", place, scripts)
+        scripts.finish()
+        self._system_list(Place(period, OVERVIEW, OVERVIEW, has_systems=True), "Overview")
+        self._folder.write(f"{period.name}/summary.json", as_json(self._book.summary(period)))
+        if period == self._book.opening_period:
+            place = Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")
+            self._overview("index.html", place, scripts := TableScripts(self._folder, ""))
+            scripts.finish()
 
     def review(self, period: Period, review: Review) -> None:
         """Writes it for every system, or in a site with many only for all together: each feed has a page of its own."""
@@ -113,52 +152,9 @@ class Pages:
         cards = [(report, sections[report].cards()) for report in book.reports]
         self._write("help.html", "help.html", replace(place, section="help"), reports=cards, reviews=REVIEWS)
 
-    def _overviews(self, period: Period) -> None:
-        scripts = TableScripts(self._folder, f"{period.name}/")
-        for system in self._views(has_systems=True):
-            place = Place(period, OVERVIEW, OVERVIEW, system, has_systems=True)
-            self._overview(f"{period.name}/{page_name(OVERVIEW, self._navigation.links(place).system)}", place, scripts)
-        scripts.finish()
-        self._system_list(Place(period, OVERVIEW, OVERVIEW, has_systems=True), "Overview")
-        self._folder.write(f"{period.name}/summary.json", as_json(self._book.summary(period)))
-        if period == self._book.opening_period:
-            place = Place(period, OVERVIEW, OVERVIEW, self._book.system, has_systems=True, root="")
-            self._overview("index.html", place, scripts := TableScripts(self._folder, ""))
-            scripts.finish()
-
-    def _tabs(self, period: Period, name: str) -> bool:
-        """Writes a section's tabs for every system, and says whether any has a chart."""
-        whole = self._section(period, self._book.system, name)
-        has_systems = whole.report.has_systems
-        scripts = TableScripts(self._folder, f"{period.name}/")
-        if daily := whole.daily:
-            self._folder.write(_daily_path(whole), daily_script(daily, whole.cards(), whole.report.noun))
-        has_chart = False
-        systems = self._views(has_systems)
-        for system in systems:
-            section = self._section(period, system, name)
-            place = Place(period, name, name, system, has_systems)
-            presenter = self._tab_presenter(place, scripts)
-            tabs = section.tabs()
-            shared = {
-                "section": section,
-                "cards": section.cards(),
-                "tabs": tabs,
-                "newest": newest_text([section]),
-                "narrowed": _narrowed([whole]),
-                "choices": _choices(daily),
-            }
-            for tab in tabs:
-                has_chart |= any(isinstance(block, Chart) and bool(block.series) for block in tab.blocks)
-                path = f"{period.name}/{page_name(tab.name, presenter.system)}"
-                views = [presenter.view(block) for block in tab.blocks]
-                self._write(path, "section.html", replace(place, tab=tab.name), tab=tab, views=views, **shared)
-                if system == systems[0]:
-                    self._system_list(replace(place, tab=tab.name), f"{section.title}: {tab.title}")
-                if system == systems[-1]:
-                    scripts.finish(tab.blocks)
-        scripts.finish()
-        return has_chart
+    def _write_plotly(self) -> None:
+        with suppress(FileExistsError):  # The first page with a chart has written it.
+            self._folder.write("assets/plotly.min.js", plotly_as_function())
 
     def _views(self, has_systems: bool) -> list[str | None]:
         return [self._book.system, *(self._book.systems if has_systems else ())]
@@ -211,7 +207,7 @@ def _daily_path(section: Section) -> str:
 
 def _narrowed(sections: Iterable[Section]) -> list[tuple[str, str]]:
     """Returns each section's title, and the path of its daily figures if it has any."""
-    return [(section.title, _daily_path(section) if section.has_daily else "") for section in sections]
+    return [(section.title, _daily_path(section) if section.daily else "") for section in sections]
 
 
 def _choices(daily: Daily | None) -> list[tuple[str, str, bool]]:

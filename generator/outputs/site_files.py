@@ -13,11 +13,13 @@ from generator.outputs.folder import SiteFolder
 from generator.outputs.ledgers import are_worth_sharing, write_ledgers
 from generator.outputs.pages import Pages
 from generator.outputs.summary import as_json
-from generator.rendering.theme import Theme, plotly_script
+from generator.rendering.theme import Theme
 from generator.service.book import Book
 from generator.service.profiles import profiles_of
 from generator.service.reviews import REVIEWS
 from generator.workers import meanwhile
+
+Job = Callable[[], None]
 
 SITE_FORMAT = 1
 _DETAIL_PAGES_A_JOB = 8
@@ -28,7 +30,7 @@ def write_book(theme: Theme, book: Book, path: Path) -> None:
     request, folder = book.request, SiteFolder(path)
     pages = Pages(book, theme, folder)
     ledgers = [ledger for report in book.reports for ledger in report.ledgers()]
-    jobs: list[Callable[[], bool | None]] = []
+    jobs: list[Job] = []
     with meanwhile(lambda: jobs.extend(_page_jobs(book, pages))):
         if is_step_of_its_own := are_worth_sharing(ledgers):
             write_ledgers(ledgers, folder)
@@ -40,37 +42,30 @@ def write_book(theme: Theme, book: Book, path: Path) -> None:
 
         name = f"{request.seal.name}.xlsx"
         jobs.insert(1, lambda: folder.write(name, workbook_bytes(book)))
-    if any(folder.share("Writing pages", jobs)):
-        folder.write("assets/plotly.min.js", _plotly_as_function())
+    folder.share("Writing pages", jobs)
     write_checksums(path, folder.digests)
 
 
-def _plotly_as_function() -> bytes:
-    """Returns Plotly's script, unchanged, inside a function, so that a page can load it and have a frame run it.
-
-    The first line has Chromium compile it in the background, which halves the pause where a page must run it itself.
-    """
-    wrapper = b"//# allFunctionsCalledOnLoad\ntallybookData(function () {\n%b\n;return Plotly;\n});\n"
-    return wrapper % plotly_script().read_bytes()
-
-
-def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
+def _page_jobs(book: Book, pages: Pages) -> Iterator[Job]:
     """Yields the work of writing pages, the longest first so that the processes finish together.
 
-    A job returns true if it wrote a chart.
+    A figure is worked out in each process that needs it, so pages that share many make one job.
     """
     profiles = dict.fromkeys(profiles_of(book))
     for period in sorted(book.request.periods, key=lambda period: -len(period.days)):
-        # A figure is worked out in each process that needs it, so pages that share many are written together.
-        # The overviews of systems draw on every report that has systems.
+        # What draws on all reports goes with the first ones: those that have systems, whose figures cost most.
+        on_all_reports: list[Job] = [partial(pages.overviews, period)]
+        if period == book.opening_period:
+            on_all_reports += [pages.search, pages.sources_and_help]
         sections = book.sections(period, book.system)
-        for place, own in enumerate(grouped(sections, lambda each: each.report.has_systems or each.report) or [[]]):
+        for own in grouped(sections, lambda each: each.report.has_systems or each.report) or [[]]:
             few = list(islice((each for each in profiles if each.section in own), _SUBJECTS_A_JOB))
             for each in few:
                 del profiles[each]
-            yield partial(pages.sections, own, few, None if place else period)
-    yield pages.search
-    yield pages.sources_and_help
+            tabs = [partial(pages.tabs, section) for section in own]
+            yield partial(_in_turn, *tabs, partial(pages.subjects, few), *on_all_reports)
+            on_all_reports = []
+    yield from (partial(pages.review, period, review) for period in book.request.periods for review in REVIEWS)
     others = list(profiles)
     for start in range(0, len(others), _SUBJECTS_A_JOB):
         yield partial(pages.subjects, others[start : start + _SUBJECTS_A_JOB])
@@ -78,7 +73,11 @@ def _page_jobs(book: Book, pages: Pages) -> Iterator[Callable[[], bool | None]]:
         details = report.detail_pages()
         for start in range(0, len(details), _DETAIL_PAGES_A_JOB):
             yield partial(pages.details, report, details, range(len(details))[start : start + _DETAIL_PAGES_A_JOB])
-    yield from (partial(pages.review, period, review) for period in book.request.periods for review in REVIEWS)
+
+
+def _in_turn(*jobs: Job) -> None:
+    for job in jobs:
+        job()
 
 
 def _write_fixtures(book: Book, theme: Theme, folder: SiteFolder) -> None:

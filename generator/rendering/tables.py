@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from markupsafe import Markup
 from numpy.typing import NDArray
 
+from generator.rendering.coding import coded
 from generator.rendering.daily import days_data, regrouping_data
 from generator.rendering.links import Links, safe_url
 from generator.rendering.scripts import Script, table_script
@@ -30,37 +29,14 @@ _ROWS_A_WRITE = 2000
 _TROUBLE: Mapping[str, int] = {Tone.WARN: 1, Tone.BAD: 2, Tone.ABSENT: 2, Tone.HELD: 2}
 
 
-class _Coded(NamedTuple):
-    """Values in sorted order after a blank, and each row's place among them: so sorting by code sorts by value."""
-
-    codes: Rows
-    values: Any
-
-
-def _coded(series: "pd.Series[Any]") -> _Coded:
-    """Sorts texts in Arrow itself, since going through pandas takes three times as long on a short column."""
-    if not isinstance(series.dtype, pd.StringDtype):
-        codes, values = pd.factorize(cast(Any, series.values), sort=True)
-        return _Coded(codes + 1, values)
-    texts = pa.array(series.array, pa.large_string())
-    encoded = (texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts).dictionary_encode()
-    order = pc.array_sort_indices(encoded.dictionary)
-    places = np.zeros(len(order) + 1, np.intp)
-    places[order.to_numpy()] = np.arange(1, len(places))
-    indices = encoded.indices.fill_null(len(order)) if encoded.null_count else encoded.indices
-    return _Coded(places[indices.to_numpy()], encoded.dictionary.take(order))
-
-
 class _Split:
     """The rows of a frame, in parts by the values of one column."""
 
     def __init__(self, column: "pd.Series[Any]") -> None:
-        self.codes, values = _coded(column)
+        self.codes, values = coded(column)
         order = np.argsort(self.codes, kind="stable")
         ends = self.codes[order].searchsorted(np.arange(len(values) + 1), "right").tolist()
-        self.parts = {
-            value: (code, order[ends[code - 1] : ends[code]]) for code, value in enumerate(values.tolist(), 1)
-        }
+        self.parts = {value: (code, order[ends[code - 1] : ends[code]]) for code, value in enumerate(values, 1)}
 
 
 def style_of(column: Column) -> str:
@@ -75,18 +51,18 @@ def stacks(table: Table) -> bool:
 class FormattedColumn:
     def __init__(self, column: Column, rows: pd.DataFrame, zone: ZoneInfo, links: Links) -> None:
         self.column, self.style = column, style_of(column)
-        self.codes, values = _coded(rows[column.key])
+        self.codes, values = coded(rows[column.key])
         shown, plain = format_values(column.kind, values, zone)
         self.shown = ["", *shown]
         self.plain = self.shown if plain is shown else ["", *plain]
         self.link_codes, self.addresses = self.codes, []
         if column.link:
-            self.link_codes, targets = _coded(rows[column.link])
-            self.addresses = ["", *map(links, targets.tolist())]
+            self.link_codes, targets = coded(rows[column.link])
+            self.addresses = ["", *map(links, targets)]
         elif column.kind is Kind.FILE:
             self.addresses = ["", *(links(source_link(name)) for name in shown)]
         elif column.kind is Kind.URL:
-            self.addresses = ["", *map(safe_url, values.tolist())]
+            self.addresses = ["", *map(safe_url, values)]
 
     @cached_property
     def tones(self) -> list[str]:

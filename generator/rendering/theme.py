@@ -1,6 +1,5 @@
 """The templates, styles and scripts: a user's where they have one, else ours."""
 
-import importlib.util
 import re
 import traceback
 from collections.abc import Callable
@@ -71,14 +70,6 @@ def theme_of(request: Request) -> "Theme":
             f"theme = {request.settings.theme!r} in site.toml must name a folder inside {request.content}."
         )
     return Theme(folder)
-
-
-def plotly_script() -> Path:
-    """Finds Plotly's script without importing Plotly, which is slow."""
-    package = importlib.util.find_spec("plotly")
-    assert package
-    assert package.origin
-    return Path(package.origin).parent / "package_data" / "plotly.min.js"
 
 
 class Theme:

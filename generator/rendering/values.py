@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from operator import add, itemgetter, methodcaller
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -37,19 +38,20 @@ def csv_label(column: Column) -> str:
     return column.label + {Kind.SHARE: " (%)", Kind.DURATION: " (s)"}.get(column.kind, "")
 
 
-def format_values(kind: Kind, values: Any, zone: ZoneInfo, *, is_whole: bool = False) -> tuple[list[str], list[str]]:
+def format_values(
+    kind: Kind, values: list[Any], zone: ZoneInfo, *, is_whole: bool = False
+) -> tuple[list[str], list[str]]:
     """Returns a column's distinct `values` as shown, where long text is cut unless `is_whole`, and as CSV fields."""
     if kind in TEXT_KINDS:
-        texts = mask_each(listed(values) if isinstance(values, pa.Array) else values.tolist())
+        texts = mask_each(values)
         fields = guarded_each(texts)
         if not is_whole and max(map(len, texts), default=0) > wording.LONGEST_SHOWN:
             return list(map(wording.shortened, texts)), fields
         return texts, texts if fields == texts else fields
     if kind not in _SHOWN_AND_PLAIN:
         return _instants(np.asarray(values, np.int64), zone, 19 if kind is Kind.SECOND else 16)
-    numbers = np.asarray(values).tolist()
     show, write = _SHOWN_AND_PLAIN[kind]
-    return list(map(show, numbers)), list(map(write, numbers))
+    return list(map(show, values)), list(map(write, values))
 
 
 def _instants(instants: NDArray[np.int64], zone: ZoneInfo, end: int) -> tuple[list[str], list[str]]:
@@ -57,11 +59,9 @@ def _instants(instants: NDArray[np.int64], zone: ZoneInfo, end: int) -> tuple[li
     seconds = (instants + shifts) // 1000
     clocks = listed(pa.array(seconds, pa.timestamp("s")).cast(pa.string()))
     days = (seconds // 86_400 + FIRST_DAY_OF_1970).tolist()
-    shown = [f"{wording.full_day(day)} {clock[11:end]}" for day, clock in zip(days, clocks, strict=True)]
-    plain = [
-        f"{clock[:10]}T{clock[11:]}{_zone_text(shift)}" for clock, shift in zip(clocks, shifts.tolist(), strict=True)
-    ]
-    return shown, plain
+    shown = map(add, map(wording.full_day, days), map(itemgetter(slice(10, end)), clocks))
+    plain = map(add, map(methodcaller("replace", " ", "T"), clocks), map(_zone_text, shifts.tolist()))
+    return list(shown), list(plain)
 
 
 @cache

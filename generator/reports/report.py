@@ -208,11 +208,6 @@ class Section(ABC):
         """The figures that its cards and chart add up on a narrowed page. Only the view of all systems is asked."""
         return None
 
-    @property
-    def has_daily(self) -> bool:
-        """Whether its class gives `daily`, which another process may be working out."""
-        return type(self).daily is not Section.daily
-
     def ended_matters(self) -> Iterable[str]:
         """Yields each key of `Finding.matters` whose trouble a stored record shows to be over."""
         return ()

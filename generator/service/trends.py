@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from generator.periods import MONTHS, Day
@@ -108,14 +109,16 @@ def month_table(timelines: Sequence[Timeline], settings: Settings) -> Table:
         "kind": [each.subject.kind.noun for each in timelines],
         "owner": [each.terms.owner for each in timelines],
     }
-    rows = pd.concat([pd.DataFrame(texts, dtype="str"), pd.DataFrame(shares, dtype="float64")], axis=1)
     months = list(reversed(shares))
-    targets = pd.Series([each.subject.kind.target(settings, each.subject) for each in timelines], dtype="float64")
-    rows = rows.assign(target=targets, below=rows[months].lt(targets, axis=0).sum(axis=1).where(targets.notna()))
+    targets = np.array([each.subject.kind.target(settings, each.subject) for each in timelines], float)
+    figures = {month: np.array(column, float) for month, column in shares.items()}
+    below = np.where(np.isnan(targets), np.nan, sum(column < targets for column in figures.values()))
+    names = {key: pd.array(column, "str") for key, column in texts.items()}
+    rows = pd.DataFrame({**names, **figures, "target": targets, "below": below}, copy=False)
     columns = (
         _SUBJECT,
         *(Column(key, labels[key], Kind.SHARE, _SHARE_HELP) for key in months),
-        *(_TARGET if targets.notna().any() else ()),
+        *(_TARGET if np.isfinite(targets).any() else ()),
         _KIND,
         _OWNER,
     )

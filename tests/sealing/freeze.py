@@ -40,7 +40,7 @@ def freeze(folder):
     content, archive = shutil.copytree(SAMPLE, folder / "content"), folder / "archive"
     key, signers = make_key(folder, "key")
     write(folder / "no-plotly.js", "// Plotly's script is not ours to commit.\n")
-    with patch("generator.outputs.site_files.plotly_script", lambda: folder / "no-plotly.js"):
+    with patch("generator.rendering.plotly_script.plotly_script", lambda: folder / "no-plotly.js"):
         seal(content, archive, "--key", key, "--period", "2026-W44", as_of="2026-11-05")
         write(content / "deliveries/100% late.csv", "system,ondate,item,status\nBilling,2026-10-30,RATES,sent\n")
         output = seal(

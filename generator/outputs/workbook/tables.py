@@ -114,7 +114,7 @@ def _write_rows(sheets: Sheets, sheet: Any, columns: Sequence[_Cells], rows: ran
 
 def _cells(sheets: Sheets, column: Column, series: "pd.Series[Any]", zone: ZoneInfo) -> _Cells:
     codes, distinct = pd.factorize(np.asarray(series) if column.kind not in TEXT_KINDS else series.array, sort=True)
-    shown = format_values(column.kind, distinct, zone, is_whole=True)[0]
+    shown = format_values(column.kind, distinct.tolist(), zone, is_whole=True)[0]
     if column.kind in TEXT_KINDS:
         values: list[Value] = [text or None for text in shown]
     else:

@@ -30,7 +30,7 @@ from generator.subjects.shape import Stated, SubjectDay
 from generator.subjects.subject import short_key
 from generator.wording import WEEKDAYS, full_day, iso_day, listing, weekday
 
-_ITEMS_A_FRAME = 2000
+_ITEMS_A_FRAME = 8000
 
 
 class Deliveries(Report[DailyReport]):

@@ -65,9 +65,7 @@ class Reduced(NamedTuple):
 def reduce_slice(store: EventStore, line: DayLine, instants: range) -> Reduced | None:
     if (events := store.events(instants)) is None:
         return None
-    time, took = events["time"].combine_chunks(), events["took"].combine_chunks()
-    with suppress(pa.ArrowInvalid):  # Whole milliseconds take half the room, and Arrow ranks them by counting.
-        took = took.cast(pa.int32())
+    time, took = events["time"].combine_chunks(), _narrowed(events["took"].combine_chunks())
     keys = coded(_with_day(events, line), "day", *STEP, "type", "run_id")
     flags = {name: _is_of_type(keys["type"], kind) for name, kind in _FLAGS.items()}
     notable = events.filter(np.logical_or(*flags.values())).combine_chunks()
@@ -78,6 +76,14 @@ def reduce_slice(store: EventStore, line: DayLine, instants: range) -> Reduced |
     counts = {name: by_run.count(is_of_kind) for name, is_of_kind in flags.items()}
     runs = by_run.table(events=by_run.sizes, **counts, first=by_run.first(time), last=by_run.last(time))
     return Reduced(instants, steps, runs, _causes(notable, line), store.spill.put_rows(notable))
+
+
+def _narrowed(took: pa.Array) -> pa.Array:
+    """Returns whole milliseconds as small integers, which take less room, and which Arrow ranks by counting."""
+    with suppress(pa.ArrowInvalid):
+        for kind in (pa.int32(), pa.int16()):
+            took = took.cast(kind)
+    return took
 
 
 def _with_day(events: pa.Table, line: DayLine) -> pa.Table:

@@ -124,11 +124,12 @@ class Figures:
         """The latest `MOST_ERRORS_LISTED`."""
         tables: list[pa.Table] = []
         for notable in self.facts.notable(self.days, newest_first=True):
-            tables.insert(0, notable.select(_LISTED).filter(pc.equal(notable["type"], "error")))
+            places = pc.indices_nonzero(pc.equal(notable["type"], "error")).to_numpy()
+            tables.append(notable.select(_LISTED).take(places[::-1]))
             if sum(map(len, tables)) >= MOST_ERRORS_LISTED:
                 break
         empty = pa.table(dict.fromkeys(_LISTED, pa.array([], pa.string())))
-        table: pd.DataFrame = pa.concat_tables(tables or [empty]).to_pandas().iloc[::-1].head(MOST_ERRORS_LISTED)
+        table: pd.DataFrame = pa.concat_tables(tables or [empty])[:MOST_ERRORS_LISTED].to_pandas()
         store = self.facts.store
         return self._with_step(self.with_flow(table)).assign(
             day=self.facts.line.day_of_each(table["time"].to_numpy("int64")[::-1])[::-1],
