@@ -30,7 +30,7 @@ from tests.commands import COMMAND, ROOT, assert_holds
 from tests.pulling.served_workload import pull_workload
 
 GB = 10**9
-ENOUGH_SECONDS, MOST_RUNS = 4, 3
+ENOUGH_SECONDS, MOST_RUNS, TURNS = 4, 3, 3
 BASELINE = [sys.executable, Path(__file__).with_name("peer_pandas.py")]
 HEADER = "| Work | Time | Peak memory | Compared with | Ratio | Limit | Result |\n|---|--:|--:|---|--:|---|---|"
 OUT = object()
@@ -67,6 +67,14 @@ class Row:
         return f"| {self.work} | {' | '.join(cells)} |"
 
 
+def _read_through(folder):
+    """Brings files into the system's cache, which may have dropped them, so that no command waits for the disk."""
+    for path in (each for each in folder.rglob("*") if each.is_file()):
+        with path.open("rb") as stream:
+            while stream.read(1 << 20):
+                pass
+
+
 class Bench:
     def __init__(self, data):
         self.data, self.baselines = data, {}
@@ -77,6 +85,8 @@ class Bench:
 
     def time(self, *arguments, program=COMMAND, cache=None, suffix="", good_exits=(0,)):
         """Returns the best of three runs, or of fewer if they are long. Each has an empty cache unless one is given."""
+        for folder in (each for each in arguments if isinstance(each, Path) and each.name == "content"):
+            _read_through(folder)
         costs = []
         while len(costs) < MOST_RUNS and sum(cost.seconds for cost in costs) < ENOUGH_SECONDS:
             self.output = self.new_folder() / f"out{suffix}"
@@ -101,6 +111,16 @@ class Bench:
             self.baselines[name] = self.time(self.data.content(name), OUT, *self.span(name), program=BASELINE)
         return f"baseline on `{name}`", self.baselines[name]
 
+    def build_beside_baseline(self, name):
+        """Times the two in turns, since a machine's speed drifts, and returns the best of each."""
+        builds, baselines = [], []
+        for _ in range(TURNS):
+            self.baselines.pop(name, None)
+            builds.append(self.build(name))
+            baselines.append(self.baseline(name)[1])
+        self.baselines[name] = min(baselines)
+        return min(builds), self.baseline(name)
+
     def build(self, name, *options):
         cost = self.time("build", *self.whole(name), *options, "--out", OUT)
         assert_holds(self.summary("-to-".join(self.span(name))), self.data.expected(name))
@@ -120,10 +140,14 @@ def one_period(name, baseline, bench, **limits):
     yield Row(f"build `{name}`", bench.build(name), baseline and bench.baseline(baseline), **limits)
 
 
+def month(bench):
+    yield Row("build `month`", *bench.build_beside_baseline("month"), most_ratio=0.9)
+
+
 def year(bench):
     default = process_count()
-    cost = bench.build("year")
-    yield Row(f"build `year`, default `--jobs {default}`", cost, bench.baseline("year"), most_ratio=0.45, most_gb=0.9)
+    costs = bench.build_beside_baseline("year")
+    yield Row(f"build `year`, default `--jobs {default}`", *costs, most_ratio=0.45, most_gb=0.9)
     for jobs in sorted({1, 2, 4} - {default}):
         yield Row(f"build `year`, `--jobs {jobs}`", bench.build("year", "--jobs", jobs), bench.baseline("year"))
 
@@ -206,7 +230,7 @@ def pages(name, bench):
 
 CASES = {
     "help": start_up,
-    "month": partial(one_period, "month", "month", most_ratio=0.9),
+    "month": month,
     "year": year,
     "dbt-year": partial(one_period, "dbt-year", "year", most_ratio=0.08),
     "year-deliveries": partial(one_period, "year-deliveries", "year", most_ratio=0.25, most_gb=1),
