@@ -7,7 +7,7 @@ from generator.periods import between
 from generator.reports.executions.report import Executions
 from generator.reports.executions.rows import executions_in
 from generator.request import Request
-from generator.service.book import read_book
+from generator.service.content import read_book
 from generator.settings import load_settings
 from tests.builders import AS_OF
 

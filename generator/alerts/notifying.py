@@ -11,7 +11,8 @@ from generator.outputs.state import StateFile
 from generator.reading.problems import Problem
 from generator.rendering.links import PublishedLinks
 from generator.request import Request
-from generator.service.book import Book, read_books
+from generator.service.book import Book
+from generator.service.content import read_books
 from generator.service.overview import Overview
 from generator.settings.notify import Destination
 from generator.wording import excerpt

@@ -28,7 +28,7 @@ def check(content: Path, system: str | None, form: str, **choice: Unpack[PeriodC
     request = make_request(content, "last-30-days", system, **choice)
 
     from generator.outputs.summary import summary_text
-    from generator.service.book import read_book
+    from generator.service.content import read_book
 
     book = read_book(request)
     overview = book.overview(book.opening_period, book.system)

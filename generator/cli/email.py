@@ -52,7 +52,7 @@ def email(
 
     from generator.outputs.mail.mailing import Mailer, chosen_lists, save_mailings
     from generator.outputs.mail.smtp import send
-    from generator.service.book import require_outside_inputs
+    from generator.service.content import require_outside_inputs
 
     if out and state:
         raise UsageError("--state records what was sent, and --out sends nothing. Give one of them.")

@@ -34,7 +34,7 @@ def events(
 
     from generator.outputs.event_stream import SIGNATURE, event_csv
     from generator.reports.flow_events.selection import EventListing, Selection
-    from generator.service.book import read_book, require_outside_inputs
+    from generator.service.content import read_book, require_outside_inputs
 
     if out:
         require_outside_inputs(out, request, "--out")

@@ -47,7 +47,7 @@ def items(
     request = _request_for(content, system, choice)
 
     from generator.outputs.item_stream import SIGNATURE, ItemStream
-    from generator.service.book import require_outside_inputs
+    from generator.service.content import require_outside_inputs
 
     if out:
         require_outside_inputs(out, request, "--out")

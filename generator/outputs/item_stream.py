@@ -12,7 +12,7 @@ from generator.rendering.tables import FormattedTable
 from generator.reports.deliveries.items import ITEMS, drawn, item_batches, item_rows
 from generator.reports.deliveries.report import Deliveries
 from generator.request import Request
-from generator.service.book import read_book
+from generator.service.content import read_book
 from generator.wording import count, plural, span_of
 
 SIGNATURE = ",".join(column.label for column in ITEMS.columns).encode()

@@ -14,7 +14,8 @@ from generator.rendering.theme import Theme, theme_of
 from generator.reports.parts import Block, Card, Mark, Panel, Remark, Tab, TraceSearch
 from generator.reports.report import Section
 from generator.request import Request
-from generator.service.book import Book, read_book, require_outside_inputs
+from generator.service.book import Book
+from generator.service.content import read_book, require_outside_inputs
 from generator.service.reviews import REVIEWS
 from generator.service.used_files import source_blocks
 from generator.tones import Tone

@@ -10,7 +10,8 @@ from generator.file_names import safe_name
 from generator.outputs.staging import Notify, is_site, replacing_site
 from generator.records.groups import GROUPS_FILE
 from generator.request import Request
-from generator.service.book import Book, read_book, read_content, reports_of_systems, require_outside_inputs
+from generator.service.book import Book
+from generator.service.content import read_book, read_content, reports_of_systems, require_outside_inputs
 from generator.workers import meanwhile
 
 

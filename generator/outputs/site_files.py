@@ -31,11 +31,13 @@ def write_book(theme: Theme, book: Book, path: Path) -> None:
     pages = Pages(book, theme, folder)
     ledgers = [ledger for report in book.reports for ledger in report.ledgers()]
     jobs: list[Job] = []
-    with meanwhile(lambda: jobs.extend(_page_jobs(book, pages))):
-        if is_step_of_its_own := are_worth_sharing(ledgers):
+    if are_worth_sharing(ledgers):
+        with meanwhile(lambda: jobs.extend(_page_jobs(book, pages))):
             write_ledgers(ledgers, folder)
-    if ledgers and not is_step_of_its_own:
-        jobs.insert(2, partial(write_ledgers, ledgers, folder))
+    else:
+        jobs += _page_jobs(book, pages)
+        if ledgers:
+            jobs.insert(2, partial(write_ledgers, ledgers, folder))
     jobs.append(partial(_write_fixtures, book, theme, folder))
     if request.seal:
         from generator.outputs.workbook import workbook_bytes

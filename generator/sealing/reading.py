@@ -18,8 +18,9 @@ from generator.periods import Period
 from generator.request import Request
 from generator.sealing.bag import UnreadableInput
 from generator.sealing.inputs import Inputs, live_inputs
-from generator.service.book import Book, read_book
+from generator.service.book import Book
 from generator.service.carried import CARRIED_FILE
+from generator.service.content import read_book
 from generator.service.used_files import UsedFile
 from generator.settings import load_settings
 

@@ -24,7 +24,7 @@ from generator.sealing.figures import compare_figures
 from generator.sealing.inputs import input_links, input_page, make_content, rename_awkward
 from generator.sealing.integrity import compare_files, digest_folder
 from generator.sealing.reading import Reading, plain, request_for
-from generator.service.book import require_outside_inputs
+from generator.service.content import require_outside_inputs
 
 _WHOLE_PERIODS = {"this-month": "%Y-%m", "this-week": "%G-W%V"}
 """Periods that run only to the as-of day, and the name of the whole of each."""

@@ -8,7 +8,7 @@ import pytest
 from generator import periods
 from generator.reports.parts import Table
 from generator.request import Request
-from generator.service.book import REPORTS, read_book
+from generator.service.content import REPORTS, read_book
 from generator.settings import load_settings
 from generator.settings.reports import declarations
 from tests.commands import SAMPLE, run

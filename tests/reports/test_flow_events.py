@@ -9,7 +9,7 @@ from generator.periods import named as named_period
 from generator.reports.flow_events import figures
 from generator.reports.flow_events.days import flow_days
 from generator.request import Request
-from generator.service.book import read_book
+from generator.service.content import read_book
 from generator.settings import load_settings
 from tests.builders import AS_OF, EVENT_HEADERS, event, milliseconds, read_csv
 from tests.commands import run

@@ -18,7 +18,8 @@ from generator.reading.problems import Problem
 from generator.rendering.links import require_safe_link
 from generator.rendering.theme import theme_of
 from generator.request import Request
-from generator.service.book import Book, read_books
+from generator.service.book import Book
+from generator.service.content import read_books
 from generator.settings.email import DIGEST_PERIOD, RecipientList
 
 UNSENT_SENDER = "tallybook@localhost"

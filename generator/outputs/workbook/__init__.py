@@ -18,7 +18,8 @@ from generator.outputs.workbook.sheets import Sheets
 from generator.outputs.workbook.tables import write_calendar, write_table
 from generator.reports.parts import Block, CsvLink, Remark, Table
 from generator.request import Request
-from generator.service.book import Book, read_book, require_outside_inputs
+from generator.service.book import Book
+from generator.service.content import read_book, require_outside_inputs
 from generator.service.reviews import REVIEWS
 from generator.service.scorecard import scorecard
 from generator.service.used_files import source_blocks

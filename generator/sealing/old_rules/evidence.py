@@ -13,7 +13,8 @@ from generator.request import Request
 from generator.sealing.bag import Seal
 from generator.sealing.figures import Figure, Summary
 from generator.sealing.old_rules.names import may_stand_for
-from generator.service.book import Book, read_book
+from generator.service.book import Book
+from generator.service.content import read_book
 from generator.sources import read_records
 
 _ROUNDING = 0.0101
