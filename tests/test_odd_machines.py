@@ -24,6 +24,16 @@ def test_output_is_utf_8_whatever_the_machine_prefers(content, encoding):
     assert b"Traceback" not in warned
 
 
+@pytest.mark.parametrize("descriptor", [1, 2], ids=["stdout", "stderr"])
+@pytest.mark.parametrize(("command", "code"), [("items", 0), ("check", 4)])
+def test_a_closed_stream_changes_no_exit_code(content, descriptor, command, code):
+    content.settings("[targets]\nmin_sent_percent = 99")
+    content.report("2026-11-03", "failed")
+    process = spawn(command, content.path, preexec_fn=lambda: os.close(descriptor))
+    assert "Traceback" not in process.communicate()[0]
+    assert process.returncode == code
+
+
 @pytest.mark.parametrize("name", ["nul", "CON", "Aux", "prn", "com1", "LPT9", "nul.txt", "nul "])
 def test_no_file_gets_a_name_that_windows_forbids(name):
     assert not PureWindowsPath(safe_name(name)).is_reserved()

@@ -1,6 +1,7 @@
 """Printing. Text from the input may hold escape sequences, which must not reach a terminal."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Iterable
@@ -13,8 +14,10 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def prepare_streams() -> None:
     """Makes pipes and files UTF-8 on every machine. A terminal keeps its encoding, and shows ? for what it lacks."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # The caller closed it, as with `>&-`, and wants only the exit code.
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8", errors="replace"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
