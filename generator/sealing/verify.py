@@ -128,7 +128,8 @@ def _listed_payload(seal: Seal) -> Digests:
 def caveats(record: bag.Record) -> list[str]:
     early = [] if record.ended else [f"Sealed before the period had ended, as of {record.as_of}."]
     reason = [f"Reason given: {record.reason}"] if record.reason else []
-    return reason + early + [f"Sealed with unreadable input: {each.file}" for each in record.unreadable]
+    files = dict.fromkeys(each.file for each in record.unreadable)
+    return reason + early + [f"Sealed with unreadable input: {file}" for file in files]
 
 
 def _check_signature(seal: Seal, signers: Path | None, outcome: Outcome, *, has_signature: bool) -> None:

@@ -175,6 +175,16 @@ def test_unreadable_input_needs_consent_and_is_recorded(content, fresh):
     assert "sealed already" in seal(content, fresh, "--allow-unreadable", expect=3)
 
 
+def test_a_file_with_two_faults_is_one_unreadable_file(content, fresh):
+    rows = [f"Beta,2020-10-0{day},Base,{status}" for day in (5, 6) for status in ("sent", "failed")]
+    write(content / "deliveries/beta.csv", "\n".join(["system,ondate,item,status", *rows]))
+    assert seal(content, fresh, "--allow-unreadable", expect=3).count("deliveries/beta.csv: line") == 2
+    assert verify(fresh).count("unreadable input: deliveries/beta.csv") == 1
+    index = (fresh / "index.html").read_text()
+    assert "1 unreadable file<" in index
+    assert "deliveries/beta.csv" in index
+
+
 def test_content_that_changes_under_a_seal_is_refused(content, fresh, monkeypatch):
     copy = sealing.make_content
     monkeypatch.setattr(sealing, "make_content", lambda *given: (store_report(content, "2020-10-02"), copy(*given)))
