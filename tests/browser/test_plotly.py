@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fixtures import accessibility_violations, serve
 from tests.browser.reading import ask_for_plotly, visit
+from tests.builders import execution
 
 BY_DAY = "last-7-days/deliveries-by-day.html"
 WEEK = ["30 Oct", "31 Oct", "1 Nov", "2 Nov", "3 Nov", "4 Nov", "5 Nov"]
@@ -31,6 +32,15 @@ def test_the_legend_the_pointer_and_the_zoom_work_and_a_click_closes_an_open_men
     page.mouse.move(box["x"] + box["width"] * 5 / 7, box["y"] + 50, steps=3)
     page.mouse.up()
     expect(plot.locator(".xtick")).to_have_text(["2 Nov", "3 Nov"])
+
+
+def test_the_pointer_gives_a_long_name_whole(page, content):
+    content.executions(execution("a"), execution("b", "Complete with Error"))
+    content.build()
+    plot = ask_for_plotly(visit(page, content.site, "last-30-days/executions-by-day.html"))
+    box = plot.locator(".nsewdrag").bounding_box()
+    plot.locator(".nsewdrag").hover(position={"x": box["width"] * 27.5 / 30, "y": 50})
+    expect(plot.locator(".hoverlayer")).to_contain_text("Complete with Error : 1")
 
 
 def test_the_chart_follows_the_period_the_colours_and_the_width(page, site):

@@ -102,7 +102,12 @@ function plotlyFigure(figure, chart) {
     font: { family: style.fontFamily, size: 12, color: colour("text-muted") },
     paper_bgcolor: colour("surface"),
     plot_bgcolor: colour("surface"),
-    hoverlabel: { bgcolor: colour("surface"), bordercolor: colour("line"), font: { color: colour("text") } },
+    hoverlabel: {
+      namelength: -1, // Otherwise Plotly cuts a name to 15 characters.
+      bgcolor: colour("surface"),
+      bordercolor: colour("line"),
+      font: { color: colour("text") },
+    },
     xaxis: {
       type: "category",
       automargin: true,
