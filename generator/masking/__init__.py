@@ -7,7 +7,7 @@ import hashlib
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import attrgetter
 
 import re2
@@ -77,11 +77,10 @@ def _hide(text: str, spans: Iterable[Span]) -> str:
 
 def may_hold_secret(text: str) -> bool:
     """Says no, and quickly, for most texts of which no part would be masked."""
-    return bool(_site_rules or _hints().Match(text.encode(errors="replace")))
+    return bool(_site_rules or _hints_in(text.encode(errors="replace")))
 
 
-@cache
-def _hints() -> re2.Set:
+def _compiled_hints() -> re2.Set:
     """Compiles the hints of `RULES`, and then that of escapes, so that one pass tells which of them match."""
     hints = re2.Set.SearchSet()
     for pattern in (*(rule.hint for rule in RULES), escapes.HINT):
@@ -90,11 +89,14 @@ def _hints() -> re2.Set:
     return hints
 
 
+_hints_in = _compiled_hints().Match
+
+
 def _spans(text: str) -> Iterator[Span]:
     # What is masked already is a span too, so that a pattern which matches a part of it changes nothing.
     yield from (Span(*found.span(), is_tagged=True) for found in _MASKED.finditer(text))
     for layer in escapes.layers(text):
-        hinted = _hints().Match(layer.text.lower().encode(errors="replace")) or ()
+        hinted = _hints_in(layer.text.lower().encode(errors="replace")) or ()
         for rule in [RULES[number] for number in hinted if number < len(RULES)] + _site_rules:
             for start, end, is_tagged in rule.find(layer.text):
                 yield Span(layer.place(start), layer.place(end), is_tagged)

@@ -3,11 +3,12 @@
 import zlib
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 import msgspec
 
 from generator.file_names import file_names
-from generator.masking import mask
+from generator.masking import mask, mask_each
 from generator.outputs.folder import SiteFolder
 from generator.rendering.links import Links
 from generator.rendering.scripts import data_script
@@ -35,8 +36,8 @@ def write_search_index(book: Book, folder: SiteFolder, links: Links) -> None:
     names: dict[tuple[str, str, str], None] = {}
     entries: list[tuple[int, bytes]] = []  # As JSON, which takes a fraction of the memory of lists.
     shown = lru_cache(maxsize=4096)(lambda text: shortened(mask(text)))
-    for each in _findables(book):
-        key, name = shortened(mask(each.key)), shown(each.name) if each.name != each.key else ""
+    for each, masked_key in _with_masked_keys(_findables(book)):
+        key, name = shortened(masked_key), shown(each.name) if each.name != each.key else ""
         days = each.days and [
             *each.days[:2],
             legends.setdefault(each.days.legend, len(legends)),
@@ -56,6 +57,11 @@ def write_search_index(book: Book, folder: SiteFolder, links: Links) -> None:
     listed = list(names)[:MOST_NAMES]
     head = {"files": len(files), "legends": list(legends), "names": listed, "leftOut": len(names) - len(listed)}
     folder.write("search/index.js", data_script(head))
+
+
+def _with_masked_keys(findables: Iterator[Findable]) -> Iterator[tuple[Findable, str]]:
+    while some := list(islice(findables, ENTRIES_A_FILE)):
+        yield from zip(some, mask_each([each.key for each in some]), strict=True)
 
 
 def _findables(book: Book) -> Iterator[Findable]:

@@ -1,11 +1,12 @@
 """The links of parts, as addresses. An empty address means that the output has nothing to lead to."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from generator.errors import UsageError
-from generator.masking import mask
+from generator.masking import mask, mask_each
 from generator.periods import Period
 from generator.settings import Settings
 
@@ -23,6 +24,12 @@ def safe_url(link: str) -> str:
     One with a credential would be useless once masked.
     """
     return link if _is_web_address(link) and mask(link) == link else ""
+
+
+def safe_urls(links: Sequence[str]) -> list[str]:
+    """Returns `safe_url` of each link, and is quicker for many."""
+    pairs = zip(links, mask_each(links), strict=True)
+    return [link if masked == link and _is_web_address(link) else "" for link, masked in pairs]
 
 
 def require_safe_link(option: str) -> None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from generator.rendering.coding import coded
 from generator.rendering.daily import days_data, regrouping_data
-from generator.rendering.links import Links, safe_url
+from generator.rendering.links import Links, safe_urls
 from generator.rendering.scripts import Script, table_script
 from generator.rendering.spreadsheet import BOM, LINE_END, header
 from generator.rendering.values import NUMBER_KINDS, csv_label, format_values
@@ -62,7 +62,7 @@ class FormattedColumn:
         elif column.kind is Kind.FILE:
             self.addresses = ["", *(links(source_link(name)) for name in shown)]
         elif column.kind is Kind.URL:
-            self.addresses = ["", *map(safe_url, values)]
+            self.addresses = ["", *safe_urls(values)]
 
     @cached_property
     def tones(self) -> list[str]:

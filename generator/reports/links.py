@@ -27,7 +27,8 @@ def _quoted(value: str) -> str:
 
 @cache
 def source_link(file: str) -> str:
-    return filtered("/sources.html", file=file)
+    # Its slashes stay, since masking must undo every escape in the thousands of such links.
+    return f"/sources.html#file={quote(mask(file))}"
 
 
 def from_pattern(pattern: str, **values: str) -> str:

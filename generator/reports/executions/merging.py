@@ -1,6 +1,6 @@
 """All that is stored of a run, in any files and from any sources, merged into one account of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import msgspec
@@ -40,18 +40,20 @@ class MergedRun(msgspec.Struct, array_like=True, gc=False):
         return last.slot if last.ended is None else last.ended
 
 
-def merged_runs(records: list[Run], nested: set[str], times: Times) -> Iterator[MergedRun]:
+def merged_runs(records: list[Run], nested: set[str], times: Times) -> Iterable[MergedRun]:
     """Merges related records. `nested` has the aliases of those that turned out to tell of tasks."""
     if nested:
         records = _with_nested_as_tasks(records, nested)
-    if all(record.platform.is_home_made for record in records):
+    first = records[0]
+    if first.platform.is_home_made and all(record.platform.is_home_made for record in records):
         interpret_rows(records, times)
-    if records[0].id or records[0].aliases:
+    if not (first.id or first.aliases):
+        runs = [run for own in grouped(records, lambda each: each.platform) for run in split_into_runs(own, times)]
+    elif len(records) > 1:
         runs = _split_by_id(records)
     else:
-        runs = [run for own in grouped(records, lambda each: each.platform) for run in split_into_runs(own, times)]
-    for run in runs:
-        yield _across_sources([_of_one_source(own) for own in grouped(run, lambda each: each.platform.name)])
+        return [_of_one_source(records)]  # As most runs are stored.
+    return (_across_sources(list(map(_of_one_source, grouped(run, lambda each: each.platform.name)))) for run in runs)
 
 
 def _split_by_id(records: list[Run]) -> list[list[Run]]:
@@ -93,8 +95,9 @@ def _of_one_source(records: list[Run]) -> MergedRun:
     else:
         tries = [_deduced(records, tasks or [])]
     last = tries[-1]
-    last.id = last.id or max(run.id for run in records)
-    last.slot = last.slot or min((run.slot for run in records if run.slot), default=None)
+    if len(records) > 1:
+        last.id = last.id or max(run.id for run in records)
+        last.slot = last.slot or min((run.slot for run in records if run.slot), default=None)
     last.aliases = tuple(sorted({alias for run in records for alias in run.aliases}))
     if own and is_finished(last):
         for task_tries in tasks or ():

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import msgspec
 import pyarrow as pa
@@ -50,6 +50,7 @@ class RunStore:
     def __init__(self, settings: Settings, wanted_days: range, shown_days: Container[Day], spill: Spill) -> None:
         """Tasks are counted on `wanted_days`, and pages are kept for `shown_days`."""
         self._settings, self._wanted_days, self._shown_days = settings, wanted_days, shown_days
+        self._job_named = cache(settings.job_named)
         self._times = Times(settings.zone, settings.date_order)
         self._log_files: dict[str, list[str]] = {}
         self._pages: list[Page] = []
@@ -115,13 +116,13 @@ class RunStore:
                     merged.log_files[alias] = [log.file for log in logs_by_run[alias]]
                     for log in logs_by_run[alias]:
                         add_saved_log(run, log)
-            execution = execution_of(run, created, self._settings.job_named, self._times)
-            last_day = self._times.day_of(bad_end(run.last) or created)
-            if not any(day in self._wanted_days for day in (execution.day, execution.slot_day, last_day)):
+            execution = execution_of(run, created, self._job_named, self._times)
+            is_counted = execution.day in self._wanted_days
+            if not (is_counted or self._reaches_wanted_days(execution, run)):
                 continue
             if run.conflicts:
                 merged.problems += self._conflicts(execution, run)
-            if execution.day in self._wanted_days:
+            if is_counted:
                 tasks += task_rows(execution, run)
                 merged.platforms[execution.platform] = run.last.platform
             executions.append(execution)
@@ -129,6 +130,10 @@ class RunStore:
         merged.executions, merged.tasks = execution_table(executions), task_table(tasks)
         merged.details = table_of(_PLACES, self._spill.put_each(details))
         return merged
+
+    def _reaches_wanted_days(self, execution: Execution, run: MergedRun) -> bool:
+        last_day = self._times.day_of(bad_end(run.last) or execution.created)
+        return execution.slot_day in self._wanted_days or last_day in self._wanted_days
 
     def _runs_in(self, batch: Sequence[Related]) -> Iterator[MergedRun]:
         for bundles, nested in batch:

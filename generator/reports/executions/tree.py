@@ -128,7 +128,7 @@ class TreeBuilder:
         return time if isinstance(time, str) else local(time, self._zone).time().isoformat("milliseconds")
 
     def _time_of_day(self, instant: int) -> str:
-        return local(instant, self._zone).time().isoformat("seconds")
+        return self._clock(instant)[:8]
 
 
 @cache
