@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from generator import workers
 from generator.files import write_temporary
 
-_ROWS_A_BATCH = 4096
+_ROWS_A_BATCH = 8192
 """The least that can be unpacked. A shuffled file gives each slice of time only a few rows of each of its tables."""
 # Packing takes a fifth of the room, and less time than the system takes to find that room.
 _PACKING = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)

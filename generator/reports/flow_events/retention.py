@@ -14,9 +14,12 @@ from generator.periods import MOST_DAYS, Day, Period
 from generator.records.events import EventPlatform
 from generator.reports.flow_events.facts import Facts
 from generator.reports.flow_events.listing import headers, listed
-from generator.reports.flow_events.store import ROWS_A_SLICE
 from generator.reports.parts import Ledger, LedgerBatch, Remark
 from generator.wording import full_day, iso_day, span
+
+
+_ROWS_A_LEDGER = 40_000
+"""Fewer would not be worth a step, and more would add to the peak of memory."""
 
 
 class Retention:
@@ -89,7 +92,7 @@ class Retention:
         start, rows = self._days[0], 0
         for day, following in zip(self._days, [*self._days[1:], 0], strict=True):
             rows += self._rows_held(environment, day)
-            if rows >= ROWS_A_SLICE // 2 or following != day + 1 or following == self._whole_from:
+            if rows >= _ROWS_A_LEDGER or following != day + 1 or following == self._whole_from:
                 if rows:
                     yield range(start, day + 1)
                 start, rows = following, 0
@@ -114,7 +117,7 @@ def _gathered(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
     pending: list[pa.Table] = []
     for table in tables:
         pending.append(table)
-        if sum(map(len, pending)) >= ROWS_A_SLICE:
+        if sum(map(len, pending)) >= 2 * _ROWS_A_LEDGER:
             yield pa.concat_tables(pending)
             pending = []
     if pending:

@@ -18,7 +18,7 @@ from generator.reports.flow_events.repeats import without_repeats
 from generator.reports.spill import Spill
 
 PRODUCTION = "production"
-ROWS_A_SLICE = 80_000
+ROWS_A_SLICE = 160_000
 
 
 class StoredReport(NamedTuple):
