@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
-from typing import IO, TypeVar
+from typing import IO, Any, TypeVar
 
 from generator.errors import TallybookError
 from generator.files import write_temporary
@@ -28,6 +28,8 @@ MOST_BY_DEFAULT = 4
 
 THREADS = 4
 """For work that waits on a disk or a network."""
+
+_LENGTH_BYTES = 8
 
 _chosen_count: int | None = None
 _process_number = 0
@@ -146,6 +148,28 @@ class _Indexes:
         os.lseek(self._descriptor, self._count, os.SEEK_SET)
 
 
+class _Outbox:
+    """A file to which one worker adds its results, each after its length, while the first process reads them."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._read_to = file, 0
+
+    def put(self, result: object) -> None:
+        pickled = pickle.dumps(result)
+        write_temporary(self._file, len(pickled).to_bytes(_LENGTH_BYTES) + pickled)
+
+    def arrived(self) -> Iterator[Any]:
+        """Yields the new results that have been written in full."""
+        descriptor = self._file.fileno()
+        written = os.fstat(descriptor).st_size
+        while (start := self._read_to + _LENGTH_BYTES) <= written:
+            length = int.from_bytes(os.pread(descriptor, _LENGTH_BYTES, self._read_to))
+            if start + length > written:
+                return
+            self._read_to = start + length
+            yield pickle.loads(os.pread(descriptor, length, start))
+
+
 def _shared(
     function: Callable[[Item], Result], items: Sequence[Item], workers: int, advance: Callable[[float], None]
 ) -> list[Result]:
@@ -153,12 +177,16 @@ def _shared(
     results: dict[int, Result] = {}
     with ExitStack() as files:
         # Results come back in files: the pool would wait for ever for the rest of a long one from a killed worker.
-        counter, *outboxes = (files.enter_context(tempfile.TemporaryFile()) for _ in range(1 + workers))
-        indexes = _Indexes(counter, len(items))
+        counter, *others = (files.enter_context(tempfile.TemporaryFile()) for _ in range(1 + workers))
+        indexes, outboxes = _Indexes(counter, len(items)), list(map(_Outbox, others))
 
         def work() -> None:
             for index in indexes:
-                write_temporary(outboxes[_process_number - 1], pickle.dumps((index, function(items[index]))))
+                outboxes[_process_number - 1].put((index, function(items[index])))
+
+        def collect() -> None:
+            for outbox in outboxes:
+                results.update(outbox.arrived())
 
         first = [] if _own_tasks else [next(iter(indexes))]
         with _workers(workers, work, indexes.stop):
@@ -167,12 +195,10 @@ def _shared(
             previous = -1
             for index in chain(first, indexes):
                 results[index] = function(items[index])
+                collect()  # Or else the workers' cores would stand idle while it is all done at the end.
                 advance(index - previous)
                 previous = index
-        for outbox in outboxes:
-            outbox.seek(0)
-            while outbox.peek(1):
-                results.update([pickle.load(outbox)])
+        collect()
     return [results[index] for index in range(len(items))]
 
 

@@ -14,9 +14,9 @@ import re2
 
 from generator.masking import commands, escapes, named, shapes
 from generator.masking.rules import MASK, Rule, Span, matching
-from generator.rewriting import rewritten_where
+from generator.rewriting import Rewriting
 
-__all__ = ["MASK", "mask", "mask_each", "mask_lines", "may_hold_secret", "use_patterns", "without_tags"]
+__all__ = ["MASK", "MASKING", "mask", "mask_each", "mask_lines", "may_hold_secret", "use_patterns", "without_tags"]
 
 _TAG_DIGITS = 10
 _MASKED = re.compile(rf"{re.escape(MASK)}(?:#[0-9a-f]{{{_TAG_DIGITS}}})?")
@@ -41,7 +41,7 @@ def mask(text: str) -> str:
 
 def mask_each(texts: Sequence[str]) -> list[str]:
     """Masks many texts, each on its own. It is quick where few of them need it."""
-    return rewritten_where(texts, may_hold_secret, mask)
+    return MASKING.of_each(texts)
 
 
 def mask_lines(lines: Sequence[str]) -> Sequence[str]:
@@ -78,6 +78,9 @@ def _hide(text: str, spans: Iterable[Span]) -> str:
 def may_hold_secret(text: str) -> bool:
     """Says no, and quickly, for most texts of which no part would be masked."""
     return bool(_site_rules or _hints_in(text.encode(errors="replace")))
+
+
+MASKING = Rewriting(mask, may_hold_secret)
 
 
 def _compiled_hints() -> re2.Set:

@@ -17,7 +17,7 @@ def event_csv(batches: Sequence[Batch], platform: EventPlatform, *, raw: bool) -
     `raw` leaves out what only spreadsheets need: the byte order mark and the formula guard.
     """
     yield (("" if raw else spreadsheet.BOM) + spreadsheet.header(headers(platform))).encode()
-    prepare = spreadsheet.quoted_each if raw else spreadsheet.guarded_each
+    prepare = spreadsheet.QUOTING if raw else spreadsheet.GUARDING
 
     def lines(batch: Batch) -> bytes | memoryview:
         return spreadsheet.as_bytes(spreadsheet.csv_lines(events, prepare)) if (events := batch()) else b""

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 import pyarrow as pa
 
-from generator.masking import mask_each
+from generator.masking import MASKING
 from generator.outputs.folder import SiteFolder
 from generator.periods import Day
 from generator.rendering import spreadsheet
@@ -46,7 +46,7 @@ def _write_days(ledger: Ledger, folder: SiteFolder) -> list[pa.Table]:
             if len(batch.trace):
                 entries.append(index_entries(batch.trace))
             header = spreadsheet.BOM + spreadsheet.header(batch.rows.column_names)
-            lines = spreadsheet.csv_lines(batch.rows, lambda texts: spreadsheet.guarded_each(mask_each(texts)))
+            lines = spreadsheet.csv_lines(batch.rows, MASKING.then(spreadsheet.GUARDING))
             for day, rows in batch.days:
                 yield (day, header), spreadsheet.as_bytes(lines[:rows])
                 lines = lines[rows:]

@@ -28,14 +28,13 @@ _SUBJECTS_A_JOB = 50
 
 def write_book(theme: Theme, book: Book, path: Path) -> None:
     request, folder = book.request, SiteFolder(path)
-    pages = Pages(book, theme, folder)
     ledgers = [ledger for report in book.reports for ledger in report.ledgers()]
     jobs: list[Job] = []
     if are_worth_sharing(ledgers):
-        with meanwhile(lambda: jobs.extend(_page_jobs(book, pages))):
+        with meanwhile(lambda: jobs.extend(_page_jobs(book, theme, folder))):
             write_ledgers(ledgers, folder)
     else:
-        jobs += _page_jobs(book, pages)
+        jobs += _page_jobs(book, theme, folder)
         if ledgers:
             jobs.insert(2, partial(write_ledgers, ledgers, folder))
     jobs.append(partial(_write_fixtures, book, theme, folder))
@@ -48,11 +47,12 @@ def write_book(theme: Theme, book: Book, path: Path) -> None:
     write_checksums(path, folder.digests)
 
 
-def _page_jobs(book: Book, pages: Pages) -> Iterator[Job]:
+def _page_jobs(book: Book, theme: Theme, folder: SiteFolder) -> Iterator[Job]:
     """Yields the work of writing pages, the longest first so that the processes finish together.
 
     A figure is worked out in each process that needs it, so pages that share many make one job.
     """
+    pages = Pages(book, theme, folder)
     profiles = dict.fromkeys(profiles_of(book))
     for period in sorted(book.request.periods, key=lambda period: -len(period.days)):
         # What draws on all reports goes with the first ones: those that have systems, whose figures cost most.

@@ -8,13 +8,15 @@ from markupsafe import escape
 
 from generator import __version__
 from generator.masking import mask, mask_each
-from generator.rewriting import rewritten_where
+from generator.rewriting import Rewriting
 from generator.wording import shortened
+
+_ESCAPING = Rewriting(escape, lambda texts: len(escape(texts)) > len(texts))
 
 
 def printed(texts: Sequence[str]) -> list[str]:
     """Returns each text as an HTML template would print it."""
-    return rewritten_where(mask_each(texts), lambda text: len(escape(text)) > len(text), escape)
+    return _ESCAPING.of_each(mask_each(texts))
 
 
 def _masked(value: Any) -> Any:

@@ -1,15 +1,13 @@
 """CSV that a spreadsheet opens as text, never as a formula."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from generator.rewriting import rewritten_where
-
-Rewrite = Callable[[list[str]], list[str]]
+from generator.rewriting import JOINER, Rewriting
 
 BOM = "\ufeff"
 LINE_END = "\r\n"
@@ -17,7 +15,7 @@ LINE_END = "\r\n"
 # An apostrophe is guarded too, so that removing one from the start always gives the text back.
 _FORMULA = r"(?:[ \t\r\n]*[-=+@]|['\t\r])"
 _NEEDS_QUOTES = '",;\t\r\n'
-_is_formula, _has_formula = re.compile(_FORMULA).match, re.compile(f"\0{_FORMULA}").search
+_is_formula, _has_formula = re.compile(_FORMULA).match, re.compile(JOINER + _FORMULA).search
 
 
 def _needs_quotes(text: str) -> bool:
@@ -25,7 +23,7 @@ def _needs_quotes(text: str) -> bool:
 
 
 def _may_need_guard(joined: str) -> bool:
-    return _needs_quotes(joined) or bool(_has_formula(f"\0{joined}"))
+    return _needs_quotes(joined) or bool(_has_formula(JOINER + joined))
 
 
 def quoted(text: str) -> str:
@@ -40,18 +38,13 @@ def header(labels: Iterable[str]) -> str:
     return ",".join(map(quoted, labels)) + LINE_END
 
 
-def guarded_each(texts: list[str]) -> list[str]:
-    return rewritten_where(texts, _may_need_guard, guarded)
+QUOTING, GUARDING = Rewriting(quoted, _needs_quotes), Rewriting(guarded, _may_need_guard)
 
 
-def quoted_each(texts: list[str]) -> list[str]:
-    return rewritten_where(texts, _needs_quotes, quoted)
-
-
-def rewritten(texts: pa.Array, rewrite: Rewrite) -> pa.Array:
-    """Returns the same array if `rewrite` changes nothing."""
-    stored = listed(texts)
-    return texts if (changed := rewrite(stored)) == stored else pa.array(changed, texts.type)
+def rewritten(texts: pa.Array, rewriting: Rewriting) -> pa.Array:
+    """Returns the same array if no text may change. That is seen in Arrow, which leaves Python to other threads."""
+    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), JOINER)[0].as_py()
+    return pa.array(rewriting.of_each(listed(texts)), texts.type) if rewriting.may_change(joined) else texts
 
 
 def listed(texts: pa.Array) -> list[str]:
@@ -60,14 +53,14 @@ def listed(texts: pa.Array) -> list[str]:
     return strings
 
 
-def csv_lines(table: pa.Table, prepare: Rewrite) -> pa.Array:
+def csv_lines(table: pa.Table, prepare: Rewriting) -> pa.Array:
     """Returns a line for each row. `prepare` makes fields of the distinct values of a text column."""
     fields = [_fields(column.combine_chunks(), prepare) for column in table.columns]
     line_end, nothing, comma = (pa.scalar(text, fields[0].type) for text in (LINE_END, "", ","))
     return pc.binary_join_element_wise(*fields[:-1], pc.binary_join_element_wise(fields[-1], line_end, nothing), comma)
 
 
-def _fields(column: pa.Array, prepare: Rewrite) -> pa.Array:
+def _fields(column: pa.Array, prepare: Rewriting) -> pa.Array:
     is_text = pa.types.is_string(column.type)
     if not (is_text or pa.types.is_dictionary(column.type)):
         return column.cast(pa.string()).fill_null("")

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from generator import masking
 from generator.rendering.scripts import Script, data_script
 from generator.rendering.spreadsheet import listed, rewritten
-from generator.rewriting import rewritten_where
+from generator.rewriting import Rewriting
 from generator.wording import LONGEST_SHOWN, duration, shortened
 
 ROWS_A_FILE = 4000
@@ -26,23 +26,24 @@ def index_entries(trace: pa.Table) -> pa.Table:
     # Nobody can see a space at the end of a key.
     keys = pc.utf8_trim_whitespace(trace["key"].combine_chunks()).dictionary_encode()
     hashes = np.fromiter(map(zlib.crc32, keys.dictionary.cast(pa.binary()).to_numpy(zero_copy_only=False)), np.uint32)
-    findable = rewritten(keys.dictionary, lambda texts: rewritten_where(texts, masking.may_hold_secret, _findable))
+    findable = rewritten(keys.dictionary, Rewriting(_findable, masking.may_hold_secret))
     parts = (trace[name].cast(pa.string()) for name in trace.column_names if name not in _OWN_COLUMNS)
     labels = pc.binary_join_element_wise(*parts, "\0").combine_chunks().dictionary_encode()
+    shown = pa.array(_shown_labels(listed(labels.dictionary)), pa.string())
     return pa.table(
         {
             "hash": hashes[keys.indices.to_numpy()],
             "key": findable.take(keys.indices),
             "time": trace["time"],
             "took": trace["took"],
-            "label": pa.DictionaryArray.from_arrays(labels.indices, rewritten(labels.dictionary, _shown_labels)),
+            "label": pa.DictionaryArray.from_arrays(labels.indices, shown),
         }
     )
 
 
 def _shown_labels(labels: list[str]) -> list[str]:
     """Masks and shortens each part of each label."""
-    masked = rewritten_where(labels, masking.may_hold_secret, partial(_by_parts, masking.mask))
+    masked = Rewriting(partial(_by_parts, masking.mask), masking.may_hold_secret).of_each(labels)
     return [_by_parts(shortened, label) if len(label) > LONGEST_SHOWN else label for label in masked]
 
 

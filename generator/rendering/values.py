@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from generator import wording
 from generator.masking import mask_each
 from generator.periods import FIRST_DAY_OF_1970
-from generator.rendering.spreadsheet import guarded_each, listed
+from generator.rendering.spreadsheet import GUARDING, listed
 from generator.reports.parts import Column, Kind
 from generator.zones import offsets
 
@@ -44,7 +44,7 @@ def format_values(
     """Returns a column's distinct `values` as shown, where long text is cut unless `is_whole`, and as CSV fields."""
     if kind in TEXT_KINDS:
         texts = mask_each(values)
-        fields = guarded_each(texts)
+        fields = GUARDING.of_each(texts)
         if not is_whole and max(map(len, texts), default=0) > wording.LONGEST_SHOWN:
             return list(map(wording.shortened, texts)), fields
         return texts, texts if fields == texts else fields

@@ -3,14 +3,15 @@
 import csv
 import io
 
+import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 from markupsafe import escape
 
-from generator.masking import mask
+from generator.masking import MASKING, mask
 from generator.rendering.escaping import printed
 from generator.rendering.links import SiteLinks
-from generator.rendering.spreadsheet import guarded, guarded_each, quoted_each
+from generator.rendering.spreadsheet import GUARDING, QUOTING, guarded, rewritten
 from generator.rendering.theme import Theme
 from generator.rendering.tree import TreeView
 from generator.reports.parts import Branch, Fact, Tree
@@ -24,8 +25,9 @@ odd_texts = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
 def test_an_odd_text_is_found_wherever_it_lies_among_plain_ones(odd):
     texts = [odd.get(place, f"SO-{place}") for place in range(300)]
     assert printed(texts) == [escape(mask(text)) for text in texts]
-    assert guarded_each(texts) == list(map(guarded, texts))
-    assert next(csv.reader(io.StringIO(",".join(quoted_each(texts)), newline=""))) == texts
+    assert GUARDING.of_each(texts) == list(map(guarded, texts))
+    assert rewritten(pa.array(texts), MASKING.then(GUARDING)).to_pylist() == [guarded(mask(text)) for text in texts]
+    assert next(csv.reader(io.StringIO(",".join(QUOTING.of_each(texts)), newline=""))) == texts
 
 
 def test_text_that_looks_like_a_blank_of_a_branch_stays_text():

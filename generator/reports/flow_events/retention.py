@@ -17,7 +17,6 @@ from generator.reports.flow_events.listing import headers, listed
 from generator.reports.parts import Ledger, LedgerBatch, Remark
 from generator.wording import full_day, iso_day, span
 
-
 _ROWS_A_LEDGER = 40_000
 """Fewer would not be worth a step, and more would add to the peak of memory."""
 
