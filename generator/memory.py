@@ -6,6 +6,8 @@ import sys
 import time
 
 _SECONDS_BETWEEN_RETURNS = 0.5
+_SMALL_PEAK_KB = 400_000
+"""Below this, a process keeps what it frees, since taking it again costs time."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 """The numbers of two of glibc's options."""
 
@@ -31,10 +33,18 @@ def return_free_memory() -> None:
 
 
 def return_free_memory_at_times() -> None:
-    """Returns free memory, unless that was done a moment ago.
+    """Returns free memory, unless that was done a moment ago or this process has never held much.
 
     Long loops call it, since glibc often cannot reuse a freed buffer of Arrow's, and its heap would grow with the
     input.
     """
-    if time.monotonic() - _returned_at > _SECONDS_BETWEEN_RETURNS:
+    if time.monotonic() - _returned_at > _SECONDS_BETWEEN_RETURNS and not _has_small_peak():
         return_free_memory()
+
+
+def _has_small_peak() -> bool:
+    if sys.platform != "linux":
+        return False
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < _SMALL_PEAK_KB
