@@ -1,6 +1,6 @@
 """`build --each-system`."""
 
-from generator.service import book
+from generator.service import content as service_content
 from tests.builders import correction, execution, item
 from tests.commands import run, tree
 
@@ -24,8 +24,8 @@ def fill(content):
 
 def test_each_site_is_the_one_that_system_gives_and_the_content_is_read_once(content, tmp_path, monkeypatch):
     fill(content)
-    readings, read_all = [], book.read_all
-    monkeypatch.setattr(book, "read_all", lambda *arguments: readings.append(1) or read_all(*arguments))
+    readings, read_all = [], service_content.read_all
+    monkeypatch.setattr(service_content, "read_all", lambda *arguments: readings.append(1) or read_all(*arguments))
     run("build", content.path, "--each-system", "--out", tmp_path / "sites", *PERIOD, expect=3)
     assert len(readings) == 1
 
