@@ -30,7 +30,7 @@ CANCELLED = "Cancelled"
 LONGEST_RUN_DAYS = 7
 """How many days apart the records of one run are looked for, if they do not say when it began."""
 
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _SPELLINGS = {plain_name(status): status for status in STATUSES}
 _SPELLINGS |= {"success": COMPLETE, "completed": COMPLETE, "error": FAILED, "notexecuted": NOT_EXECUTED}
 
@@ -165,7 +165,7 @@ def without_namespace(job: str, namespace: str) -> str:
 
 def without_colours(output: str) -> str:
     """Returns a program's output without the codes that colour it in a terminal."""
-    return _COLOUR_CODE.sub("", output)
+    return COLOUR_CODE.sub("", output)
 
 
 def bad_end(run: Run) -> int | None:

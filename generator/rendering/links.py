@@ -19,17 +19,18 @@ class Links(Protocol):
 
 
 def safe_url(link: str) -> str:
-    """Returns an http(s) address, and nothing for any other text.
-
-    One with a credential would be useless once masked.
-    """
-    return link if _is_web_address(link) and mask(link) == link else ""
+    """Returns an http(s) address, and nothing for any other text."""
+    return _if_safe(link, mask(link))
 
 
 def safe_urls(links: Sequence[str]) -> list[str]:
     """Returns `safe_url` of each link, and is quicker for many."""
-    pairs = zip(links, mask_each(links), strict=True)
-    return [link if masked == link and _is_web_address(link) else "" for link, masked in pairs]
+    return list(map(_if_safe, links, mask_each(links)))
+
+
+def _if_safe(link: str, masked: str) -> str:
+    """An address with a credential would be useless once masked."""
+    return link if masked == link and _is_web_address(link) else ""
 
 
 def require_safe_link(option: str) -> None:

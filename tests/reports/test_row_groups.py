@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 
 from generator.grouping import grouped_by
-from generator.reports.flow_events.row_groups import RowGroups, coded
+from generator.reports.flow_events.row_groups import RowGroups, as_keys
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ def test_groups_are_those_of_plain_python_even_where_their_codes_would_overflow(
     table = pa.concat_tables([half, half[::-1]])
     places = pa.array(np.arange(len(table)))
 
-    groups = RowGroups(coded(table, *names))
+    groups = RowGroups(as_keys(table, *names))
     found = groups.table(
         size=groups.sizes,
         first=groups.first(places),

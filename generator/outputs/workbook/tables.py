@@ -28,6 +28,7 @@ from generator.outputs.workbook.sheets import (
 )
 from generator.periods import FIRST_DAY_OF_1970
 from generator.rendering.calendar import LEGEND
+from generator.rendering.coding import coded
 from generator.rendering.values import NUMBER_KINDS, TEXT_KINDS, csv_label, format_values
 from generator.reports.parts import Calendar, Cell, Column, Kind, Mark, Table
 from generator.tones import Tone
@@ -113,8 +114,8 @@ def _write_rows(sheets: Sheets, sheet: Any, columns: Sequence[_Cells], rows: ran
 
 
 def _cells(sheets: Sheets, column: Column, series: "pd.Series[Any]", zone: ZoneInfo) -> _Cells:
-    codes, distinct = pd.factorize(np.asarray(series) if column.kind not in TEXT_KINDS else series.array, sort=True)
-    shown = format_values(column.kind, distinct.tolist(), zone, is_whole=True)[0]
+    codes, distinct = coded(series)
+    shown = format_values(column.kind, distinct, zone, is_whole=True)[0]
     if column.kind in TEXT_KINDS:
         values: list[Value] = [text or None for text in shown]
     else:
@@ -127,7 +128,7 @@ def _cells(sheets: Sheets, column: Column, series: "pd.Series[Any]", zone: ZoneI
     tones = (column.tones.get(text, Tone.PLAIN if text == "0" else column.tone) for text in shown)
     width = max(map(len, shown), default=0) if column.kind in (*TEXT_KINDS, *_TIMES) else 10
     heights = [height_for(text, _WIDEST) if column.kind is Kind.PROSE else 0 for text in shown]
-    return _Cells(codes, [*values, None], [by_tone[tone] for tone in tones], width, [*heights, 0])
+    return _Cells(codes - 1, [*values, None], [by_tone[tone] for tone in tones], width, [*heights, 0])
 
 
 def _numbers(kind: Kind, values: Any, zone: ZoneInfo) -> list[float]:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from generator.periods import Day
 from generator.reading.times import midnight
 from generator.records.events import EventPlatform
-from generator.reports.flow_events.row_groups import RowGroups, coded
+from generator.reports.flow_events.row_groups import RowGroups, as_keys
 from generator.reports.flow_events.store import EventStore
 from generator.reports.reasons import reason_of
 from generator.reports.spill import SpilledRows
@@ -66,7 +66,7 @@ def reduce_slice(store: EventStore, line: DayLine, instants: range) -> Reduced |
     if (events := store.events(instants)) is None:
         return None
     time, took = events["time"].combine_chunks(), _narrowed(events["took"].combine_chunks())
-    keys = coded(_with_day(events, line), "day", *STEP, "type", "run_id")
+    keys = as_keys(_with_day(events, line), "day", *STEP, "type", "run_id")
     flags = {name: _is_of_type(keys["type"], kind) for name, kind in _FLAGS.items()}
     notable = events.filter(np.logical_or(*flags.values())).combine_chunks()
 
@@ -100,7 +100,9 @@ def _causes(notable: pa.Table, line: DayLine) -> pa.Table:
     time, messages = errors["time"].combine_chunks(), errors["message"].combine_chunks()
     distinct = messages.dictionary_encode()
     reasons = pa.array([reason_of(message) for message in distinct.dictionary.to_pylist()], pa.string())
-    groups = RowGroups(coded(errors.append_column("reason", reasons.take(distinct.indices)), "day", "flow_id", *CAUSE))
+    groups = RowGroups(
+        as_keys(errors.append_column("reason", reasons.take(distinct.indices)), "day", "flow_id", *CAUSE)
+    )
     return groups.table(
         errors=groups.sizes, first=groups.first(time), last=groups.last(time), message=groups.last(messages)
     )

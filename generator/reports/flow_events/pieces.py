@@ -7,7 +7,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from generator.records.events import EventRows
-from generator.reports.flow_events.row_groups import RowGroups, coded
+from generator.reports.flow_events.row_groups import RowGroups, as_keys
 from generator.reports.spill import Spill, SpilledRows
 
 ROWS_A_MARK = 64
@@ -39,7 +39,7 @@ def set_aside(rows: EventRows, wanted: range, spill: Spill) -> Piece:
     first, last = int(times[0]), int(times[-1])
     named = events["flow_id"].unique()
     if "" in named.to_pylist():
-        flows = RowGroups(coded(events, *PLACING_COLUMNS)).table()
+        flows = RowGroups(as_keys(events, *PLACING_COLUMNS)).table()
     else:
         flows = pa.table(dict.fromkeys(PLACING_COLUMNS, named))
     start, stop = times.searchsorted([wanted.start, wanted.stop])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 _MOST_CODES = 2**62
 
 
-def coded(table: pa.Table, *names: str) -> dict[str, pa.DictionaryArray]:
+def as_keys(table: pa.Table, *names: str) -> dict[str, pa.DictionaryArray]:
     """Returns columns that have no nulls as keys for `RowGroups`."""
     return {name: table[name].dictionary_encode().combine_chunks() for name in names}
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from generator.reading.scan import Scan
+from generator.records.runs import COLOUR_CODE
 
 _BYTES_LOOKED_AT = 1 << 20
-_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")
+_COLOUR_CODE = re.compile(COLOUR_CODE.pattern.encode())
 _RECORDS_START = b'[{"dag_id"'
 _NO_RECORDS_BELOW_A_LOG = re.compile(rb"(?:\[\d{4}-[^]\n]++\] \{|\d{4}-\S++ \[[a-z]+ *\] ).*\n\[\]\s*", re.DOTALL)
 """The log starts as Airflow 2's or 3's does, since nothing else in such a file says whose it is."""
